@@ -1,0 +1,73 @@
+import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString, skipWord } from "./bytes.ts";
+
+/**
+ * Where a document's larger values end, so that they are stepped over without being read again.
+ * A value that is missing from the table is walked instead: the table decides speed, never the result.
+ */
+export class Jumps {
+  /** Ascending. */
+  readonly starts: number[] = [];
+  readonly ends: number[] = [];
+  /** Lookups come in file order, so the last position usually answers the next one. */
+  #cursor = 0;
+
+  /** The offset after the value that starts at `at`, in bytes that have passed the scanner. */
+  skipValue(bytes: Uint8Array, at: number): number {
+    let depth = 0;
+    do {
+      const byte = bytes[at];
+      if (byte === QUOTE || byte === OPEN_LIST || byte === OPEN_OBJECT) {
+        const entry = this.#firstFrom(at);
+        if (this.starts[entry] === at) at = this.ends[entry]!;
+        else if (byte === QUOTE) at = skipString(bytes, at);
+        else {
+          depth++;
+          at++;
+        }
+      } else if (depth === 0) return skipWord(bytes, at);
+      else {
+        if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
+        at++;
+      }
+    } while (depth > 0 && at < bytes.length);
+    return at;
+  }
+
+  /** The table for the document that `pieces` make up: values copied whole from `bytes` keep their entries. */
+  carriedTo(pieces: readonly Uint8Array[], bytes: Uint8Array): Jumps {
+    const carried = new Jumps();
+    let position = 0;
+    for (const piece of pieces) {
+      if (piece.buffer === bytes.buffer) {
+        const from = piece.byteOffset - bytes.byteOffset;
+        const to = from + piece.length;
+        for (let entry = this.#firstFrom(from); entry < this.starts.length && this.starts[entry]! < to; entry++) {
+          if (this.ends[entry]! > to) continue;
+          carried.starts.push(this.starts[entry]! - from + position);
+          carried.ends.push(this.ends[entry]! - from + position);
+        }
+      }
+      position += piece.length;
+    }
+    return carried;
+  }
+
+  /** The first entry that starts at or after `offset`. */
+  #firstFrom(offset: number): number {
+    const starts = this.starts;
+    let low = this.#cursor;
+    if (low > 0 && starts[low - 1]! >= offset) low = 0;
+    let high = low;
+    for (let stride = 1; high < starts.length && starts[high]! < offset; stride *= 2) {
+      low = high + 1;
+      high += stride;
+    }
+    high = Math.min(high, starts.length);
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (starts[middle]! < offset) low = middle + 1;
+      else high = middle;
+    }
+    return this.#cursor = low;
+  }
+}

@@ -1,0 +1,220 @@
+/**
+ * The strict pass over a whole document. It takes what Python's JSON reader takes, plus a byte order mark.
+ * @module
+ */
+import {
+  BACKSLASH,
+  bomLength,
+  CLOSE_LIST,
+  CLOSE_OBJECT,
+  COLON,
+  COMMA,
+  decode,
+  OPEN_LIST,
+  OPEN_OBJECT,
+  QUOTE,
+  skipSpace,
+  SLASH,
+  SPACE,
+} from "./bytes.ts";
+import { Jumps } from "./jumps.ts";
+
+export const MAX_DEPTH = 1000;
+
+/** Below these sizes, walking a value costs less than an entry in the jump table. */
+const JUMP_CONTAINER_BYTES = 128;
+const JUMP_STRING_BYTES = 1024;
+
+const SHORT_ESCAPES = new Set([...'"\\bfnrt'].map((letter) => letter.charCodeAt(0)));
+const NON_FINITE_WORDS = ["NaN", "Infinity", "-Infinity"];
+const WORDS = ["null", "true", "false", ...NON_FINITE_WORDS];
+
+export type SyntaxFault = "syntax" | "cut_off" | "extra_data" | "too_deep";
+
+export class JsonSyntaxError extends Error {
+  constructor(
+    readonly fault: SyntaxFault,
+    message: string,
+    readonly offset: number,
+    /** The keys and indices that lead to the fault, outermost first. */
+    readonly path: readonly (string | number)[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** The optional spellings that a document was seen to use. */
+export interface Habits {
+  /** ASCII characters that appear as `\u00XX` or, for the slash, as `\/`. */
+  readonly escapedAscii: Set<number>;
+  escapesNonAscii: boolean;
+  escapesSurrogates: boolean;
+  upperCaseHex: boolean;
+  hasNonFinite: boolean;
+}
+
+/** What one pass learns about a document. It refers to no buffer, so it can outlive the bytes. */
+export interface Scan {
+  readonly jumps: Jumps;
+  readonly habits: Habits;
+}
+
+/** Checks the syntax of a whole document, or throws a {@link JsonSyntaxError}. */
+export function scan(bytes: Uint8Array): Scan {
+  const scanner = new Scanner(bytes);
+  const end = skipSpace(bytes, scanner.value(skipSpace(bytes, bomLength(bytes)), 0));
+  if (end < bytes.length) throw new JsonSyntaxError("extra_data", "expected the end of the file", end);
+  return { jumps: scanner.jumps, habits: scanner.habits };
+}
+
+/** Each method takes the offset at which its construct starts, and returns the offset after it. */
+class Scanner {
+  readonly jumps = new Jumps();
+  readonly habits: Habits = {
+    escapedAscii: new Set(),
+    escapesNonAscii: false,
+    escapesSurrogates: false,
+    upperCaseHex: false,
+    hasNonFinite: false,
+  };
+  /** For each open container: a list's current index, or the complement of the offset of an object's current key. */
+  readonly #trail = new Int32Array(MAX_DEPTH);
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  value(start: number, depth: number): number {
+    const first = this.bytes[start];
+    const { starts, ends } = this.jumps;
+    if (first === QUOTE) {
+      const end = this.#string(start, depth);
+      if (end - start >= JUMP_STRING_BYTES) {
+        starts.push(start);
+        ends.push(end);
+      }
+      return end;
+    }
+    if (first !== OPEN_LIST && first !== OPEN_OBJECT) return this.#word(start, depth);
+    if (depth === MAX_DEPTH) throw new JsonSyntaxError("too_deep", `nested over ${MAX_DEPTH} levels deep`, start);
+
+    // The entry is made before those of the children, which keeps the table sorted.
+    const entry = starts.push(start) - 1;
+    ends.push(start);
+    const end = first === OPEN_LIST ? this.#list(start, depth) : this.#object(start, depth);
+    if (end - start >= JUMP_CONTAINER_BYTES) ends[entry] = end;
+    else {
+      starts.pop();
+      ends.pop();
+    }
+    return end;
+  }
+
+  #list(start: number, depth: number): number {
+    const bytes = this.bytes;
+    let at = skipSpace(bytes, start + 1);
+    if (bytes[at] === CLOSE_LIST) return at + 1;
+    for (let index = 0;; index++) {
+      this.#trail[depth] = index;
+      at = skipSpace(bytes, this.value(at, depth + 1));
+      if (bytes[at] === CLOSE_LIST) return at + 1;
+      if (bytes[at] !== COMMA) this.#fail("expected a comma or ]", at, depth + 1);
+      at = skipSpace(bytes, at + 1);
+    }
+  }
+
+  #object(start: number, depth: number): number {
+    const bytes = this.bytes;
+    let at = skipSpace(bytes, start + 1);
+    if (bytes[at] === CLOSE_OBJECT) return at + 1;
+    for (;;) {
+      if (bytes[at] !== QUOTE) this.#fail("expected a key in double quotes", at, depth);
+      this.#trail[depth] = ~at;
+      at = skipSpace(bytes, this.#string(at, depth));
+      if (bytes[at] !== COLON) this.#fail("expected a colon", at, depth);
+      at = skipSpace(bytes, this.value(skipSpace(bytes, at + 1), depth + 1));
+      if (bytes[at] === CLOSE_OBJECT) return at + 1;
+      if (bytes[at] !== COMMA) this.#fail("expected a comma or }", at, depth);
+      at = skipSpace(bytes, at + 1);
+    }
+  }
+
+  #string(start: number, depth: number): number {
+    const bytes = this.bytes;
+    for (let at = start + 1; at < bytes.length; at++) {
+      const byte = bytes[at]!;
+      if (byte === QUOTE) return at + 1;
+      if (byte === BACKSLASH) at = this.#escape(at, depth) - 1;
+      else if (byte < SPACE) this.#fail("a raw control character or line break inside a string", at, depth);
+    }
+    return this.#fail("a string is still open", bytes.length, depth);
+  }
+
+  #escape(start: number, depth: number): number {
+    const letter = this.bytes[start + 1];
+    if (letter === undefined) return start + 1;
+    if (SHORT_ESCAPES.has(letter)) return start + 2;
+    if (letter === SLASH) {
+      this.habits.escapedAscii.add(SLASH);
+      return start + 2;
+    }
+    if (letter !== 0x75) this.#fail("a backslash that starts no JSON escape", start, depth);
+    let unit = 0;
+    for (let at = start + 2; at < start + 6; at++) {
+      const byte = this.bytes[at] ?? 0;
+      const lower = byte | 0x20;
+      if (isDigit(byte)) unit = unit * 16 + byte - 0x30;
+      else if (lower >= 0x61 && lower <= 0x66) {
+        unit = unit * 16 + lower - 0x57;
+        this.habits.upperCaseHex = byte !== lower;
+      } else this.#fail("expected four hex digits after \\u", at, depth);
+    }
+    if (unit < 0x80) this.habits.escapedAscii.add(unit);
+    else this.habits.escapesNonAscii = true;
+    if (unit >= 0xd800 && unit < 0xdc00) this.habits.escapesSurrogates = true;
+    return start + 6;
+  }
+
+  #word(start: number, depth: number): number {
+    const bytes = this.bytes;
+    const firstDigit = bytes[start] === 0x2d ? start + 1 : start;
+    if (isDigit(bytes[firstDigit])) return this.#number(firstDigit, depth);
+    for (const word of WORDS) {
+      let length = 0;
+      while (length < word.length && bytes[start + length] === word.charCodeAt(length)) length++;
+      if (length === word.length) {
+        if (NON_FINITE_WORDS.includes(word)) this.habits.hasNonFinite = true;
+        return start + length;
+      }
+      if (start + length === bytes.length) this.#fail("expected a value", bytes.length, depth);
+    }
+    return this.#fail("expected a value", start, depth);
+  }
+
+  #number(firstDigit: number, depth: number): number {
+    const bytes = this.bytes;
+    let at = bytes[firstDigit] === 0x30 ? firstDigit + 1 : this.#digits(firstDigit, depth);
+    if (bytes[at] === 0x2e) at = this.#digits(at + 1, depth);
+    if (bytes[at] === 0x65 || bytes[at] === 0x45) {
+      const signed = bytes[at + 1] === 0x2b || bytes[at + 1] === 0x2d;
+      at = this.#digits(at + (signed ? 2 : 1), depth);
+    }
+    return at;
+  }
+
+  #digits(at: number, depth: number): number {
+    if (!isDigit(this.bytes[at])) this.#fail("expected a digit", at, depth);
+    while (isDigit(this.bytes[at])) at++;
+    return at;
+  }
+
+  #fail(message: string, at: number, depth: number): never {
+    const path = [...this.#trail.subarray(0, depth)].map((step) =>
+      step >= 0 ? step : decode(this.bytes, ~step + 1, this.bytes.indexOf(QUOTE, ~step + 1))
+    );
+    const cutOff = skipSpace(this.bytes, at) >= this.bytes.length;
+    throw new JsonSyntaxError(cutOff ? "cut_off" : "syntax", message, at, path);
+  }
+}
+
+function isDigit(byte: number | undefined): boolean {
+  return byte !== undefined && byte >= 0x30 && byte <= 0x39;
+}

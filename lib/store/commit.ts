@@ -1,0 +1,128 @@
+/**
+ * Puts new content in place so that, whenever the process dies, the file and its backup are each a whole version.
+ * The caller holds the lock, which is why the temporary names can be fixed: the next write clears what a crash left.
+ * @module
+ */
+import { createHash } from "node:crypto";
+import { dirname } from "node:path";
+import { changedOnDisk, explain, StoreError } from "./error.ts";
+import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, withFile } from "./files.ts";
+import { inChunks, type Pieces, sizeOf } from "./pieces.ts";
+import { checkSize, type Snapshot } from "./snapshot.ts";
+
+export interface Committed {
+  readonly digest: string;
+  /** Set if the file was replaced but its backup could not be. */
+  readonly warning?: string;
+}
+
+export function backupPath(path: string): string {
+  return path + ".bak";
+}
+
+/** Replaces the file that `old` was read from, unless someone has written it since. */
+export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean): Promise<Committed> {
+  const { path } = old;
+  checkSize(path, sizeOf(pieces));
+  return await withTemporaries(path, async (newPath, oldPath) => {
+    if (backup) checkBackupName(path);
+    const digest = await writeSynced(newPath, pieces, old.info);
+    // A link costs nothing. But a file with other names could still be written through them, and so is copied.
+    if (backup && ((old.info.nlink ?? 1) > 1 || !attempt(() => Deno.linkSync(path, oldPath)))) {
+      await writeSynced(oldPath, [old.bytes], old.info);
+    }
+    await retryWhileBusy(() => {
+      if (!old.isContentCurrent() || !old.isInfoCurrent()) throw changedOnDisk(path, "during this edit");
+      Deno.renameSync(newPath, path);
+    });
+    old.replacedBy(pieces, digest);
+    try {
+      if (backup) await retryWhileBusy(() => Deno.renameSync(oldPath, backupPath(path)));
+      return { digest };
+    } catch (error) {
+      return { digest, warning: `The edit is saved. ${explain(error, `replace ${backupPath(path)}`).message}` };
+    } finally {
+      syncFolder(path);
+    }
+  });
+}
+
+/** Makes a file that appears whole or not at all, and never over another. Returns its digest. */
+export async function createFile(path: string, pieces: Pieces): Promise<string> {
+  checkSize(path, sizeOf(pieces));
+  return await withTemporaries(path, async (newPath) => {
+    const digest = await writeSynced(newPath, pieces);
+    // Unlike a rename, a link fails if the name is taken. The rename serves disks that have no links.
+    if (!attempt(() => Deno.linkSync(newPath, path))) {
+      checkNameFree(path);
+      await retryWhileBusy(() => Deno.renameSync(newPath, path));
+    }
+    syncFolder(path);
+    return digest;
+  });
+}
+
+export function checkNameFree(path: string): void {
+  if (!attempt(() => Deno.lstatSync(path))) return;
+  throw new StoreError(
+    "already_exists",
+    `${path} already exists and is never overwritten. Edit it, or use a new name.`,
+  );
+}
+
+async function withTemporaries<T>(path: string, work: (newPath: string, oldPath: string) => Promise<T>): Promise<T> {
+  const names = [helperPath(path, "nb-edit-new"), helperPath(path, "nb-edit-old")] as const;
+  const clear = (): void => names.forEach((name) => attempt(() => Deno.removeSync(name)));
+  clear();
+  try {
+    return await work(...names);
+  } catch (error) {
+    throw explain(error, `write ${path}, which is unchanged`);
+  } finally {
+    clear();
+  }
+}
+
+function checkBackupName(path: string): void {
+  let usable = false;
+  attempt(() => usable = !lstatIfPresent(backupPath(path))?.isDirectory);
+  if (usable) return;
+  throw new StoreError(
+    "backup_blocked",
+    `No backup can be kept at ${backupPath(path)}: a folder has that name, or the name is too long. ` +
+      "Nothing was written. Rename one of them, or start with --no-backup.",
+  );
+}
+
+/** Writes a new file, with the owner and mode of `like`, through to the disk. Returns its digest. */
+async function writeSynced(path: string, pieces: Pieces, like?: Deno.FileInfo): Promise<string> {
+  const file = Deno.openSync(path, { write: true, createNew: true, mode: like ? 0o600 : 0o666 });
+  try {
+    const hash = createHash("sha256");
+    for (const chunk of inChunks(pieces)) {
+      // Another thread writes while this one hashes.
+      const writing = file.write(chunk);
+      hash.update(chunk);
+      for (let done = await writing; done < chunk.length;) done += await file.write(chunk.subarray(done));
+    }
+    if (like && !IS_WINDOWS) copyAccess(path, file.statSync(), like);
+    file.syncSync();
+    return hash.digest("hex");
+  } finally {
+    file.close();
+  }
+}
+
+function copyAccess(path: string, now: Deno.FileInfo, like: Deno.FileInfo): void {
+  if (now.uid !== like.uid || now.gid !== like.gid) {
+    // Only root may give a file away; anyone may hand it to a group of their own.
+    if (!attempt(() => Deno.chownSync(path, like.uid, like.gid))) attempt(() => Deno.chownSync(path, null, like.gid));
+  }
+  // A disk without modes reports the same one for every file, and may refuse to set it.
+  if (now.mode !== like.mode) Deno.chmodSync(path, like.mode! & 0o7777);
+}
+
+/** Makes the rename last. Windows and some network drives cannot sync a folder. */
+function syncFolder(path: string): void {
+  if (!IS_WINDOWS) attempt(() => withFile(dirname(path), { read: true }, (folder) => folder.syncSync()));
+}

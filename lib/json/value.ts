@@ -185,16 +185,20 @@ export class Json {
     }));
   }
 
-  /** This object with a member set. A new key goes where it sorts if the keys are sorted, else last. */
+  /** This object with a member set. */
   with(key: string, data: unknown): Json {
     const value = Json.of(data);
     const entries = this.entries;
     const at = entries.findLastIndex((entry) => entry.key === key);
-    if (at >= 0) {
-      return entries[at]!.value === value ? this : this.withEntries(entries.with(at, { ...entries[at]!, value }));
-    }
-    const next = this.hasSortedKeys ? entries.findIndex((entry) => compareKeys(entry.key, key) > 0) : -1;
-    return this.withEntries(entries.toSpliced(next < 0 ? entries.length : next, 0, newEntry(value, key)));
+    if (at < 0) return this.withNewMembers([[key, value]]);
+    return entries[at]!.value === value ? this : this.withEntries(entries.with(at, { ...entries[at]!, value }));
+  }
+
+  /** This object with keys that it does not have yet: where they sort if its keys are sorted, else last. */
+  withNewMembers(members: readonly (readonly [string, Json])[]): Json {
+    const entries = [...this.entries, ...members.map(([key, value]) => newEntry(value, key))];
+    if (!this.isEmpty && this.hasSortedKeys) entries.sort((a, b) => compareKeys(a.key, b.key));
+    return this.withEntries(entries);
   }
 
   /** This object without these keys. Every repeat goes, or an earlier one would come to light. */

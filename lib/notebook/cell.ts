@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import type { Entry, Json } from "../json/value.ts";
+import { readMultiline } from "./multiline.ts";
+
+export const CELL_TYPES = ["code", "markdown", "raw"] as const;
+export type CellType = (typeof CELL_TYPES)[number];
+
+/** A longer "id" is no use as an address, and would bloat every reply. */
+const LONGEST_USABLE_ID = 200;
+
+/** What addressing needs to know of a cell. It refers to no buffer, so it is kept from one call to the next. */
+export interface CellFacts {
+  /** The `id` member, or "" if there is no usable one. */
+  storedId?: string;
+  /** Colab's `metadata.id`, or "". */
+  colabId?: string;
+  handle?: string;
+}
+
+/** An immutable cell. It may be faulty in any way, even no object at all; what is missing reads as empty. */
+export class Cell {
+  #source: string | undefined;
+
+  constructor(
+    readonly json: Json,
+    /** Its entry in the stored list of cells, whose separator it keeps. */
+    readonly entry?: Entry,
+    readonly facts: CellFacts = {},
+  ) {}
+
+  /** The same cell with other content. */
+  become(json: Json): Cell {
+    return json === this.json ? this : new Cell(json, this.entry);
+  }
+
+  get type(): string {
+    return this.json.get("cell_type")?.text ?? "unknown";
+  }
+
+  get source(): string {
+    return this.#source ??= readMultiline(this.json.get("source"));
+  }
+
+  get metadata(): Json | undefined {
+    return this.json.get("metadata");
+  }
+
+  get outputs(): Json[] {
+    return this.json.get("outputs")?.items ?? [];
+  }
+
+  get executionCount(): number | null {
+    return this.json.get("execution_count")?.integer ?? null;
+  }
+
+  get attachments(): Map<string, Json> {
+    return this.json.get("attachments")?.members ?? new Map();
+  }
+
+  get tags(): string[] {
+    return this.metadata?.get("tags")?.items.flatMap((tag) => tag.text ?? []) ?? [];
+  }
+
+  /** Of the source alone, so that it guards this cell and no other. */
+  get hash(): string {
+    return shortHash(this.source);
+  }
+
+  /** An address that follows from the type and the source. */
+  get handle(): string {
+    if (this.facts.handle === undefined) {
+      const { type, source } = this.transient();
+      this.facts.handle = "h" + shortHash(`${type}\0${source}`);
+    }
+    return this.facts.handle;
+  }
+
+  get storedId(): string {
+    if (this.facts.storedId === undefined) this.#readIds();
+    return this.facts.storedId!;
+  }
+
+  get colabId(): string {
+    if (this.facts.colabId === undefined) this.#readIds();
+    return this.facts.colabId!;
+  }
+
+  /** A copy to look into and drop, for a pass over all cells. */
+  transient(): Cell {
+    return this.#source === undefined ? new Cell(this.json.transient(), this.entry, this.facts) : this;
+  }
+
+  #readIds(): void {
+    const json = this.json.transient();
+    const usable = (id = ""): string => id.length <= LONGEST_USABLE_ID ? id : "";
+    this.facts.storedId = usable(json.get("id")?.text);
+    this.facts.colabId = usable(json.get("metadata")?.get("id")?.text);
+  }
+}
+
+export function isCellType(type: string | undefined): type is CellType {
+  return CELL_TYPES.includes(type as CellType);
+}
+
+function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+}

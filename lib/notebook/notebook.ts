@@ -1,0 +1,139 @@
+import { isUtf8 } from "node:buffer";
+import { bomLength, encode, skipSpace } from "../json/bytes.ts";
+import { parse } from "../json/parse.ts";
+import { print } from "../json/print.ts";
+import { JsonSyntaxError, MAX_DEPTH, type Scan } from "../json/scan.ts";
+import { Json, newEntry } from "../json/value.ts";
+import { Cell, type CellFacts } from "./cell.ts";
+import { NotebookError } from "./error.ts";
+import { CellIds } from "./ids.ts";
+import { notJson, notUtf8 } from "./unreadable.ts";
+import { majorVersion, minorVersion } from "./version.ts";
+import { convertVersion3 } from "./version3.ts";
+
+const EMPTY_NOTEBOOK = '{\n "cells": [],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": 5\n}\n';
+
+/** What opening some bytes has cost, to be spent only once. It is right for exactly those bytes. */
+export interface Memo {
+  readonly scan: Scan;
+  readonly facts: readonly CellFacts[];
+}
+
+/** What stays the same from a notebook to its edited versions. */
+export interface Origin {
+  /** The root as it is in the file. */
+  readonly stored: Json;
+  readonly isVersion3: boolean;
+  /** The file held nothing but white space. */
+  readonly isBlank: boolean;
+  readonly hasBom: boolean;
+}
+
+/** An immutable notebook in the shape of version 4. */
+export class Notebook {
+  #ids: CellIds | undefined;
+  #minor: number | undefined;
+
+  private constructor(
+    readonly origin: Origin,
+    readonly root: Json,
+    readonly cells: readonly Cell[],
+    readonly rev: string,
+  ) {}
+
+  /** Takes any notebook whose cells can be found, however faulty. Otherwise throws an error that names the cause. */
+  static open(bytes: Uint8Array, rev: string, memo?: Memo): Notebook {
+    const isBlank = isBlankFile(bytes);
+    const stored = isBlank ? parse(encode(EMPTY_NOTEBOOK)) : parseFile(bytes, memo?.scan);
+    const isVersion3 = majorVersion(stored) === 3;
+    const root = isVersion3 ? convertVersion3(stored) : stored;
+    const origin = { stored, isVersion3, isBlank, hasBom: !isBlank && bomLength(bytes) > 0 };
+    return new Notebook(origin, root, cellsOf(root, memo?.facts), rev);
+  }
+
+  /** No cells and no metadata, in Jupyter's spelling. */
+  static empty(): Notebook {
+    return Notebook.open(new Uint8Array(), "");
+  }
+
+  get minor(): number {
+    return this.#minor ??= minorVersion(this.root);
+  }
+
+  /** The format version, as a reader should be told it. */
+  get version(): string {
+    return this.origin.isVersion3 ? "3" : `4.${this.minor}`;
+  }
+
+  get metadata(): Json | undefined {
+    return this.root.get("metadata");
+  }
+
+  get ids(): CellIds {
+    return this.#ids ??= new CellIds(this.cells, this.rev);
+  }
+
+  /** The file's habit, judged by the root and the first cell. */
+  get sortsKeys(): boolean {
+    const { stored } = this.origin;
+    return stored.hasSortedKeys && (stored.get("cells")?.entries[0]?.value.hasSortedKeys ?? true);
+  }
+
+  /** With these cells in `root`, which is this notebook's with changes elsewhere. */
+  withCells(cells: readonly Cell[], root: Json = this.root): Notebook {
+    const list = root.get("cells");
+    const entries = cells.map(({ json, entry }) =>
+      !entry ? newEntry(json) : entry.value === json ? entry : { ...entry, value: json }
+    );
+    if (list?.kind === "list") root = root.with("cells", list.withEntries(entries));
+    else if (cells.length > 0) root = root.with("cells", Json.of([]).withEntries(entries));
+    return new Notebook(this.origin, root, cells, this.rev);
+  }
+
+  /** With a root that has been through the rules. It prints as a sound file of version 4, whatever the old one was. */
+  withRepairedRoot(root: Json): Notebook {
+    const origin = { stored: this.origin.stored, isVersion3: false, isBlank: false, hasBom: false };
+    return new Notebook(origin, root, cellsOf(root), this.rev);
+  }
+
+  /** The same content, known by another rev. */
+  withRev(rev: string): Notebook {
+    return new Notebook(this.origin, this.root, this.cells, rev);
+  }
+
+  /** The file's content, as pieces to write in order. */
+  print(): Uint8Array[] {
+    try {
+      return print(this.origin.stored, this.root, { sortKeys: this.sortsKeys, dropBom: !this.origin.hasBom });
+    } catch (error) {
+      if (!(error instanceof JsonSyntaxError)) throw error;
+      throw new NotebookError("too_deep", `The result would nest past the limit of ${MAX_DEPTH} levels. Flatten it.`);
+    }
+  }
+
+  /** The memo for the bytes that this notebook was opened from or, given `pieces`, for those that it printed. */
+  memo(pieces?: readonly Uint8Array[]): Memo {
+    const { bytes, jumps, habits } = this.origin.stored.source!;
+    return {
+      scan: { jumps: pieces ? jumps.carriedTo(pieces, bytes) : jumps, habits },
+      facts: this.cells.map((cell) => cell.facts),
+    };
+  }
+}
+
+export function isBlankFile(bytes: Uint8Array): boolean {
+  return skipSpace(bytes, bomLength(bytes)) === bytes.length;
+}
+
+function parseFile(bytes: Uint8Array, known: Scan | undefined): Json {
+  if (!known && !isUtf8(bytes)) throw notUtf8(bytes);
+  try {
+    return parse(bytes, known);
+  } catch (error) {
+    throw error instanceof JsonSyntaxError ? notJson(bytes, error) : error;
+  }
+}
+
+function cellsOf(root: Json, facts?: readonly CellFacts[]): Cell[] {
+  return root.get("cells")?.entries.map((entry, at) => new Cell(entry.value, entry, facts?.[at])) ?? [];
+}

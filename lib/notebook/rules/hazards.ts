@@ -1,0 +1,58 @@
+/** What Jupyter accepts but what hurts elsewhere, and what only the author can put right. */
+import type { Json } from "../../json/value.ts";
+import { missingAttachments } from "../attachments.ts";
+import type { Cell } from "../cell.ts";
+import type { Notebook } from "../notebook.ts";
+import { endsLine, quote } from "../text.ts";
+import type { Site } from "./site.ts";
+
+export function checkHazards(notebook: Notebook, site: Site): void {
+  const hasNonFinite = notebook.origin.stored.source!.habits.hasNonFinite;
+  if (hasNonFinite) checkFinite(notebook.root.without("cells"), site);
+  let latestRun = -1;
+  let isInOrder = true;
+  notebook.cells.forEach((stored, index) => {
+    const [cell, here] = [stored.transient(), site.inCell(index)];
+    if (hasNonFinite) checkFinite(cell.json, here);
+    checkLineEnds(cell, here);
+    for (const name of missingAttachments(cell)) {
+      const complaint = `refers to the attachment ${quote(name)}, which the cell does not hold.`;
+      here.in("source").report("warning", "missing_attachment", complaint);
+    }
+    const run = cell.type === "code" ? cell.executionCount : null;
+    if (run === null || !isInOrder) return;
+    if (run < latestRun) {
+      const complaint = `was run out of order: as number ${run}, below a cell that has ${latestRun}. ` +
+        "Running from the top may give other results.";
+      here.report("warning", "out_of_order", complaint);
+      isInOrder = false;
+    }
+    latestRun = run;
+  });
+}
+
+function checkLineEnds(cell: Cell, site: Site): void {
+  const lines = cell.json.get("source")?.items.map((line) => line.text ?? "") ?? [];
+  const last = lines.findLastIndex((line) => line !== "");
+  const at = lines.findIndex((line, at) =>
+    at < last && line !== "" && !endsLine(line) && !/^[\r\n]/.test(lines[at + 1]!)
+  );
+  if (at < 0) return;
+  site.in("source").in(at).report(
+    "warning",
+    "missing_newline",
+    `lacks its newline, so Jupyter joins ${quote(lines[at]!, 40)} with what follows. ` +
+      "If these are separate lines, set the source with edit_cell.",
+  );
+}
+
+/** Reports the first such number only. Returns whether there is none. */
+function checkFinite(value: Json, site: Site): boolean {
+  if (value.kind === "number" && /[NI]/.test(value.literal!)) {
+    site.report("warning", "non_finite_number", `is a bare ${value.literal}, which only Python reads as JSON.`);
+    return false;
+  }
+  return value.entries.every(({ key, value: inner }, at) =>
+    inner.kind === "string" || checkFinite(inner, site.in(value.kind === "list" ? at : key))
+  );
+}

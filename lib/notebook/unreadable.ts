@@ -1,0 +1,76 @@
+/** Names the cause when bytes are not JSON. */
+import { bomLength, decode, LF, locate, skipSpace } from "../json/bytes.ts";
+import { type JsonSyntaxError, MAX_DEPTH } from "../json/scan.ts";
+import { findConflictMarker } from "./conflict_markers.ts";
+import { NotebookError } from "./error.ts";
+import { quote } from "./text.ts";
+
+const RESTORE = "Restore it from git or its .bak";
+
+export function notUtf8(bytes: Uint8Array): NotebookError {
+  const startsAsUtf16 = [0xfffe, 0xfeff].includes(bytes[0]! << 8 | bytes[1]!);
+  return new NotebookError(
+    "not_utf8",
+    `This file is not UTF-8${startsAsUtf16 ? " but UTF-16, as PowerShell's > writes it" : ""}, so Jupyter cannot ` +
+      "read it. If it is a notebook, save it as UTF-8 from a text editor, then run check_notebook.",
+  );
+}
+
+export function notJson(bytes: Uint8Array, error: JsonSyntaxError): NotebookError {
+  const start = skipSpace(bytes, bomLength(bytes));
+  const opening = decode(bytes, start, start + 200);
+  if (opening.startsWith("version https://git-lfs")) {
+    return new NotebookError("lfs_pointer", "This file is a Git LFS pointer, not the notebook. Run: git lfs pull");
+  }
+  if (/^<(!doctype|html|head|body|meta|!--|\?xml)/i.test(opening)) {
+    return new NotebookError(
+      "html_page",
+      "This file is a saved web page (HTML), not a notebook. Download the raw file instead (on GitHub: Raw).",
+    );
+  }
+  const marker = findConflictMarker(bytes);
+  if (marker !== undefined) {
+    const { line } = locate(bytes, marker);
+    return new NotebookError(
+      "conflict_markers",
+      `This file has git conflict markers, the first on line ${line}. ` +
+        'Call repair_notebook with conflicts: "ours", "theirs" or "both".',
+      { line },
+    );
+  }
+  return syntaxFault(bytes, error);
+}
+
+function syntaxFault(bytes: Uint8Array, { fault, message, offset, path }: JsonSyntaxError): NotebookError {
+  const { line, column } = locate(bytes, offset);
+  const step = path[0] === "cells" ? path[1] : path[2] === "cells" ? path[3] : undefined;
+  const index = typeof step === "number" ? step : undefined;
+  const where = `line ${line}, column ${column}${index === undefined ? "" : `, in cell ${index}`}`;
+  const near = `near ${quote(excerpt(bytes, offset), 100)}`;
+  const [code, text] = {
+    too_deep: ["too_deep", `The JSON is nested deeper than the limit of ${MAX_DEPTH} levels, at ${where}. Flatten it.`],
+    cut_off: [
+      "cut_off",
+      `This file is cut off, or lacks a closing bracket or quote: it ends at ${where}, ${near}, with its JSON ` +
+      `still unclosed. What is missing, and where, cannot be known. ${RESTORE}, or complete it by hand.`,
+    ],
+    extra_data: [
+      "extra_data",
+      `This file has extra data after the end of its JSON, at ${where}, ${near}. ` +
+      "repair_notebook removes stray closing brackets; anything else needs a text editor.",
+    ],
+    syntax: [
+      "syntax_error",
+      `This file is not valid JSON: syntax error at ${where}: ${message}, ${near}. ` +
+      "repair_notebook mends commas and control characters; anything else needs a text editor.",
+    ],
+  }[fault] as [string, string];
+  return new NotebookError(code, text, { line, index });
+}
+
+/** A few bytes on either side, without the characters that the window would cut in two. */
+function excerpt(bytes: Uint8Array, offset: number): string {
+  const lineEnd = bytes.indexOf(LF, offset);
+  const end = Math.min(lineEnd < 0 ? bytes.length : lineEnd, offset + 30);
+  return decode(bytes, Math.max(0, offset - 50), end).replace(/^\ufffd+|\ufffd+$/g, "").replace(/\s+/g, " ").trim();
+}

@@ -99,7 +99,7 @@ export function checkSize(path: string, size: number): void {
 }
 
 /** Comes before the open, which would wait for ever on a FIFO. */
-function checkFile(path: string, toWrite: boolean): void {
+export function checkFile(path: string, toWrite: boolean): void {
   let info: Deno.FileInfo;
   try {
     info = Deno.statSync(path);

@@ -1,0 +1,44 @@
+import { createHash } from "node:crypto";
+import type { Json } from "../json/value.ts";
+import type { Cell } from "./cell.ts";
+import { readMultiline } from "./multiline.ts";
+import type { Notebook } from "./notebook.ts";
+import { outputText } from "./outputs.ts";
+
+const LONGEST_VALUE = 300;
+
+/**
+ * A whole notebook as text that compares well line by line. It has no positions, ids or execution counts, which
+ * would change in cells that did not. Images and large values stand as fingerprints, so a change in one shows.
+ */
+export function plainText(notebook: Notebook): string {
+  return [`nbformat ${notebook.version}`, ...metadataLines(notebook.metadata), ...notebook.cells.flatMap(cellLines)]
+    .join("\n");
+}
+
+function cellLines(stored: Cell): string[] {
+  const cell = stored.transient();
+  const output = outputText(cell);
+  const payloads = cell.outputs.flatMap((each) => [...each.get("data")?.members ?? []])
+    .filter(([mime]) => !mime.startsWith("text/"));
+  return [
+    "",
+    `--- ${cell.type}`,
+    ...metadataLines(cell.metadata),
+    cell.source,
+    ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${fingerprint(bundle)}`),
+    ...cell.outputs.length > 0 ? ["--- output", output] : [],
+    ...payloads.map(([mime, value]) => `--- ${mime} ${fingerprint(value)}`),
+  ];
+}
+
+function metadataLines(metadata: Json | undefined): string[] {
+  return [...metadata?.members ?? []].map(([key, value]) => {
+    const text = JSON.stringify(value.toData());
+    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : fingerprint(value)}`;
+  }).sort();
+}
+
+function fingerprint(value: Json): string {
+  return "sha256:" + createHash("sha256").update(readMultiline(value).replace(/\s/g, "")).digest("hex").slice(0, 12);
+}

@@ -1,0 +1,69 @@
+/** Comparing notebooks: by cell, or as plain text for git to compare. */
+import { decode } from "../../json/bytes.ts";
+import { changeText, diffNotebooks } from "../../notebook/diff.ts";
+import { NotebookError } from "../../notebook/error.ts";
+import { plainText } from "../../notebook/plain_text.ts";
+import { counted } from "../../notebook/text.ts";
+import { pageOf } from "../bounds.ts";
+import { cutToBytes } from "../page.ts";
+import { defineTool } from "../tool.ts";
+import { diffTone } from "../write_reply.ts";
+import { optionalText, START } from "./shared.ts";
+
+const PAGE_SIZE = 200;
+const LONGEST_DIFF_BYTES = 8000;
+
+export const diffNotebook = defineTool({
+  name: "diff_notebook",
+  description: "Changes by cell since other (default: the backup).",
+  details: "Cells are matched by id, else by content. kind is added, removed, moved, source, type, metadata, " +
+    "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
+  returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",
+  positionals: ["other"],
+  example: "analysis.ipynb older.ipynb",
+  effect: "reads",
+  unlisted: ["start"],
+  args: { other: optionalText("The older notebook; default: the .bak"), start: START },
+  run(workspace, { path, other, start = 0 }) {
+    const newer = workspace.read(path).open();
+    const older = (other === undefined ? workspace.readBackup(path) : workspace.read(other)).open();
+    const changes = diffNotebooks(older, newer);
+    const longest = workspace.most(LONGEST_DIFF_BYTES);
+    return {
+      json: () => ({
+        changes: pageOf(
+          changes,
+          start,
+          workspace.most(PAGE_SIZE),
+          (change) => ({ ...change, diff: change.diff && cutToBytes(change.diff, longest) }),
+        ),
+      }),
+      text(page) {
+        page.add(`${counted(changes.length, "change")} from rev ${older.rev} to rev ${newer.rev}`, "dim");
+        page.addList(changes, start, changeText, diffTone);
+      },
+    };
+  },
+});
+
+export const textconv = defineTool({
+  name: "textconv",
+  description: "Print a whole notebook as plain text, for git's textconv.",
+  details: "A file that is no notebook is printed as it is, so that git diff still works on it.",
+  returns: "text",
+  example: "analysis.ipynb",
+  effect: "reads",
+  isCommandOnly: true,
+  args: {},
+  run(workspace, { path }) {
+    const file = workspace.read(path);
+    let text: string;
+    try {
+      text = plainText(file.open());
+    } catch (error) {
+      if (!(error instanceof NotebookError)) throw error;
+      text = decode(file.bytes);
+    }
+    return { json: () => ({ text }), text: (page) => page.add(text) };
+  },
+});

@@ -1,0 +1,109 @@
+import { parse } from "node:path";
+import * as z from "zod";
+import { findCell } from "../../notebook/address.ts";
+import { type Image, imagesOf, type StoredImage } from "../../notebook/images.ts";
+import { outputText } from "../../notebook/outputs.ts";
+import { counted, formatSize, lengthOf, windowOf } from "../../notebook/text.ts";
+import { byteLength } from "../page.ts";
+import { defineTool, type Workspace } from "../tool.ts";
+import { CELL, OFFSET, optionalText } from "./shared.ts";
+
+const PAGE_LENGTH = 8000;
+const MOST_IMAGES = 6;
+/** In base64 this stays below the 5 MB that model APIs take. */
+const MOST_IMAGE_BYTES = 3 * 2 ** 20;
+
+export const readOutput = defineTool({
+  name: "read_output",
+  description: "A cell's whole output, paged; tail reads from the end. Shows plots and attachments as images.",
+  details: "A page has 8,000 characters. With tail, offset counts from the end, so next_offset leads backwards; a " +
+    "number as tail gives so many last lines. Images come with the first page: at most 6, and 3 MiB in all.",
+  returns: "{text, length, next_offset?, images?, next_image?, saved?}, then image blocks",
+  positionals: ["index"],
+  example: "analysis.ipynb 7 --tail --save plots",
+  effect: "reads",
+  unlisted: ["first_image"],
+  cliArguments: ["save"],
+  args: {
+    ...CELL,
+    offset: OFFSET,
+    tail: z.custom<boolean | number>((value) => typeof value === "boolean" || (Number.isInteger(value) && +value! >= 0))
+      .meta({ type: "boolean" }).optional().describe("Read from the end"),
+    first_image: z.int().min(0).optional().describe("Skip so many images"),
+    save: optionalText("Write the images into this folder"),
+  },
+  run(workspace, args) {
+    const { offset = 0, tail = false, first_image } = args;
+    const notebook = workspace.read(args.path).open();
+    const index = findCell(notebook, args);
+    const cell = notebook.cells[index]!;
+    const whole = outputText(cell);
+    const length = lengthOf(whole);
+    const wanted = typeof tail === "number" && tail > 0 ? lengthOf(whole.split("\n").slice(-tail).join("\n")) : length;
+    const available = Math.max(0, wanted - offset);
+    const read = (count: number): string =>
+      windowOf(whole, tail ? Math.max(0, length - offset - count) : offset, count);
+
+    const stored = offset === 0 || first_image !== undefined ? imagesOf(cell) : [];
+    const { images, notes, next } = pickImages(workspace, stored, first_image ?? 0);
+    const saved = args.save === undefined ? [] : images.map(({ bytes, mimeType }, at) =>
+      workspace.save(
+        args.save!,
+        `${parse(args.path).name}-${index}-${at + 1}.${mimeType.slice("image/".length)}`,
+        bytes,
+      )
+    );
+    return {
+      images,
+      json() {
+        const count = Math.min(available, PAGE_LENGTH);
+        return {
+          text: read(count),
+          length,
+          ...(count < available && { next_offset: offset + count }),
+          ...(notes.length > 0 && { images: notes }),
+          ...(next !== undefined && { next_image: next }),
+          ...(args.save !== undefined && { saved }),
+        };
+      },
+      text(page) {
+        page.add(`--- output of cell ${index}, ${counted(length, "character")}`, "heading");
+        for (const note of [...notes, ...saved.map((path) => `saved ${path}`)]) page.add(`[${note}]`, "dim");
+        let count = Math.min(available, page.room);
+        for (let excess; (excess = byteLength(read(count)) - page.room) > 0;) count -= Math.ceil(excess / 4);
+        if (count > 0) page.add(read(count));
+        if (count < available) {
+          const remainder = `${available - count} ${tail ? "earlier" : "more"} characters`;
+          page.continueWith({ offset: offset + count, first_image: next }, remainder);
+        } else if (next !== undefined) page.continueWith({ offset: length, first_image: next }, "More images");
+      },
+    };
+  },
+});
+
+function pickImages(
+  workspace: Workspace,
+  stored: readonly StoredImage[],
+  first: number,
+): { images: Image[]; notes: string[]; next?: number } {
+  const images: Image[] = [];
+  const notes: string[] = [];
+  const budget = workspace.most(MOST_IMAGE_BYTES);
+  let used = 0;
+  for (let at = first; at < stored.length; at++) {
+    const { label, decode } = stored[at]!;
+    const image = notes.length < workspace.most(MOST_IMAGES) ? decode() : undefined;
+    const size = image?.bytes.length ?? 0;
+    if (notes.length >= workspace.most(MOST_IMAGES) || (size <= budget && used + size > budget)) {
+      return { images, notes: [...notes, `${stored.length - at} more: pass first_image: ${at}`], next: at };
+    }
+    if (!image) notes.push(`${label}: not shown, as its data is no valid base64 image`);
+    else if (size > budget) notes.push(`${label}: not shown, as ${formatSize(size)} is over the limit of 3 MiB`);
+    else {
+      notes.push(`${label}: ${image.mimeType}, ${formatSize(size)}`);
+      images.push(image);
+      used += size;
+    }
+  }
+  return { images, notes };
+}

@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { counted } from "../../notebook/text.ts";
+import { defineTool } from "../tool.ts";
+import { writeReply } from "../write_reply.ts";
+import { flag } from "./shared.ts";
+
+export const undoEdit = defineTool({
+  name: "undo_edit",
+  description: "Undo (or redo) the last steps writes, byte for byte.",
+  details: "The history holds 50 writes for each notebook, whichever process made them. If it has fewer than steps, " +
+    "all are taken. If someone else has changed the file since, undo refuses.",
+  returns: "{steps, rev}",
+  positionals: ["steps"],
+  example: "analysis.ipynb --steps 3",
+  effect: "changes",
+  args: {
+    steps: z.int().min(1).optional().describe("How many writes to take back; default: 1"),
+    redo: flag("Make undone writes again"),
+  },
+  async run(workspace, args) {
+    const { steps: wanted = 1, redo = false } = args;
+    const { steps, ...written } = await workspace.undo(args, wanted, redo);
+    if (steps < wanted) workspace.warn(`The history had only ${steps} of the ${wanted} steps asked for.`);
+    return writeReply(workspace, written, { steps }, [`${redo ? "Redid" : "Undid"} ${counted(steps, "edit")}.`]);
+  },
+});

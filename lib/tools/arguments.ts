@@ -10,6 +10,8 @@ import { type PortableSchema, portableSchema } from "./portable_schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Fields, Manual } from "./tool.ts";
 
+export { parseKeepingNumbers };
+
 const EMPTY_IS_MEANT = ["source", "new", "summary"];
 /** Gemini CLI adds it to every call. */
 const IGNORED = "wait_for_previous";

@@ -47,6 +47,11 @@ export interface Listing {
   readonly annotations: Readonly<Record<string, boolean>>;
 }
 
+export function unknownTool(name: string): NbEditError {
+  const names = TOOLS.map((tool) => tool.name);
+  return new NbEditError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, names)} See the tool list.`);
+}
+
 /** The tools that the value of `--tools` names. */
 export function selectTools(names: string): Tool[] {
   const selected = names.split(",").map((name) => name.trim().replaceAll("-", "_")).flatMap((name) => {

@@ -1,0 +1,51 @@
+import type { Options } from "../tools/options.ts";
+import { selectTools } from "../tools/table.ts";
+import { type FlagKind, usageError, type Words } from "./argv.ts";
+import { flagName } from "./names.ts";
+
+interface GlobalFlag {
+  readonly kind: FlagKind;
+  /** What stands for its value in the help. */
+  readonly value?: string;
+  readonly help: string;
+}
+
+export const GLOBAL_FLAGS: ReadonlyMap<string, GlobalFlag> = new Map<string, GlobalFlag>([
+  ["root", {
+    kind: "repeatable",
+    value: "DIR",
+    help: "Refuse paths outside DIR (repeatable); relative paths start at the first",
+  }],
+  ["read_only", { kind: "switch", help: "Neither list nor run the tools that write" }],
+  ["no_backup", { kind: "switch", help: "Keep no .bak" }],
+  ["no_history", { kind: "switch", help: "Keep no undo history" }],
+  ["format", { kind: "value", value: "json|text", help: "Default: text for a command on a terminal, otherwise json" }],
+  ["tools", { kind: "value", value: "SET", help: "What the server lists: core, standard (default), all, or NAME,..." }],
+  ["help", { kind: "switch", help: "Show this help, or a command's" }],
+  ["version", { kind: "switch", help: "Show the version" }],
+]);
+
+export const GLOBAL_KINDS: ReadonlyMap<string, FlagKind> = new Map(
+  [...GLOBAL_FLAGS].map(([name, { kind }]) => [name, kind]),
+);
+
+export function isOn({ flags }: Words, name: string): boolean {
+  const value = flags.get(name)?.at(-1) ?? "false";
+  if (value === "true" || value === "false") return value === "true";
+  throw usageError(`${flagName(name)} takes no value.`);
+}
+
+export function optionsOf(words: Words): Options {
+  const format = words.flags.get("format")?.[0];
+  if (format !== undefined && format !== "json" && format !== "text") throw usageError("--format is json or text.");
+  const roots = words.flags.get("root") ?? [];
+  if (roots.includes("")) throw usageError("--root needs a folder.");
+  return {
+    roots,
+    readOnly: isOn(words, "read_only"),
+    backup: !isOn(words, "no_backup"),
+    history: !isOn(words, "no_history"),
+    format,
+    tools: selectTools(words.flags.get("tools")?.[0] ?? "standard"),
+  };
+}

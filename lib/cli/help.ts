@@ -1,0 +1,64 @@
+import { portableSchema } from "../tools/portable_schema.ts";
+import { COMMANDS } from "../tools/table.ts";
+import type { Tool } from "../tools/tool.ts";
+import { GLOBAL_FLAGS } from "./global_flags.ts";
+import { aliasesOf, argumentsOf, commandName, flagName, isJsonValue } from "./names.ts";
+
+const WIDTH = 100;
+
+export function generalHelp(): string {
+  const firstSentence = (text: string): string => text.split(/(?<=\.) /)[0]!;
+  return [
+    "nb-edit edits Jupyter notebooks and changes no other byte. It never runs a cell.",
+    "Usage:\n" + columns([
+      ["nb-edit [mcp] [FLAGS]", "Serve MCP on stdio"],
+      ["nb-edit setup CLIENT", "Connect an editor or agent; see nb-edit setup --help"],
+      ["nb-edit COMMAND PATH ...", "Run one tool; see nb-edit COMMAND --help"],
+    ]),
+    "Commands:\n" + columns(COMMANDS.map((tool) => [commandName(tool.name), firstSentence(tool.description)])),
+    "Flags:\n" + columns([...GLOBAL_FLAGS].map(([name, flag]) => [`${flagName(name)} ${flag.value ?? ""}`, flag.help])),
+    "Example:\n  nb-edit list-cells analysis.ipynb",
+  ].join("\n\n");
+}
+
+export function commandHelp(tool: Tool): string {
+  const aliases = [...aliasesOf(tool)].filter(([alias]) => alias !== "file_path");
+  const flags = Object.entries(argumentsOf(tool)).map(([name, schema]): [string, string] => {
+    const names = [...aliases.filter(([, own]) => own === name).map(([alias]) => alias), name].map(flagName);
+    const word = schema.enum?.join("|") ?? ((schema.items ?? schema).type === "integer" ? "N" : "TEXT");
+    const value = schema.type === "boolean" ? "" : isJsonValue(schema) ? "JSON" : schema.items ? `${word} ...` : word;
+    const takesStdin = name === "source" || isJsonValue(schema);
+    return [`${names.join(", ")} ${value}`, `${schema.description}${takesStdin ? "; - reads stdin" : ""}`];
+  });
+  return [
+    `Usage: ${usageOf(tool)}`,
+    wrap(`${tool.description} ${tool.details ?? ""}`, 0),
+    "Arguments (each positional can be given as its flag):\n" + columns(flags),
+    wrap(`Returns: ${tool.returns}`, 0),
+    `Example:\n  ${exampleOf(tool)}`,
+  ].join("\n\n");
+}
+
+export function usageOf(tool: Tool): string {
+  const { required = [], properties } = portableSchema(tool.schema);
+  const positionals = ["path", ...tool.positionals ?? []].map((name) => {
+    const schema = properties![name]!;
+    const word = name.toUpperCase() + (schema.items && !isJsonValue(schema) ? " ..." : "");
+    return required.includes(name) ? word : `[${word}]`;
+  });
+  return `nb-edit ${commandName(tool.name)} ${positionals.join(" ")} [FLAGS]`;
+}
+
+export function exampleOf(tool: Tool): string {
+  return `nb-edit ${commandName(tool.name)} ${tool.example}`;
+}
+
+function columns(rows: readonly (readonly [string, string])[]): string {
+  const width = Math.max(...rows.map(([left]) => left.length)) + 4;
+  return rows.map(([left, right]) => `  ${left}`.padEnd(width) + wrap(right, width)).join("\n");
+}
+
+function wrap(text: string, indent: number): string {
+  const lines = text.match(new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
+  return lines.map((line) => line.trimEnd()).join("\n" + " ".repeat(indent));
+}

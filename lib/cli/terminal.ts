@@ -1,0 +1,73 @@
+/** Standard input and output of the command line. */
+import { Buffer } from "node:buffer";
+import { NbEditError } from "../tools/error.ts";
+import type { Arguments, Medium, Tone } from "../tools/page.ts";
+import { commandName, flagName } from "./names.ts";
+
+const MAX_STDIN_BYTES = 2 ** 30;
+const COLOURS: Record<Tone, number> = { heading: 1, dim: 2, good: 32, bad: 31 };
+/** Control codes but tab and line ends, and the marks that turn the direction of text. */
+const UNSAFE = /(?!\r\n)(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+type Stream = typeof Deno.stdout | typeof Deno.stderr;
+
+/** Makes the codes visible by which a notebook could drive a terminal. The result is still JSON if the text was. */
+export function neutralise(text: string): string {
+  return text.replace(UNSAFE, (code) => "\\u" + code.charCodeAt(0).toString(16).padStart(4, "0"));
+}
+
+export function textMedium(isTerminal: boolean, hasColour: boolean): Medium {
+  return {
+    budget: Infinity,
+    spellCall,
+    paint(text, tone) {
+      if (!isTerminal) return text;
+      return hasColour && tone ? `\x1b[${COLOURS[tone]}m${neutralise(text)}\x1b[0m` : neutralise(text);
+    },
+  };
+}
+
+/** Prints a line that may hold a notebook's text. */
+export function printSafely(stream: Stream, text: string): void {
+  print(stream, stream.isTerminal() ? neutralise(text) : text);
+}
+
+export function print(stream: Stream, text: string): void {
+  const bytes = new TextEncoder().encode(text + "\n");
+  try {
+    for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
+  } catch (error) {
+    // A reader such as `head` has seen enough.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
+}
+
+let stdinWasRead = false;
+
+export function readStdin(): Uint8Array {
+  if (stdinWasRead) throw new NbEditError("bad_argument", "Only one argument can be -, for standard input.");
+  stdinWasRead = true;
+  const chunks: Uint8Array[] = [];
+  const buffer = new Uint8Array(256 * 1024);
+  for (let size = 0, count; (count = Deno.stdin.readSync(buffer)) !== null;) {
+    size += count;
+    if (size > MAX_STDIN_BYTES) throw new NbEditError("too_large", "Standard input is over the limit of 1 GiB.");
+    chunks.push(buffer.slice(0, count));
+  }
+  return Buffer.concat(chunks);
+}
+
+export function readStdinText(): string {
+  const bytes = readStdin();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new NbEditError("not_utf8", "Standard input is not UTF-8. Convert it, and send it again.");
+  }
+}
+
+function spellCall(tool: string, args: Arguments): string {
+  const flags = Object.entries(args).filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${flagName(name)}=${JSON.stringify(value)}`);
+  return ["nb-edit", commandName(tool), ...flags].join(" ");
+}

@@ -1,0 +1,38 @@
+/** A tool's result as MCP content. */
+import { Buffer } from "node:buffer";
+import { errorText, type NbEditError } from "../tools/error.ts";
+import { cutToBytes, type Medium } from "../tools/page.ts";
+import type { Result } from "../tools/runner/runner.ts";
+
+/** VS Code puts a larger reply into a file, which costs the model another call. */
+const TEXT_REPLY_BYTES = 8000;
+
+export const MODEL_MEDIUM: Medium = {
+  budget: TEXT_REPLY_BYTES,
+  spellCall: (tool, args) => `${tool} ${JSON.stringify(args)}`,
+  paint: (text) => text,
+};
+
+type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+
+export type ToolReply = { content: Block[]; structuredContent?: { result: readonly object[] }; isError?: true };
+
+export function replyOf({ content, warnings, images }: Result): ToolReply {
+  const texts = typeof content === "string" ? [content] : [content].flat().map((item) => JSON.stringify(item));
+  if (warnings.length > 0) texts.push(JSON.stringify({ warnings }));
+  return {
+    content: [
+      ...texts.map((text): Block => ({ type: "text", text })),
+      ...images.map(({ bytes, mimeType }): Block => ({
+        type: "image",
+        data: Buffer.from(bytes).toString("base64"),
+        mimeType,
+      })),
+    ],
+    ...(Array.isArray(content) && { structuredContent: { result: content } }),
+  };
+}
+
+export function failureOf(error: NbEditError): ToolReply {
+  return { content: [{ type: "text", text: cutToBytes(errorText(error), TEXT_REPLY_BYTES) }], isError: true };
+}

@@ -1,0 +1,75 @@
+/**
+ * The MCP server on stdio. This is the only file that knows the SDK.
+ * @module
+ */
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  JSONRPCMessageSchema,
+  ListToolsRequestSchema,
+  McpError,
+  RequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { NbEditError } from "../tools/error.ts";
+import type { Options } from "../tools/options.ts";
+import { Runner } from "../tools/runner/runner.ts";
+import { INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";
+import { SERVER_NAME, VERSION } from "../tools/version.ts";
+import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";
+import { stdinLines } from "./lines.ts";
+import { invalidRequest, readLine } from "./messages.ts";
+
+/** Returns at the end of input. The process then lives on until the last request has its answer. */
+export async function serve(options: Options): Promise<void> {
+  const runner = new Runner(options);
+  const request = { isBounded: true, medium: options.format === "text" ? MODEL_MEDIUM : undefined };
+  const server = new Server({ name: SERVER_NAME, version: VERSION }, {
+    capabilities: { tools: {} },
+    instructions: INSTRUCTIONS,
+  });
+  server.setRequestHandler(
+    ListToolsRequestSchema,
+    () => ({ tools: options.tools.filter((tool) => runner.allows(tool)).map(listingOf) }),
+  );
+  // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
+  const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
+  server.setRequestHandler(anyCall, ({ params }: { params?: unknown }) => {
+    const { name, arguments: args } = params as { name: string; arguments: { given: unknown } };
+    const tool = TOOLS.find((each) => each.name === name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
+    return runner.call(tool, args.given, request).then(replyOf, (error: NbEditError) => failureOf(error));
+  });
+
+  const send = lineWriter();
+  const transport: Transport = { start: () => Promise.resolve(), close: () => Promise.resolve(), send };
+  await server.connect(transport);
+  for await (const line of stdinLines()) {
+    const read = readLine(line);
+    if (!read) continue;
+    if ("refusal" in read) {
+      send(read.refusal);
+      continue;
+    }
+    const { data } = JSONRPCMessageSchema.safeParse(read.message);
+    // We send no requests, so a response can be dropped.
+    if (!data) send(invalidRequest(read.message));
+    else if ("method" in data) transport.onmessage?.(data);
+  }
+}
+
+/**
+ * Writes whole lines, in order, and without blocking: a client may send all its requests before it reads one answer.
+ * If the client has gone, the edits that it asked for are still finished.
+ */
+function lineWriter(): (message: object) => Promise<void> {
+  const encoder = new TextEncoder();
+  let written = Promise.resolve();
+  return (message) => {
+    const bytes = encoder.encode(JSON.stringify(message) + "\n");
+    return written = written.then(async () => {
+      for (let done = 0; done < bytes.length;) done += await Deno.stdout.write(bytes.subarray(done));
+    }).catch(() => {});
+  };
+}

@@ -1,0 +1,58 @@
+/** Where each MCP client keeps its servers, and what it needs from ours. */
+
+export interface Client {
+  /** From the project's folder. Absent where setup only prints the entry. */
+  readonly file?: string;
+  /** Where the user should put a printed entry, if not in `file`. */
+  readonly pasteInto?: string;
+  readonly key: string;
+  readonly isToml?: boolean;
+  /** Whether it fills in `${workspaceFolder}`, which keeps the entry right when the project moves. */
+  readonly knowsWorkspace?: boolean;
+  readonly needsType?: boolean;
+  readonly refusesSpaces?: boolean;
+  readonly tools?: string;
+  readonly nextStep: string;
+}
+
+export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
+  ["trae", {
+    file: ".trae/mcp.json",
+    key: "mcpServers",
+    knowsWorkspace: true,
+    refusesSpaces: true,
+    // Trae keeps 8,000 characters of tool descriptions over all servers.
+    tools: "core",
+    nextStep:
+      "In Trae, open Settings > MCP and switch on project-level MCP. Then ask an agent with MCP tools about a notebook.",
+  }],
+  ["vscode", {
+    file: ".vscode/mcp.json",
+    key: "servers",
+    knowsWorkspace: true,
+    needsType: true,
+    nextStep: 'In VS Code, run "MCP: List Servers" from the command palette and start notebook-edit.',
+  }],
+  ["cursor", {
+    file: ".cursor/mcp.json",
+    key: "mcpServers",
+    knowsWorkspace: true,
+    nextStep: "In Cursor, open the MCP page of the settings and switch notebook-edit on.",
+  }],
+  ["claude-code", {
+    file: ".mcp.json",
+    key: "mcpServers",
+    nextStep: "Start claude in this folder and approve notebook-edit when it asks. /mcp shows its state.",
+  }],
+  ["gemini", {
+    file: ".gemini/settings.json",
+    key: "mcpServers",
+    nextStep: "Start gemini in this folder. /mcp shows the state of notebook-edit.",
+  }],
+  ["codex", { pasteInto: ".codex/config.toml", key: "mcp_servers", isToml: true, nextStep: "Then restart Codex." }],
+  ["claude-desktop", {
+    pasteInto: "claude_desktop_config.json (Settings > Developer > Edit Config)",
+    key: "mcpServers",
+    nextStep: "Then restart Claude Desktop.",
+  }],
+]);

@@ -1,0 +1,54 @@
+/** Puts one entry into a client's JSON config, and leaves its other entries and its comments as they are. */
+import { isDeepStrictEqual } from "node:util";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { NbEditError } from "../tools/error.ts";
+
+/** The text with each member of `entry` set at `key` and `name`. Members that the user added there stay. */
+export function withEntry(text: string, key: string, name: string, entry: object, file: string): string {
+  const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
+  let result = text.slice(bom.length);
+  const eol = result.includes("\r\n") ? "\r\n" : "\n";
+  const indent = /^[ \t]+(?=")/m.exec(result)?.[0] ?? "  ";
+  const formattingOptions = { eol, insertSpaces: !indent.includes("\t"), tabSize: indent.length };
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(result, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const line = result.slice(0, errors[0].offset).split("\n").length;
+    throw unusable(file, `it is not valid JSON (${printParseErrorCode(errors[0].error)} on line ${line})`);
+  }
+  if (!tree) result = `${result.trim() && result.trimEnd() + eol}{}${eol}`;
+  for (const path of tree ? [[], [key], [key, name]] : []) {
+    const node = findNodeAtLocation(tree!, path);
+    if (node && node.type !== "object") throw unusable(file, `${path.join(".") || "its top level"} is not an object`);
+    // Clients read the last of a repeated key, and the edit would go to the first.
+    const keys = node?.children?.map((member) => member.children![0]!.value) ?? [];
+    const repeated = keys.find((each, at) => [key, name].includes(each) && keys.indexOf(each) !== at);
+    if (repeated) throw unusable(file, `it has the key "${repeated}" twice`);
+  }
+
+  const set = (path: string[], value: unknown): void => {
+    const node = tree && findNodeAtLocation(tree, path);
+    if (node && isDeepStrictEqual(getNodeValue(node), value)) return;
+    // Going in first keeps a comment at the end of the last entry with that entry.
+    result = applyEdits(result, modify(result, path, value, { formattingOptions, getInsertionIndex: () => 0 }));
+  };
+  if (!tree || !findNodeAtLocation(tree, [key, name])) set([key, name], entry);
+  else for (const [member, value] of Object.entries(entry)) set([key, name, member], value);
+  return bom + result;
+}
+
+export function unusable(file: string, reason: string): NbEditError {
+  return new NbEditError(
+    "bad_config",
+    `${file} was left alone, because ${reason}. Correct it and run setup again, or add --print and paste the entry.`,
+  );
+}

@@ -1,0 +1,11 @@
+import type { Settings } from "./runner/runner.ts";
+import type { Tool } from "./tool.ts";
+
+export type Format = "json" | "text";
+
+/** What the global flags say. A member is `undefined` where the front end has its own default. */
+export interface Options extends Settings {
+  readonly format: Format | undefined;
+  /** What `tools/list` shows. */
+  readonly tools: readonly Tool[];
+}

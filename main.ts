@@ -1,0 +1,22 @@
+/**
+ * nb-edit: an MCP server and a command line that edit Jupyter notebooks and change no other byte.
+ * Without a command it serves MCP on stdio; `--help` lists the commands.
+ *
+ * ```sh
+ * deno run --allow-read --allow-write --allow-env jsr:@notebook-edit/nb-edit list-cells analysis.ipynb
+ * ```
+ *
+ * @module
+ */
+import { runCommandLine } from "./lib/cli/run.ts";
+
+if (import.meta.main) {
+  // Past a file size limit the system would kill us in mid-write. With a listener, the write fails instead.
+  if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
+
+  const exitCode = await runCommandLine(Deno.args, {
+    serve: async (options) => (await import("./lib/mcp/server.ts")).serve(options),
+    setup: async (request) => (await import("./lib/setup/setup.ts")).setup(request),
+  });
+  if (exitCode !== 0) Deno.exit(exitCode);
+}

@@ -1,0 +1,15 @@
+/** What the tests can use on this machine. What is absent makes tests skip, and they say why. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
+export const IS_WINDOWS = Deno.build.os === "windows";
+
+const ifPresent = (path: string) => existsSync(path) ? path : undefined;
+
+/** A Python with nbformat: the one named, or the one that `.ci/tools` installs. */
+export const PYTHON = Deno.env.get("NB_EDIT_PYTHON") || ifPresent(join(ROOT, ".cache", "tools", "bin", "python"));
+
+/** A folder of real notebooks, which are not part of the project. */
+export const CORPUS = Deno.env.get("NB_EDIT_CORPUS") || ifPresent(join(ROOT, "..", "shared", "notebooks"));

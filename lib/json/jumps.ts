@@ -1,4 +1,5 @@
 import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString, skipWord } from "./bytes.ts";
+import { IntList } from "./int_list.ts";
 
 /**
  * Where a document's larger values end, so that they are stepped over without being read again.
@@ -6,10 +7,31 @@ import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString, sk
  */
 export class Jumps {
   /** Ascending. */
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
+  readonly #starts: IntList;
+  readonly #ends: IntList;
   /** Lookups come in file order, so the last position usually answers the next one. */
   #cursor = 0;
+
+  constructor(capacity?: number) {
+    this.#starts = new IntList(capacity);
+    this.#ends = new IntList(capacity);
+  }
+
+  /** Returns the new entry. Values are added in the order in which they start. */
+  add(start: number, end: number): number {
+    this.#starts.push(start);
+    this.#ends.push(end);
+    return this.#ends.length - 1;
+  }
+
+  setEnd(entry: number, end: number): void {
+    this.#ends.values[entry] = end;
+  }
+
+  dropLast(): void {
+    this.#starts.length--;
+    this.#ends.length--;
+  }
 
   /** The offset after the value that starts at `at`, in bytes that have passed the scanner. */
   skipValue(bytes: Uint8Array, at: number): number {
@@ -18,7 +40,7 @@ export class Jumps {
       const byte = bytes[at];
       if (byte === QUOTE || byte === OPEN_LIST || byte === OPEN_OBJECT) {
         const entry = this.#firstFrom(at);
-        if (this.starts[entry] === at) at = this.ends[entry]!;
+        if (entry < this.#starts.length && this.#starts.values[entry] === at) at = this.#ends.values[entry]!;
         else if (byte === QUOTE) at = skipString(bytes, at);
         else {
           depth++;
@@ -35,16 +57,15 @@ export class Jumps {
 
   /** The table for the document that `pieces` make up: values copied whole from `bytes` keep their entries. */
   carriedTo(pieces: readonly Uint8Array[], bytes: Uint8Array): Jumps {
-    const carried = new Jumps();
+    const [starts, ends, count] = [this.#starts.values, this.#ends.values, this.#starts.length];
+    const carried = new Jumps(count);
     let position = 0;
     for (const piece of pieces) {
       if (piece.buffer === bytes.buffer) {
         const from = piece.byteOffset - bytes.byteOffset;
         const to = from + piece.length;
-        for (let entry = this.#firstFrom(from); entry < this.starts.length && this.starts[entry]! < to; entry++) {
-          if (this.ends[entry]! > to) continue;
-          carried.starts.push(this.starts[entry]! - from + position);
-          carried.ends.push(this.ends[entry]! - from + position);
+        for (let entry = this.#firstFrom(from); entry < count && starts[entry]! < to; entry++) {
+          if (ends[entry]! <= to) carried.add(starts[entry]! - from + position, ends[entry]! - from + position);
         }
       }
       position += piece.length;
@@ -54,15 +75,15 @@ export class Jumps {
 
   /** The first entry that starts at or after `offset`. */
   #firstFrom(offset: number): number {
-    const starts = this.starts;
+    const { values: starts, length } = this.#starts;
     let low = this.#cursor;
     if (low > 0 && starts[low - 1]! >= offset) low = 0;
     let high = low;
-    for (let stride = 1; high < starts.length && starts[high]! < offset; stride *= 2) {
+    for (let stride = 1; high < length && starts[high]! < offset; stride *= 2) {
       low = high + 1;
       high += stride;
     }
-    high = Math.min(high, starts.length);
+    high = Math.min(high, length);
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (starts[middle]! < offset) low = middle + 1;

@@ -3,8 +3,8 @@
  * mixes styles gets, at each place, the style of that place.
  * @module
  */
-import { decode, skipString } from "./bytes.ts";
-import type { Json } from "./value.ts";
+import { decode, skipString, SPACE } from "./bytes.ts";
+import type { Entry, Json } from "./value.ts";
 
 export interface Layout {
   /** After the opening bracket. */
@@ -23,17 +23,22 @@ export const JUPYTER_LAYOUT: Layout = { lead: "\n ", separator: ",\n ", colon: "
 /** The layout of a stored container that has entries. What it does not show comes from `usual`. */
 export function readLayout(container: Json, usual: Layout): Layout {
   const bytes = container.source!.bytes;
-  const entries = container.entries;
-  const first = entries[0]!;
-  const second = entries[1];
+  const [first, second] = container.firstEntries(2) as [Entry, Entry?];
   const lead = decode(bytes, container.start + 1, first.label);
-  const tail = decode(bytes, entries.at(-1)!.value.end, container.end - 1);
+  const tail = decode(bytes, endOfContent(container), container.end - 1);
   const colon = container.kind === "object"
     ? decode(bytes, skipString(bytes, first.label), first.labelEnd)
     : usual.colon;
   if (second) return { lead, separator: decode(bytes, second.gap, second.label), colon, tail };
   const separator = lead.includes("\n") ? commaOf(usual) + fromLastBreak(lead) : inlineSeparator({ ...usual, colon });
   return { lead, separator, colon, tail };
+}
+
+/** The offset after the last entry of a stored container. */
+export function endOfContent({ source, end }: Json): number {
+  let at = end - 1;
+  while (source!.bytes[at - 1]! <= SPACE) at--;
+  return at;
 }
 
 /** The layout of a new container inside one that has `outer`. */

@@ -1,5 +1,5 @@
-import { bomLength, encode } from "./bytes.ts";
-import { JUPYTER_LAYOUT, type Layout, nestedLayout, readLayout } from "./layout.ts";
+import { bomLength, encode, skipSpace } from "./bytes.ts";
+import { endOfContent, JUPYTER_LAYOUT, type Layout, nestedLayout, readLayout } from "./layout.ts";
 import { JsonSyntaxError, MAX_DEPTH } from "./scan.ts";
 import { Speller } from "./spelling.ts";
 import { compareKeys, type Entry, type Json } from "./value.ts";
@@ -50,7 +50,7 @@ class Printer {
     const innerLayout = (): Layout => inner ??= layoutOfChildren(origin, layout);
     const bytes = origin?.source?.bytes;
 
-    if (origin) this.out.copy(bytes!, origin.start, origin.entries[0]!.label);
+    if (origin) this.out.copy(bytes!, origin.start, skipSpace(bytes!, origin.start + 1));
     else this.out.add((isObject ? "{" : "[") + layout.lead);
     for (let at = 0; at < entries.length; at++) {
       const entry = entries[at]!;
@@ -65,7 +65,7 @@ class Printer {
       else if (isObject) this.out.add(`"${this.speller.spell(entry.key)}"${layout.colon}`);
       this.value(entry.value, innerLayout, depth + 1);
     }
-    if (origin) this.out.copy(bytes!, origin.entries.at(-1)!.value.end, origin.end);
+    if (origin) this.out.copy(bytes!, endOfContent(origin), origin.end);
     else this.out.add(layout.tail + (isObject ? "}" : "]"));
   }
 }
@@ -77,7 +77,7 @@ function hasSeparator(entry: Entry): boolean {
 /** A list's new item looks like its first stored one. */
 function layoutOfChildren(origin: Json | undefined, layout: Layout): Layout {
   const nested = nestedLayout(layout);
-  const model = origin?.kind === "list" ? origin.entries[0]!.value : undefined;
+  const model = origin?.kind === "list" ? origin.firstEntries(1)[0]!.value : undefined;
   return model?.isContainer && !model.isEmpty ? readLayout(model, nested) : nested;
 }
 

@@ -84,27 +84,19 @@ class Scanner {
 
   value(start: number, depth: number): number {
     const first = this.bytes[start];
-    const { starts, ends } = this.jumps;
     if (first === QUOTE) {
       const end = this.#string(start, depth);
-      if (end - start >= JUMP_STRING_BYTES) {
-        starts.push(start);
-        ends.push(end);
-      }
+      if (end - start >= JUMP_STRING_BYTES) this.jumps.add(start, end);
       return end;
     }
     if (first !== OPEN_LIST && first !== OPEN_OBJECT) return this.#word(start, depth);
     if (depth === MAX_DEPTH) throw new JsonSyntaxError("too_deep", `nested over ${MAX_DEPTH} levels deep`, start);
 
     // The entry is made before those of the children, which keeps the table sorted.
-    const entry = starts.push(start) - 1;
-    ends.push(start);
+    const entry = this.jumps.add(start, start);
     const end = first === OPEN_LIST ? this.#list(start, depth) : this.#object(start, depth);
-    if (end - start >= JUMP_CONTAINER_BYTES) ends[entry] = end;
-    else {
-      starts.pop();
-      ends.pop();
-    }
+    if (end - start >= JUMP_CONTAINER_BYTES) this.jumps.setEnd(entry, end);
+    else this.jumps.dropLast();
     return end;
   }
 

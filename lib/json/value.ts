@@ -54,8 +54,7 @@ export class Json {
   }
 
   /** The stored value that starts at `start`. */
-  static at(source: Source, start: number): Json {
-    const end = source.jumps.skipValue(source.bytes, start);
+  static at(source: Source, start: number, end: number = source.jumps.skipValue(source.bytes, start)): Json {
     return new Json(kindOf(source.bytes[start]), source, start, end, undefined, undefined);
   }
 
@@ -99,7 +98,12 @@ export class Json {
   /** In file order, repeated keys included. A scalar has none. */
   get entries(): readonly Entry[] {
     if (!this.isContainer) return [];
-    return (this.#content ??= this.#readEntries(this.source!)) as readonly Entry[];
+    return (this.#content ??= this.#readEntries(Infinity)) as readonly Entry[];
+  }
+
+  /** The first `count` entries, without reading the others. */
+  firstEntries(count: number): readonly Entry[] {
+    return this.isContainer && !this.#content ? this.#readEntries(count) : this.entries.slice(0, count);
   }
 
   /** A list's items; none for any other value. */
@@ -149,6 +153,11 @@ export class Json {
     return Object.fromEntries(this.entries.map((entry) => [entry.key, entry.value.toData()]));
   }
 
+  /** Whether the two are one value: the same object, or the same span of one source. */
+  isSameAs(other: Json): boolean {
+    return this === other || (this.source !== undefined && this.source === other.source && this.start === other.start);
+  }
+
   /** Whether the two mean the same, however they are spelt. */
   equals(other: Json | undefined): boolean {
     if (this === other) return true;
@@ -174,6 +183,11 @@ export class Json {
   withEntries(entries: readonly Entry[]): Json {
     const before = this.entries;
     if (entries.length === before.length && entries.every((entry, at) => entry === before[at])) return this;
+    return this.rebuiltWith(entries);
+  }
+
+  /** Like `withEntries`, for a caller who knows that they differ. The present entries are not read. */
+  rebuiltWith(entries: readonly Entry[]): Json {
     return new Json(this.kind, undefined, 0, 0, this.source ? this : this.origin, entries);
   }
 
@@ -223,7 +237,8 @@ export class Json {
     return new Json(this.kind, this.source, this.start, this.end, undefined, undefined);
   }
 
-  #readEntries(source: Source): Entry[] {
+  #readEntries(most: number): Entry[] {
+    const source = this.source!;
     const bytes = source.bytes;
     const entries: Entry[] = [];
     let label = skipSpace(bytes, this.start + 1);
@@ -240,7 +255,7 @@ export class Json {
       entries.push({ key, value, gap, label, labelEnd });
       gap = value.end;
       const punctuation = skipSpace(bytes, gap);
-      if (punctuation >= this.end - 1) return entries;
+      if (punctuation >= this.end - 1 || entries.length === most) return entries;
       label = skipSpace(bytes, punctuation + 1);
     }
   }

@@ -73,7 +73,7 @@ const outlines = new WeakMap<Notebook, Heading[][]>();
 
 /** The heading's cell, and all up to the next cell with a heading of that level or higher. */
 function findSection(notebook: Notebook, section: string): number[] {
-  const outline = outlines.get(notebook) ?? notebook.cells.map((cell) => headingsOf(cell.transient()));
+  const outline = outlines.get(notebook) ?? notebook.cells.map(headingsOf);
   outlines.set(notebook, outline);
   const { index, level } = findHeading(notebook, outline, section);
   let end = index + 1;

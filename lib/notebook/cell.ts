@@ -8,14 +8,11 @@ export type CellType = (typeof CELL_TYPES)[number];
 /** A longer "id" is no use as an address, and would bloat every reply. */
 const LONGEST_USABLE_ID = 200;
 
-/** What addressing needs to know of a cell. It refers to no buffer, so it is kept from one call to the next. */
-export interface CellFacts {
-  /** The `id` member, or "" if there is no usable one. */
-  storedId?: string;
-  /** Colab's `metadata.id`, or "". */
-  colabId?: string;
-  handle?: string;
-}
+/** The `id` member, Colab's `metadata.id`, and the handle. The first two are "" if there is no usable one. */
+export type IdKind = "storedId" | "colabId" | "handle";
+
+/** A cell's ids, as far as they have been read. It refers to no buffer, so it is kept from one call to the next. */
+export type CellFacts = Record<IdKind, string | undefined>;
 
 /** An immutable cell. It may be faulty in any way, even no object at all; what is missing reads as empty. */
 export class Cell {
@@ -25,8 +22,12 @@ export class Cell {
     readonly json: Json,
     /** Its entry in the stored list of cells, whose separator it keeps. */
     readonly entry?: Entry,
-    readonly facts: CellFacts = {},
+    readonly facts: CellFacts = Cell.unknownFacts(),
   ) {}
+
+  static unknownFacts(): CellFacts {
+    return { storedId: undefined, colabId: undefined, handle: undefined };
+  }
 
   /** The same cell with other content. */
   become(json: Json): Cell {
@@ -69,8 +70,8 @@ export class Cell {
   /** An address that follows from the type and the source. */
   get handle(): string {
     if (this.facts.handle === undefined) {
-      const { type, source } = this.transient();
-      this.facts.handle = "h" + shortHash(`${type}\0${source}`);
+      const json = this.json.transient();
+      this.facts.handle = "h" + shortHash(`${json.get("cell_type")?.text}\0${readMultiline(json.get("source"))}`);
     }
     return this.facts.handle;
   }
@@ -83,11 +84,6 @@ export class Cell {
   get colabId(): string {
     if (this.facts.colabId === undefined) this.#readIds();
     return this.facts.colabId!;
-  }
-
-  /** A copy to look into and drop, for a pass over all cells. */
-  transient(): Cell {
-    return this.#source === undefined ? new Cell(this.json.transient(), this.entry, this.facts) : this;
   }
 
   #readIds(): void {

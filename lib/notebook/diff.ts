@@ -58,7 +58,7 @@ export function diffNotebooks(older: Notebook, newer: Notebook): Change[] {
     addRemovals(moved.has(index) ? -1 : old + 1);
     if (old < 0) return void changes.push(wholeCell("added", newer, index));
     // A change of version gives every cell an id, which would bury all else.
-    const found = cellChanges(older.cells[old]!, cell, oldVersion !== newVersion);
+    const found = cellChanges(older.cells.at(old), cell, oldVersion !== newVersion);
     if (moved.has(index)) found.unshift({ kind: "moved", old_index: old, summary: `from index ${old}` });
     for (const { kind, ...details } of found) {
       changes.push({ kind, index, id: newer.ids.idOf(index), ...(old !== index && { old_index: old }), ...details });
@@ -76,7 +76,7 @@ export function changeText({ kind, index, id, type, summary, diff }: Change): st
 }
 
 function wholeCell(kind: "added" | "removed", notebook: Notebook, index: number): Change {
-  const cell = notebook.cells[index]!;
+  const cell = notebook.cells.at(index);
   const extras = [
     ...cell.outputs.length > 0 ? [describeOutputs(cell)] : [],
     ...cell.attachments.size > 0 ? [counted(cell.attachments.size, "attachment")] : [],
@@ -92,7 +92,7 @@ function wholeCell(kind: "added" | "removed", notebook: Notebook, index: number)
 }
 
 function cellChanges(older: Cell, newer: Cell, ignoreId: boolean): Change[] {
-  if (older.json.transient().equals(newer.json.transient())) return [];
+  if (older.json.equals(newer.json)) return [];
   const changes: Change[] = [];
   const add = (kind: Change["kind"], summary: string): void => void (summary && changes.push({ kind, summary }));
   if (older.type !== newer.type) add("type", `${clip(older.type, 40)} → ${clip(newer.type, 40)}`);

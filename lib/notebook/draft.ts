@@ -23,8 +23,9 @@ export class Draft {
   /** The cells that lost their outputs to a change of source or type. */
   readonly outputsCleared = new Set<Slot>();
   #root: Json;
-  /** By slot; `undefined` once deleted. */
-  readonly #cells: (Cell | undefined)[];
+  /** The cells that were changed or added, and as `undefined` those that were deleted. */
+  readonly #changed = new Map<Slot, Cell | undefined>();
+  #slotCount: number;
   #order: Slot[];
   /** The latest cell put after each one, so that the next goes after that. */
   readonly #lastAfter = new Map<Slot, Slot>();
@@ -33,9 +34,9 @@ export class Draft {
   #maker: CellMaker | undefined;
 
   constructor(readonly base: Notebook) {
-    this.#root = base.root;
-    this.#cells = [...base.cells];
-    this.#order = base.cells.map((_, index) => index);
+    this.#root = base.shell;
+    this.#slotCount = base.cells.length;
+    this.#order = base.cells.indices();
   }
 
   get root(): Json {
@@ -52,7 +53,7 @@ export class Draft {
   }
 
   cell(slot: Slot): Cell {
-    const cell = this.#cells[slot];
+    const cell = this.#changed.has(slot) ? this.#changed.get(slot) : this.base.cells.at(slot);
     if (cell) return cell;
     throw new NotebookError(
       "cell_deleted",
@@ -77,9 +78,9 @@ export class Draft {
 
   /** `sources` are the cells whose content the new version has, and so whose faults it may have too. */
   replace(slot: Slot, cell: Cell, sources: readonly Cell[] = [this.cell(slot)]): void {
-    if (cell === this.#cells[slot]) return;
+    if (cell.json.isSameAs(this.cell(slot).json)) return;
     refuseNewCellFaults(cell, sources, this.base.minor);
-    this.#cells[slot] = cell;
+    this.#changed.set(slot, cell);
   }
 
   /** Like `replace`, for an edit in which outputs are lost as a side effect, which the caller must be told. */
@@ -123,7 +124,7 @@ export class Draft {
 
   remove(slots: readonly Slot[]): void {
     this.#takeOut(slots);
-    for (const slot of slots) this.#cells[slot] = undefined;
+    for (const slot of slots) this.#changed.set(slot, undefined);
   }
 
   /** Moves the cells so that the first has position `to`, or so that they stand beside another. */
@@ -136,20 +137,25 @@ export class Draft {
     this.#place(slots, typeof to === "number" ? to : this.#order.indexOf(to.beside) + Number(to.isAfter));
   }
 
+  /** The base itself, if nothing was changed. */
   finish(): Notebook {
-    return this.base.withCells(this.#order.map((slot) => this.#cells[slot]!), this.#root);
+    const { base } = this;
+    const isSame = this.#changed.size === 0 && this.#order.every((slot, position) => slot === position);
+    if (isSame) return this.#root === base.shell ? base : base.with(undefined, this.#root);
+    return base.with(this.#order.map((slot) => this.#changed.get(slot) ?? base.cells.refAt(slot)), this.#root);
   }
 
   /** Each slot's position now; -1 for a deleted cell. */
   positions(): Int32Array {
-    const positions = new Int32Array(this.#cells.length).fill(-1);
+    const positions = new Int32Array(this.#slotCount).fill(-1);
     this.#order.forEach((slot, position) => positions[slot] = position);
     return positions;
   }
 
   #add(cell: Cell, sources: readonly Cell[]): Slot {
     refuseNewCellFaults(cell, sources, this.base.minor);
-    return this.#cells.push(cell) - 1;
+    this.#changed.set(this.#slotCount, cell);
+    return this.#slotCount++;
   }
 
   #place(slots: readonly Slot[], position: number): void {

@@ -1,10 +1,17 @@
-import type { Cell } from "./cell.ts";
+import type { IdKind } from "./cell.ts";
+import type { CellList } from "./cell_list.ts";
 import { NotebookError } from "./error.ts";
 import { listSome, quote } from "./text.ts";
 
 const SHARED = -1;
+const NOBODY = -2;
 const HANDLE = /^h[0-9a-f]{8}$/;
 const TWIN_HANDLE = /^t(\d+)-[0-9a-f]{8}$/;
+const ID_KINDS: readonly IdKind[] = ["storedId", "colabId", "handle"];
+/** A call that needs more passes over the cells than this gets a table of all ids. */
+const MOST_PASSES = 3;
+/** Asked for one cell's id, a pass also settles those of so many cells after it, since replies list neighbours. */
+const NEIGHBOURS = 512;
 
 /** A random id of 8 hex digits that is not `taken`. */
 export function newId(taken: (id: string) => boolean): string {
@@ -19,28 +26,29 @@ export function newId(taken: (id: string) => boolean): string {
  * a handle from their position and the file's rev instead. An id names one cell or fails; it never slips to another.
  */
 export class CellIds {
-  #stored: Map<string, number> | undefined;
-  #colab: Map<string, number> | undefined;
-  #handles: Map<string, number> | undefined;
+  readonly #owners: Record<IdKind, Owners>;
 
-  constructor(readonly cells: readonly Cell[], readonly rev: string) {}
+  constructor(readonly cells: CellList, readonly rev: string) {
+    const owners = (kind: IdKind): Owners => new Owners(cells, kind);
+    this.#owners = { storedId: owners("storedId"), colabId: owners("colabId"), handle: owners("handle") };
+  }
 
   idOf(index: number): string {
-    const cell = this.cells[index]!;
-    if (cell.storedId && this.#byId(cell.storedId) === index) return cell.storedId;
-    if (cell.colabId && this.#byId(cell.colabId) === index) return cell.colabId;
-    return this.#byId(cell.handle) === index ? cell.handle : `t${index}-${this.rev.slice(0, 8)}`;
+    for (const kind of ID_KINDS) {
+      const id = this.cells.idAt(index, kind);
+      if (id && this.#ownerOf(id, index) === index) return id;
+    }
+    return `t${index}-${this.rev.slice(0, 8)}`;
   }
 
   indexOf(id: string): number {
-    const index = this.#byId(id);
+    const index = this.#ownerOf(id);
+    if (index >= 0) return index;
     if (index === SHARED) {
-      const owners = this.cells.flatMap((cell, at) =>
-        cell.storedId === id || cell.colabId === id || cell.handle === id ? `${this.idOf(at)} (index ${at})` : []
-      );
-      throw new NotebookError("ambiguous_id", `Cell id ${quote(id)} is not unique. Use one of: ${listSome(owners)}.`);
+      const sharing = this.cells.indices().filter((at) => ID_KINDS.some((kind) => this.cells.idAt(at, kind) === id));
+      const names = listSome(sharing.map((at) => `${this.idOf(at)} (index ${at})`));
+      throw new NotebookError("ambiguous_id", `Cell id ${quote(id)} is not unique. Use one of: ${names}.`);
     }
-    if (index !== undefined) return index;
     const cause = HANDLE.test(id)
       ? "This kind of id goes stale when the cell's source changes. "
       : TWIN_HANDLE.test(id)
@@ -56,26 +64,47 @@ export class CellIds {
   }
 
   isTaken(id: string): boolean {
-    return (this.#stored ??= this.#index("storedId")).has(id);
+    return this.#owners.storedId.of(id) !== NOBODY;
   }
 
-  /** Each table takes a pass over all cells, so each is built only when the ones before it have no answer. */
-  #byId(id: string): number | undefined {
-    const owner = (this.#stored ??= this.#index("storedId")).get(id) ??
-      (this.#colab ??= this.#index("colabId")).get(id);
-    if (owner !== undefined) return owner;
-    // A cell with a stored id answers to its handle too, so handles outlive an upgrade that gives every cell an id.
-    if (HANDLE.test(id)) return (this.#handles ??= this.#index("handle")).get(id);
+  #ownerOf(id: string, near?: number): number {
+    for (const kind of ID_KINDS) {
+      // A cell with a stored id answers to its handle too, so handles outlive an upgrade that gives each cell an id.
+      const owner = kind === "handle" && !HANDLE.test(id) ? NOBODY : this.#owners[kind].of(id, near);
+      if (owner !== NOBODY) return owner;
+    }
     const position = Number(TWIN_HANDLE.exec(id)?.[1]);
-    return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : undefined;
+    return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : NOBODY;
+  }
+}
+
+/** Which cell has an id of one kind. Most calls ask about few ids, and a table of all is most of such a call's cost. */
+class Owners {
+  #table = new Map<string, number>();
+  #passes = 0;
+  #isComplete = false;
+
+  constructor(readonly cells: CellList, readonly kind: IdKind) {}
+
+  /** A position, or `SHARED` or `NOBODY`. */
+  of(id: string, near?: number): number {
+    if (!this.#isComplete && !this.#table.has(id)) this.#makePass(id, near ?? this.cells.length);
+    return this.#table.get(id) ?? NOBODY;
   }
 
-  #index(kind: "storedId" | "colabId" | "handle"): Map<string, number> {
-    const owners = new Map<string, number>();
-    this.cells.forEach((cell, index) => {
-      const id = cell[kind];
-      if (id) owners.set(id, owners.has(id) ? SHARED : index);
-    });
-    return owners;
+  #makePass(wanted: string, near: number): void {
+    const { cells, kind } = this;
+    const table = this.#table = new Map([[wanted, NOBODY]]);
+    const takesAll = ++this.#passes > MOST_PASSES;
+    for (let at = near; at < Math.min(near + NEIGHBOURS, cells.length); at++) table.set(cells.idAt(at, kind), NOBODY);
+    let hasAny = false;
+    for (let at = 0; at < cells.length; at++) {
+      const id = cells.idAt(at, kind);
+      if (id === "") continue;
+      hasAny = true;
+      const owner = table.get(id);
+      if (takesAll || owner !== undefined) table.set(id, (owner ?? NOBODY) === NOBODY ? at : SHARED);
+    }
+    this.#isComplete = takesAll || !hasAny;
   }
 }

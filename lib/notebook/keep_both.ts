@@ -19,7 +19,7 @@ export function keepBoth(ours: Notebook, theirs: Notebook): Notebook {
   theirs.cells.forEach((cell, at) => {
     const partner = oldOf[at]!;
     if (partner >= 0 && !moved.has(at)) previous = partner;
-    if (partner >= 0 && withoutId(cell).equals(withoutId(ours.cells[partner]!))) return void same.add(partner);
+    if (partner >= 0 && withoutId(cell).equals(withoutId(ours.cells.at(partner)))) return void same.add(partner);
     // Where both sides added cells at one place, ours come first.
     while (partner < 0 && previous + 1 < ours.cells.length && !partnered.has(previous + 1)) previous++;
     const anchor = partner >= 0 ? partner : previous;
@@ -28,13 +28,11 @@ export function keepBoth(ours: Notebook, theirs: Notebook): Notebook {
   });
   const cells = [
     ...followers.get(-1) ?? [],
-    ...ours.cells.flatMap((
-      cell,
-      at,
-    ) => [same.has(at) ? cell : tagged(cell, "conflict-ours"), ...followers.get(at) ?? []]),
+    ...ours.cells.map((cell, at) => [same.has(at) ? cell : tagged(cell, "conflict-ours"), ...followers.get(at) ?? []])
+      .flat(),
   ];
 
-  let root = ours.root;
+  let root = ours.shell;
   const differing = [...theirs.metadata?.members ?? []].filter(([key, value]) =>
     !value.equals(ours.metadata?.get(key))
   );
@@ -42,7 +40,7 @@ export function keepBoth(ours: Notebook, theirs: Notebook): Notebook {
     root = root.with("metadata", shelter(ours.metadata, [["conflict_theirs", Json.object(differing)]]));
   }
   if (theirs.minor > ours.minor) root = root.with("nbformat_minor", theirs.minor);
-  return ours.withCells(cells, root);
+  return ours.with(cells, root);
 }
 
 /** Two upgrades of one cell give it two random ids, which is no difference worth a second copy. */

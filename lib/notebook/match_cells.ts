@@ -5,6 +5,7 @@
  */
 import { diffArrays } from "diff";
 import type { Cell } from "./cell.ts";
+import type { CellList } from "./cell_list.ts";
 
 /** Beyond these, the leftovers are told as removed and added. */
 const MOST_COMPARISONS = 200_000;
@@ -23,9 +24,8 @@ export interface Matching {
 /** Unpaired positions in the old and in the new notebook. */
 type Gap = readonly [number[], number[]];
 
-export function matchCells(older: readonly Cell[], newer: readonly Cell[]): Matching {
+export function matchCells(older: CellList, newer: CellList): Matching {
   const matcher = new Matcher(older, newer);
-  const idOf = (cell: Cell): string => cell.storedId || cell.colabId;
   matcher.pairUnique(idOf);
   const idsAreComparable = matcher.oldOf.some((old) => old >= 0);
   matcher.pairUnique(contentOf);
@@ -38,12 +38,16 @@ export function matchCells(older: readonly Cell[], newer: readonly Cell[]): Matc
   for (const [olds, news] of matcher.gaps()) {
     // As many cells of the same types at the same place: they were rewritten.
     const fits = (old: number, at: number): boolean =>
-      older[old]!.type === newer[news[at]!]!.type && mayPair(older[old]!, newer[news[at]!]!);
+      older.at(old).type === newer.at(news[at]!).type && mayPair(older.at(old), newer.at(news[at]!));
     if (olds.length === news.length && olds.every(fits)) olds.forEach((old, at) => matcher.pair(old, news[at]!));
   }
   const stayed = new Set(matcher.anchors());
   const { oldOf } = matcher;
   return { oldOf, moved: new Set([...oldOf.keys()].filter((at) => oldOf[at]! >= 0 && !stayed.has(at))) };
+}
+
+function idOf(cell: Cell): string {
+  return cell.storedId || cell.colabId;
 }
 
 function contentOf(cell: Cell): string {
@@ -55,7 +59,7 @@ class Matcher {
   readonly #isTaken: Uint8Array;
   #comparisonsLeft = MOST_COMPARISONS;
 
-  constructor(readonly older: readonly Cell[], readonly newer: readonly Cell[]) {
+  constructor(readonly older: CellList, readonly newer: CellList) {
     this.oldOf = new Int32Array(newer.length).fill(-1);
     this.#isTaken = new Uint8Array(older.length);
   }
@@ -75,8 +79,8 @@ class Matcher {
   /** Pairs the cells whose key occurs once on each side. */
   pairUnique(keyOf: (cell: Cell) => string): void {
     const [olds, news] = this.unpaired();
-    const oldsByKey = Map.groupBy(olds, (at) => keyOf(this.older[at]!));
-    for (const [key, group] of Map.groupBy(news, (at) => keyOf(this.newer[at]!))) {
+    const oldsByKey = Map.groupBy(olds, (at) => keyOf(this.older.at(at)));
+    for (const [key, group] of Map.groupBy(news, (at) => keyOf(this.newer.at(at)))) {
       const partners = oldsByKey.get(key);
       if (key && group.length === 1 && partners?.length === 1) this.pair(partners[0]!, group[0]!);
     }
@@ -84,7 +88,7 @@ class Matcher {
 
   /** Pairs identical cells within a gap, keeping their order. */
   pairInOrder([olds, news]: Gap): void {
-    const [a, b] = [olds.map((at) => contentOf(this.older[at]!)), news.map((at) => contentOf(this.newer[at]!))];
+    const [a, b] = [olds.map((at) => contentOf(this.older.at(at))), news.map((at) => contentOf(this.newer.at(at)))];
     let [old, now] = [0, 0];
     for (const { added, removed, count } of diffArrays(a, b, { maxEditLength: LONGEST_EDIT_SCRIPT }) ?? []) {
       if (!added && !removed) { for (let at = 0; at < count; at++) this.pair(olds[old + at]!, news[now + at]!); }
@@ -96,9 +100,9 @@ class Matcher {
   /** Pairs the identical cells that are left, wherever they are. */
   pairTwins(): void {
     const [olds, news] = this.unpaired();
-    const byContent = Map.groupBy(olds.reverse(), (at) => contentOf(this.older[at]!));
+    const byContent = Map.groupBy(olds.reverse(), (at) => contentOf(this.older.at(at)));
     for (const now of news) {
-      const old = byContent.get(contentOf(this.newer[now]!))?.pop();
+      const old = byContent.get(contentOf(this.newer.at(now)))?.pop();
       if (old !== undefined) this.pair(old, now);
     }
   }
@@ -107,11 +111,11 @@ class Matcher {
   pairAlike([olds, news]: Gap, least: number, mayPair: (a: Cell, b: Cell) => boolean): void {
     if (olds.length * news.length > this.#comparisonsLeft || olds.length * news.length === 0) return;
     this.#comparisonsLeft -= olds.length * news.length;
-    const oldWords = olds.map((at) => wordsOf(this.older[at]!));
+    const oldWords = olds.map((at) => wordsOf(this.older.at(at)));
     const candidates = news.flatMap((now) => {
-      const words = wordsOf(this.newer[now]!);
+      const words = wordsOf(this.newer.at(now));
       return olds.map((old, at) => ({ old, now, score: likeness(oldWords[at]!, words) }))
-        .filter(({ old, score }) => score >= least && mayPair(this.older[old]!, this.newer[now]!));
+        .filter(({ old, score }) => score >= least && mayPair(this.older.at(old), this.newer.at(now)));
     });
     for (const { old, now } of candidates.sort((a, b) => b.score - a.score)) {
       if (!this.#isTaken[old] && this.oldOf[now]! < 0) this.pair(old, now);

@@ -23,7 +23,10 @@ export class CellMaker {
   readonly #given = new Set<string>();
 
   constructor(readonly notebook: Notebook) {
-    this.#sample = notebook.cells.slice(0, SAMPLE_SIZE);
+    this.#sample = Array.from(
+      { length: Math.min(notebook.cells.length, SAMPLE_SIZE) },
+      (_, at) => notebook.cells.at(at),
+    );
     const strings = this.#sample.filter((cell) => cell.json.get("source")?.kind === "string");
     this.#sourceIsString = strings.length > this.#sample.length / 2;
   }

@@ -3,8 +3,9 @@ import { bomLength, encode, skipSpace } from "../json/bytes.ts";
 import { parse } from "../json/parse.ts";
 import { print } from "../json/print.ts";
 import { JsonSyntaxError, MAX_DEPTH, type Scan } from "../json/scan.ts";
-import { Json, newEntry } from "../json/value.ts";
-import { Cell, type CellFacts } from "./cell.ts";
+import { Json } from "../json/value.ts";
+import type { CellFacts } from "./cell.ts";
+import { CellList, type CellRef } from "./cell_list.ts";
 import { NotebookError } from "./error.ts";
 import { CellIds } from "./ids.ts";
 import { notJson, notUtf8 } from "./unreadable.ts";
@@ -36,9 +37,11 @@ export class Notebook {
 
   private constructor(
     readonly origin: Origin,
-    readonly root: Json,
-    readonly cells: readonly Cell[],
+    /** The root but for its `cells`, which are out of date here once they have been rearranged. */
+    readonly shell: Json,
+    readonly cells: CellList,
     readonly rev: string,
+    readonly isRearranged = false,
   ) {}
 
   /** Takes any notebook whose cells can be found, however faulty. Otherwise throws an error that names the cause. */
@@ -48,7 +51,7 @@ export class Notebook {
     const isVersion3 = majorVersion(stored) === 3;
     const root = isVersion3 ? convertVersion3(stored) : stored;
     const origin = { stored, isVersion3, isBlank, hasBom: !isBlank && bomLength(bytes) > 0 };
-    return new Notebook(origin, root, cellsOf(root, memo?.facts), rev);
+    return new Notebook(origin, root, CellList.of(root.get("cells"), memo?.facts), rev);
   }
 
   /** No cells and no metadata, in Jupyter's spelling. */
@@ -56,8 +59,13 @@ export class Notebook {
     return Notebook.open(new Uint8Array(), "");
   }
 
+  /** The whole notebook as JSON. After an edit, this makes an object for each cell. */
+  get root(): Json {
+    return this.#rootWithCells(false);
+  }
+
   get minor(): number {
-    return this.#minor ??= minorVersion(this.root);
+    return this.#minor ??= minorVersion(this.shell);
   }
 
   /** The format version, as a reader should be told it. */
@@ -66,7 +74,7 @@ export class Notebook {
   }
 
   get metadata(): Json | undefined {
-    return this.root.get("metadata");
+    return this.shell.get("metadata");
   }
 
   get ids(): CellIds {
@@ -76,35 +84,33 @@ export class Notebook {
   /** The file's habit, judged by the root and the first cell. */
   get sortsKeys(): boolean {
     const { stored } = this.origin;
-    return stored.hasSortedKeys && (stored.get("cells")?.entries[0]?.value.hasSortedKeys ?? true);
+    return stored.hasSortedKeys && (stored.get("cells")?.firstEntries(1)[0]?.value.hasSortedKeys ?? true);
   }
 
-  /** With these cells in `root`, which is this notebook's with changes elsewhere. */
-  withCells(cells: readonly Cell[], root: Json = this.root): Notebook {
-    const list = root.get("cells");
-    const entries = cells.map(({ json, entry }) =>
-      !entry ? newEntry(json) : entry.value === json ? entry : { ...entry, value: json }
-    );
-    if (list?.kind === "list") root = root.with("cells", list.withEntries(entries));
-    else if (cells.length > 0) root = root.with("cells", Json.of([]).withEntries(entries));
-    return new Notebook(this.origin, root, cells, this.rev);
+  /** With other cells, or with `shell` changed in something else than its cells. */
+  with(refs: readonly CellRef[] | undefined, shell: Json): Notebook {
+    const cells = refs ? this.cells.rearranged(refs) : this.cells;
+    return new Notebook(this.origin, shell, cells, this.rev, this.isRearranged || refs !== undefined);
   }
 
   /** With a root that has been through the rules. It prints as a sound file of version 4, whatever the old one was. */
   withRepairedRoot(root: Json): Notebook {
     const origin = { stored: this.origin.stored, isVersion3: false, isBlank: false, hasBom: false };
-    return new Notebook(origin, root, cellsOf(root), this.rev);
+    return new Notebook(origin, root, CellList.of(root.get("cells")), this.rev);
   }
 
   /** The same content, known by another rev. */
   withRev(rev: string): Notebook {
-    return new Notebook(this.origin, this.root, this.cells, rev);
+    return new Notebook(this.origin, this.shell, this.cells, rev, this.isRearranged);
   }
 
   /** The file's content, as pieces to write in order. */
   print(): Uint8Array[] {
     try {
-      return print(this.origin.stored, this.root, { sortKeys: this.sortsKeys, dropBom: !this.origin.hasBom });
+      return print(this.origin.stored, this.#rootWithCells(true), {
+        sortKeys: this.sortsKeys,
+        dropBom: !this.origin.hasBom,
+      });
     } catch (error) {
       if (!(error instanceof JsonSyntaxError)) throw error;
       throw new NotebookError("too_deep", `The result would nest past the limit of ${MAX_DEPTH} levels. Flatten it.`);
@@ -116,8 +122,17 @@ export class Notebook {
     const { bytes, jumps, habits } = this.origin.stored.source!;
     return {
       scan: { jumps: pieces ? jumps.carriedTo(pieces, bytes) : jumps, habits },
-      facts: this.cells.map((cell) => cell.facts),
+      facts: this.cells.facts,
     };
+  }
+
+  #rootWithCells(inRuns: boolean): Json {
+    const list = this.shell.get("cells");
+    if (!this.isRearranged || (list?.kind !== "list" && this.cells.length === 0)) return this.shell;
+    return this.shell.with(
+      "cells",
+      (list?.kind === "list" ? list : Json.of([])).rebuiltWith(this.cells.entries(inRuns)),
+    );
   }
 }
 
@@ -132,8 +147,4 @@ function parseFile(bytes: Uint8Array, known: Scan | undefined): Json {
   } catch (error) {
     throw error instanceof JsonSyntaxError ? notJson(bytes, error) : error;
   }
-}
-
-function cellsOf(root: Json, facts?: readonly CellFacts[]): Cell[] {
-  return root.get("cells")?.entries.map((entry, at) => new Cell(entry.value, entry, facts?.[at])) ?? [];
 }

@@ -12,12 +12,11 @@ const LONGEST_VALUE = 300;
  * would change in cells that did not. Images and large values stand as fingerprints, so a change in one shows.
  */
 export function plainText(notebook: Notebook): string {
-  return [`nbformat ${notebook.version}`, ...metadataLines(notebook.metadata), ...notebook.cells.flatMap(cellLines)]
+  return [`nbformat ${notebook.version}`, ...metadataLines(notebook.metadata), ...notebook.cells.map(cellLines).flat()]
     .join("\n");
 }
 
-function cellLines(stored: Cell): string[] {
-  const cell = stored.transient();
+function cellLines(cell: Cell): string[] {
   const output = outputText(cell);
   const payloads = cell.outputs.flatMap((each) => [...each.get("data")?.members ?? []])
     .filter(([mime]) => !mime.startsWith("text/"));

@@ -58,7 +58,7 @@ export function repair(bytes: Uint8Array, rev: string, options: RepairOptions): 
 
 /** A notebook from version 3 as it is written: valid, and with ids. Its cells keep their positions. */
 export function completeConversion(notebook: Notebook): Notebook {
-  if (notebook.cells.some(({ json }) => json.kind !== "object")) {
+  if (notebook.root.get("cells")!.items.some(({ kind }) => kind !== "object")) {
     throw new NotebookError("needs_repair", "A cell of this version 3 notebook is no object. Run repair_notebook.");
   }
   return notebook.withRepairedRoot(checkRoot(notebook.root, new Site(IDS_MINOR)));

@@ -34,7 +34,9 @@ const missed: string[] = [];
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 const row = (...cells: (string | number)[]) =>
-  console.log(`| ${cells.map((cell) => typeof cell === "number" ? cell.toFixed(cell < 100 ? 1 : 0) : cell).join(" | ")} |`);
+  console.log(
+    `| ${cells.map((cell) => typeof cell === "number" ? cell.toFixed(cell < 100 ? 1 : 0) : cell).join(" | ")} |`,
+  );
 
 function table(...headings: string[]) {
   console.log();
@@ -44,7 +46,8 @@ function table(...headings: string[]) {
 
 function hold(name: string, value: number, most: number): string {
   if (value > most) missed.push(`${name}: ${value.toFixed(2)}, over ${most.toFixed(2)}`);
-  return value.toFixed(value < 100 ? 2 : 0) + (Number.isFinite(most) ? ` (≤ ${+most.toFixed(most < 100 ? 1 : 0)})` : "");
+  return value.toFixed(value < 100 ? 2 : 0) +
+    (Number.isFinite(most) ? ` (≤ ${+most.toFixed(most < 100 ? 1 : 0)})` : "");
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -106,7 +109,17 @@ async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) 
 }
 
 async function edits(python: LineProcess) {
-  table("Notebook", "Edit ms", "Floor ms", "Floors", "nbformat ms", "Speed-up", "First edit ms", "Outline ms", "Peak MB");
+  table(
+    "Notebook",
+    "Edit ms",
+    "Floor ms",
+    "Floors",
+    "nbformat ms",
+    "Speed-up",
+    "First edit ms",
+    "Outline ms",
+    "Peak MB",
+  );
   const speedUps = [];
   for (const [shape, most] of [...FIVE, [{ ...MANY, label: "20,000 cells, no ids", withoutIds: true }, 3] as const]) {
     const { name, first, edit, list, floor, nbformat, peak } = await measure(shape, python, NBFORMAT_RUNS);

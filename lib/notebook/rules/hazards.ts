@@ -8,11 +8,11 @@ import type { Site } from "./site.ts";
 
 export function checkHazards(notebook: Notebook, site: Site): void {
   const hasNonFinite = notebook.origin.stored.source!.habits.hasNonFinite;
-  if (hasNonFinite) checkFinite(notebook.root.without("cells"), site);
+  if (hasNonFinite) checkFinite(notebook.shell.without("cells"), site);
   let latestRun = -1;
   let isInOrder = true;
-  notebook.cells.forEach((stored, index) => {
-    const [cell, here] = [stored.transient(), site.inCell(index)];
+  notebook.cells.forEach((cell, index) => {
+    const here = site.inCell(index);
     if (hasNonFinite) checkFinite(cell.json, here);
     checkLineEnds(cell, here);
     for (const name of missingAttachments(cell)) {

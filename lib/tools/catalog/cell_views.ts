@@ -30,7 +30,7 @@ export function viewsOf(selection: Selection, most: number): { views: Fields[]; 
   const views: Fields[] = [];
   let [content, size, whole] = [0, 0, 0];
   for (const [step, index] of indices.slice(start, start + most).entries()) {
-    const cell = notebook.cells[index]!;
+    const cell = notebook.cells.at(index);
     const head = { index, id: notebook.ids.idOf(index), type: clip(cell.type, 40) };
     if (whole === step) {
       const view = { ...head, ...contentOf(cell, offsetOf(start + step)) };
@@ -69,7 +69,7 @@ function contentOf(cell: Cell, offset: number): Fields & { source: string; outpu
 export function addCells(page: Page, { notebook, indices, start, offsetOf }: Selection): void {
   for (let position = start; position < indices.length; position++) {
     const index = indices[position]!;
-    const cell = notebook.cells[index]!;
+    const cell = notebook.cells.at(index);
     const offset = offsetOf(position);
     const rest = offset > 0 ? windowOf(cell.source, offset, Infinity) : cell.source;
     const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}, hash ${cell.hash}` +

@@ -28,7 +28,7 @@ const OLD_AND_NEW = {
 
 /** The guard is about what the caller read, so it looks at the cell as it was before the batch. */
 export function checkHash(draft: Draft, slot: Slot, expected: string | undefined): void {
-  const { hash } = draft.base.cells[slot]!;
+  const { hash } = draft.base.cells.at(slot);
   if (expected === undefined || expected === hash) return;
   throw new NotebookError(
     "changed_on_disk",

@@ -24,13 +24,13 @@ export const listCells = defineTool({
   run(workspace, { path, start = 0, headings_only }) {
     const notebook = workspace.read(path).open();
     const { cells, ids } = notebook;
-    const indices = [...cells.keys()].slice(start)
-      .filter((index) => !headings_only || headingsOf(cells[index]!.transient()).length > 0);
+    const indices = cells.indices().slice(start)
+      .filter((index) => !headings_only || headingsOf(cells.at(index)).length > 0);
     const summary = (cell: Cell): string => headings_only ? headingsText(cell) : summaryOf(cell);
     return {
       json() {
         const entries: Fields[] = indices.slice(0, workspace.most(MOST_CELLS)).map((index) => {
-          const cell = cells[index]!.transient();
+          const cell = cells.at(index);
           return {
             index,
             id: ids.idOf(index),
@@ -48,7 +48,7 @@ export const listCells = defineTool({
         page.add(headerOf(notebook), "heading");
         function* lines(): Generator<string> {
           for (const index of indices) {
-            const cell = cells[index]!.transient();
+            const cell = cells.at(index);
             yield `${index} ${ids.idOf(index)} ${lineOf(cell, summary(cell))}`;
           }
         }
@@ -63,8 +63,7 @@ export const listCells = defineTool({
 export function headerOf(notebook: Notebook): string {
   const counts = new Map<string, number>();
   const failed: number[] = [];
-  notebook.cells.forEach((stored, index) => {
-    const cell = stored.transient();
+  notebook.cells.forEach((cell, index) => {
     counts.set(cell.type, (counts.get(cell.type) ?? 0) + 1);
     if (errorName(cell) !== undefined) failed.push(index);
   });

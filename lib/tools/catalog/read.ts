@@ -68,7 +68,7 @@ export const readNotebook = defineTool({
   args: { start: START, offset: OFFSET },
   run(workspace, { path, start = 0, offset = 0 }) {
     const notebook = workspace.read(path).open();
-    const indices = [...notebook.cells.keys()];
+    const indices = notebook.cells.indices();
     const selection = { notebook, indices, start, offsetOf: (position: number) => position === start ? offset : 0 };
     return {
       json() {

@@ -36,7 +36,7 @@ export const readOutput = defineTool({
     const { offset = 0, tail = false, first_image } = args;
     const notebook = workspace.read(args.path).open();
     const index = findCell(notebook, args);
-    const cell = notebook.cells[index]!;
+    const cell = notebook.cells.at(index);
     const whole = outputText(cell);
     const length = lengthOf(whole);
     const wanted = typeof tail === "number" && tail > 0 ? lengthOf(whole.split("\n").slice(-tail).join("\n")) : length;

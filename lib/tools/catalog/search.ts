@@ -48,12 +48,11 @@ export const searchCells = defineTool({
     let total = 0;
 
     const search = (path: string, notebook: Notebook): void => {
-      const texts = notebook.cells.flatMap((stored, index) => {
-        const cell = stored.transient();
+      const texts = notebook.cells.map((cell, index) => {
         if (args.cell_type && cell.type !== args.cell_type) return [];
         const output = args.outputs ? [{ index, text: outputText(cell), where: { in: "output" as const } }] : [];
         return [{ index, text: cell.source, where: {} }, ...output];
-      });
+      }).flat();
       const found = new MatchClock().run(query, () => {
         const shown = [];
         let count = total;

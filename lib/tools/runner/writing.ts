@@ -38,7 +38,7 @@ export class FileWorkspace extends Reader implements Workspace {
     return this.#guarded(args, async (snapshot, file) => {
       const { before, after: edited } = change(file);
       const unchanged = { rev: file.rev, changed: false, notebook: before, ...(args.dry_run && { preview: [] }) };
-      if (edited.root === before.root && edited.origin === before.origin) return unchanged;
+      if (edited === before) return unchanged;
       const after = edited.origin.isVersion3 ? completeConversion(edited) : edited;
       const pieces = after.print();
       if (equalsPieces(file.bytes, pieces)) return unchanged;

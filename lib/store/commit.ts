@@ -3,12 +3,22 @@
  * The caller holds the lock, which is why the temporary names can be fixed: the next write clears what a crash left.
  * @module
  */
-import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { changedOnDisk, explain, StoreError } from "./error.ts";
-import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, withFile } from "./files.ts";
+import {
+  attempt,
+  helperPath,
+  IS_WINDOWS,
+  lstatIfPresent,
+  retryWhileBusy,
+  sha256,
+  withFile,
+  writeAll,
+} from "./files.ts";
 import { inChunks, type Pieces, sizeOf } from "./pieces.ts";
 import { checkSize, type Snapshot } from "./snapshot.ts";
+
+const SLOW_TO_FREE_BYTES = 2 ** 20;
 
 export interface Committed {
   readonly digest: string;
@@ -37,7 +47,7 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
     });
     old.replacedBy(pieces, digest);
     try {
-      if (backup) await retryWhileBusy(() => Deno.renameSync(oldPath, backupPath(path)));
+      if (backup) await renameOver(oldPath, backupPath(path));
       return { digest };
     } catch (error) {
       return { digest, warning: `The edit is saved. ${explain(error, `replace ${backupPath(path)}`).message}` };
@@ -83,6 +93,18 @@ async function withTemporaries<T>(path: string, work: (newPath: string, oldPath:
   }
 }
 
+/** The system frees a replaced file when its last handle closes, which takes long. So that waits until after the reply. */
+async function renameOver(from: string, to: string): Promise<void> {
+  const replaced = IS_WINDOWS ? undefined : lstatIfPresent(to);
+  if (replaced?.isFile && replaced.size >= SLOW_TO_FREE_BYTES) {
+    attempt(() => {
+      const handle = Deno.openSync(to);
+      setTimeout(() => handle.close(), 1);
+    });
+  }
+  await retryWhileBusy(() => Deno.renameSync(from, to));
+}
+
 function checkBackupName(path: string): void {
   let usable = false;
   attempt(() => usable = !lstatIfPresent(backupPath(path))?.isDirectory);
@@ -98,16 +120,13 @@ function checkBackupName(path: string): void {
 async function writeSynced(path: string, pieces: Pieces, like?: Deno.FileInfo): Promise<string> {
   const file = Deno.openSync(path, { write: true, createNew: true, mode: like ? 0o600 : 0o666 });
   try {
-    const hash = createHash("sha256");
-    for (const chunk of inChunks(pieces)) {
-      // Another thread writes while this one hashes.
-      const writing = file.write(chunk);
-      hash.update(chunk);
-      for (let done = await writing; done < chunk.length;) done += await file.write(chunk.subarray(done));
-    }
+    for (const chunk of inChunks(pieces)) writeAll(file, chunk);
     if (like && !IS_WINDOWS) copyAccess(path, file.statSync(), like);
-    file.syncSync();
-    return hash.digest("hex");
+    // Another thread waits for the disk while this one hashes.
+    const syncing = file.sync();
+    const digest = sha256(pieces);
+    await syncing;
+    return digest;
   } finally {
     file.close();
   }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { applyDelta, deltasBetween } from "./delta.ts";
 import { explain, StoreError } from "./error.ts";
@@ -29,7 +28,7 @@ export class History {
 
   constructor(stateFolder: string, readonly path: string, readonly limit: number = MAX_HISTORY_BYTES) {
     this.#root = join(stateFolder, "history-v1");
-    this.#folder = join(this.#root, sha256(path).slice(0, 32));
+    this.#folder = join(this.#root, sha256([path]).slice(0, 32));
   }
 
   /** Adds the step from `old` to `pieces`, and forgets what could have been redone. */
@@ -82,9 +81,7 @@ export class History {
         pieces = applyDelta(pieces, redo ? step.forward : step.backward);
         digest = redo ? step.after : step.before;
       }
-      if (pieces.reduce((hash, piece) => hash.update(piece), createHash("sha256")).digest("hex") === digest) {
-        return pieces;
-      }
+      if (sha256(pieces) === digest) return pieces;
     } catch (error) {
       if (error instanceof StoreError) throw error;
     }

@@ -33,7 +33,7 @@ export class Snapshot {
     readonly bytes: Uint8Array,
     buffer: Uint8Array,
   ) {
-    this.digest = latest && equalsPieces(bytes, latest.pieces) ? latest.digest : sha256(bytes);
+    this.digest = latest && equalsPieces(bytes, latest.pieces) ? latest.digest : sha256([bytes]);
     this.#content = { buffer, pieces: [bytes], digest: this.digest };
   }
 

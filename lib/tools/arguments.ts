@@ -1,5 +1,5 @@
 /** From the untidy arguments that models send to checked ones. */
-import type * as z from "zod";
+import type * as z from "zod/mini";
 import { parseKeepingNumbers } from "../json/parse.ts";
 import { MAX_DEPTH } from "../json/scan.ts";
 import { Json } from "../json/value.ts";
@@ -29,7 +29,7 @@ export function isBlank(value: unknown): boolean {
 /** `refused` are arguments of the schema that this caller may not use. */
 export function parseArguments(
   tool: Manual,
-  schema: z.ZodObject,
+  schema: z.ZodMiniObject,
   given: unknown,
   refused: readonly string[] = [],
 ): Arguments {

@@ -1,5 +1,5 @@
 /** Tools that edit a draft. A single edit is a batch of one, so both kinds end in `runEdits`. */
-import * as z from "zod";
+import * as z from "zod/mini";
 import { Draft } from "../notebook/draft.ts";
 import { counted } from "../notebook/text.ts";
 import {
@@ -16,7 +16,7 @@ import {
 } from "./tool.ts";
 import { writeReply } from "./write_reply.ts";
 
-export function defineEdit<Shape extends z.ZodRawShape>(
+export function defineEdit<Shape extends z.core.$ZodShape>(
   spec: Manual & { readonly args: Shape; readonly apply: (draft: Draft, args: ArgumentsOf<Shape>) => Report },
 ): Tool {
   const { apply, ...rest } = spec;

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 
 /** The part of JSON Schema that every model's API takes. */
 export interface PortableSchema {
@@ -10,9 +10,9 @@ export interface PortableSchema {
   readonly enum?: readonly string[];
 }
 
-const converted = new WeakMap<z.ZodType, PortableSchema>();
+const converted = new WeakMap<z.ZodMiniType, PortableSchema>();
 
-export function portableSchema(schema: z.ZodType): PortableSchema {
+export function portableSchema(schema: z.ZodMiniType): PortableSchema {
   if (!converted.has(schema)) {
     converted.set(schema, prune(z.toJSONSchema(schema, { unrepresentable: "any" }) as PortableSchema, true));
   }

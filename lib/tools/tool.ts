@@ -1,11 +1,12 @@
 /** What a tool is: one record, from which the MCP listing, the CLI, the help and the reference all come. */
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Change } from "../notebook/diff.ts";
 import type { Draft, Slot } from "../notebook/draft.ts";
 import type { Image } from "../notebook/images.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import type { Arguments, Page } from "./page.ts";
 import type { PortableSchema } from "./portable_schema.ts";
+import { flag, optionalText, text } from "./schema.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -105,22 +106,22 @@ export interface Manual {
 }
 
 export interface Tool extends Manual {
-  readonly schema: z.ZodObject;
+  readonly schema: z.ZodMiniObject;
   readonly run: (workspace: Workspace, args: Arguments) => Reply | Promise<Reply>;
   /** Set if the tool can be an edit in a batch. */
-  readonly edit?: { readonly schema: z.ZodObject; readonly apply: (draft: Draft, args: Arguments) => Report };
+  readonly edit?: { readonly schema: z.ZodMiniObject; readonly apply: (draft: Draft, args: Arguments) => Report };
 }
 
-export type ArgumentsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+export type ArgumentsOf<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;
 
-const PATH = z.string().describe("The notebook's path");
+const PATH = text("The notebook's path");
 const GUARDS = {
-  expected_rev: z.string().optional().describe("Refuse the write unless the file has this rev"),
-  dry_run: z.boolean().optional().describe("Return the diff and write nothing"),
+  expected_rev: optionalText("Refuse the write unless the file has this rev"),
+  dry_run: flag("Return the diff and write nothing"),
 };
 
 /** Adds `path` to the arguments, and the guards to those of a tool that writes. */
-export function defineTool<Shape extends z.ZodRawShape>(
+export function defineTool<Shape extends z.core.$ZodShape>(
   spec: Manual & {
     readonly args: Shape;
     readonly run: (workspace: Workspace, args: ArgumentsOf<Shape> & WriteArguments) => Reply | Promise<Reply>;

@@ -1,5 +1,4 @@
 /** The edits of what a cell or a notebook holds besides its text: outputs, metadata and tags. */
-import * as z from "zod";
 import type { Json } from "../../json/value.ts";
 import { oneOf } from "../../notebook/address.ts";
 import { keepsOutput, withMetadata, withMetadataMember, withoutOutputs, withTags } from "../../notebook/cell_edits.ts";
@@ -7,11 +6,12 @@ import { NotebookError } from "../../notebook/error.ts";
 import { clip, counted, listSome, quote } from "../../notebook/text.ts";
 import { someOf } from "../bounds.ts";
 import { defineEdit } from "../edit_tool.ts";
+import { described, flag, texts } from "../schema.ts";
 import type { Outcome } from "../tool.ts";
-import { ANY_OBJECT, CELL, cellReport, CELLS, cellsReport, flag, SECTION } from "./shared.ts";
+import { ANY_OBJECT, CELL, cellReport, CELLS, cellsReport, SECTION } from "./shared.ts";
 
 const METADATA = {
-  metadata: ANY_OBJECT.meta({ type: "object", description: "The new metadata, a JSON object" }),
+  metadata: described(ANY_OBJECT, "The new metadata, a JSON object"),
   merge: flag("Apply it as a JSON merge patch: other keys stay, and null removes one"),
 };
 const METADATA_DETAILS = "Values that come out equal keep their bytes, and so does one written back as the marker " +
@@ -103,8 +103,8 @@ export const tagCells = defineEdit({
   args: {
     ...CELLS,
     section: SECTION,
-    add: z.array(z.string()).optional().describe("The tags to add"),
-    remove: z.array(z.string()).optional().describe("The tags to remove"),
+    add: texts("The tags to add"),
+    remove: texts("The tags to remove"),
   },
   apply(draft, args) {
     const { add = [], remove = [] } = args;

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { NotebookError } from "../../notebook/error.ts";
 import { quote } from "../../notebook/text.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
@@ -7,6 +7,7 @@ import { runEdits } from "../edit_tool.ts";
 import { NbEditError } from "../error.ts";
 import type { Arguments } from "../page.ts";
 import { type PortableSchema, portableSchema } from "../portable_schema.ts";
+import { described } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./annotate.ts";
@@ -43,7 +44,7 @@ export const applyEdits: Tool = defineTool({
   positionals: ["edits"],
   example: `analysis.ipynb '[{"op": "delete_cell", "index": 1}, {"op": "merge_cells", "indices": [2, 3]}]'`,
   effect: "changes",
-  args: { edits: z.array(ANY_OBJECT).describe("A list of {op, ...}") },
+  args: { edits: described(z.array(ANY_OBJECT), "A list of {op, ...}") },
   listedAs: () => ({ edits: { type: "array", items: editSchema() } }),
   run(workspace, args) {
     if (args.edits.length > MAX_EDITS) {

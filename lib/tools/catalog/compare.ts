@@ -6,9 +6,10 @@ import { plainText } from "../../notebook/plain_text.ts";
 import { counted } from "../../notebook/text.ts";
 import { pageOf } from "../bounds.ts";
 import { cutToBytes } from "../page.ts";
+import { optionalText } from "../schema.ts";
 import { defineTool } from "../tool.ts";
 import { diffTone } from "../write_reply.ts";
-import { optionalText, START } from "./shared.ts";
+import { START } from "./shared.ts";
 
 const PAGE_SIZE = 200;
 const LONGEST_DIFF_BYTES = 8000;

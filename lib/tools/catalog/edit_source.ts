@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import type { Cell } from "../../notebook/cell.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/cell_edits.ts";
 import type { Draft, Slot } from "../../notebook/draft.ts";
@@ -7,6 +7,7 @@ import { patchReplacement, withLineEndsOf } from "../../notebook/patch.ts";
 import { compilePattern, expandTemplate } from "../../notebook/pattern.ts";
 import { counted, quote, type Replacement } from "../../notebook/text.ts";
 import { defineEdit } from "../edit_tool.ts";
+import { optionalText, text } from "../schema.ts";
 import type { Tool } from "../tool.ts";
 import {
   CELL,
@@ -17,13 +18,12 @@ import {
   EXPECTED_HASH,
   KEEP_OUTPUTS,
   MATCHING,
-  optionalText,
   SUMMARY,
 } from "./shared.ts";
 
 const OLD_AND_NEW = {
-  old: z.string().describe("The text to replace"),
-  new: z.string().describe("The text to put in its place"),
+  old: text("The text to replace"),
+  new: text("The text to put in its place"),
 };
 
 /** The guard is about what the caller read, so it looks at the cell as it was before the batch. */
@@ -49,7 +49,7 @@ function defineEditCell(name: string, description: string, keepsOutputs: boolean
     args: {
       ...CELL,
       source: optionalText("The cell's new text"),
-      cell_type: CELL_TYPE.optional(),
+      cell_type: z.optional(CELL_TYPE),
       summary: SUMMARY,
       keep_outputs: KEEP_OUTPUTS,
       expected_hash: EXPECTED_HASH,

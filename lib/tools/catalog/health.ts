@@ -1,5 +1,5 @@
 /** Checking and repairing. */
-import * as z from "zod";
+import * as z from "zod/mini";
 import { checkNotebook as check, problemOf } from "../../notebook/check.ts";
 import { NotebookError } from "../../notebook/error.ts";
 import { CONFLICT_CHOICES, repair } from "../../notebook/repair.ts";
@@ -7,9 +7,10 @@ import type { Problem } from "../../notebook/rules/site.ts";
 import { counted } from "../../notebook/text.ts";
 import { pageOf, someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
+import { flag, optional, texts } from "../schema.ts";
 import { defineTool, type Fields, type NotebookFile } from "../tool.ts";
 import { writeReply } from "../write_reply.ts";
-import { flag, START } from "./shared.ts";
+import { START } from "./shared.ts";
 
 const PAGE_SIZE = 100;
 
@@ -26,7 +27,7 @@ export const checkNotebook = defineTool({
   effect: "reads",
   unlisted: ["start"],
   cliArguments: ["more_paths"],
-  args: { start: START, more_paths: z.array(z.string()).optional().describe("More notebooks or folders") },
+  args: { start: START, more_paths: texts("More notebooks or folders") },
   run(workspace, { path, start = 0, more_paths = [] }) {
     const isOneFile = more_paths.length === 0 && !workspace.isFolder(path);
     const byFile: Finding[][] = isOneFile ? [problemsOf(workspace.read(path))] : [];
@@ -74,7 +75,7 @@ export const repairNotebook = defineTool({
   effect: "changes",
   args: {
     upgrade: flag("Convert version 3, or 4.0 to 4.4, to 4.5"),
-    conflicts: z.enum(CONFLICT_CHOICES).optional().describe("Which side of git conflicts to keep"),
+    conflicts: optional(z.enum(CONFLICT_CHOICES), "Which side of git conflicts to keep"),
   },
   async run(workspace, args) {
     let fixed: readonly Problem[] = [];

@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as z from "zod/mini";
 import { Draft } from "../../notebook/draft.ts";
 import { NotebookError } from "../../notebook/error.ts";
 import { withMetadataMember } from "../../notebook/cell_edits.ts";
@@ -9,20 +9,11 @@ import { counted, listSome } from "../../notebook/text.ts";
 import { refuseNewCellFaults } from "../../notebook/validate.ts";
 import { someOf } from "../bounds.ts";
 import { defineEdit } from "../edit_tool.ts";
+import { flag, optionalText, position, text } from "../schema.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
 import { writeReply } from "../write_reply.ts";
 import { oneOf } from "../../notebook/address.ts";
-import {
-  BESIDE,
-  CELL_TYPE,
-  cellReport,
-  cellsReport,
-  flag,
-  NEW_CELLS,
-  optionalText,
-  position,
-  SUMMARY,
-} from "./shared.ts";
+import { BESIDE, CELL_TYPE, cellReport, cellsReport, NEW_CELLS, SUMMARY } from "./shared.ts";
 
 const PLACE = {
   index: position("Insert before this position; the number of cells appends"),
@@ -45,7 +36,7 @@ export const insertCell = defineEdit({
   example: 'analysis.ipynb 0 markdown "# Results"',
   effect: "adds",
   cliArguments: ["append"],
-  args: { cell_type: CELL_TYPE, source: z.string().describe("The cell's text"), ...PLACE, summary: SUMMARY },
+  args: { cell_type: CELL_TYPE, source: text("The cell's text"), ...PLACE, summary: SUMMARY },
   apply(draft, args) {
     oneOf(args, ["index", "after", "before", "append"], true);
     const [slot] = draft.insert([draft.maker.make(args)], args);
@@ -86,7 +77,7 @@ export const createNotebook = defineTool({
   example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
   effect: "adds",
   unlisted: ["expected_rev"],
-  args: { cells: NEW_CELLS.optional(), kernel: optionalText("The kernel's name; default: python3") },
+  args: { cells: z.optional(NEW_CELLS), kernel: optionalText("The kernel's name; default: python3") },
   async run(workspace, args) {
     const { cells = [], kernel = "python3" } = args;
     const draft = new Draft(Notebook.empty());

@@ -5,8 +5,9 @@ import type { Notebook } from "../../notebook/notebook.ts";
 import { errorName, outputBytes } from "../../notebook/outputs.ts";
 import { summaryOf } from "../../notebook/summary.ts";
 import { clip, counted, countLines, formatSize, listSome } from "../../notebook/text.ts";
+import { flag } from "../schema.ts";
 import { defineTool, type Fields } from "../tool.ts";
-import { flag, START } from "./shared.ts";
+import { START } from "./shared.ts";
 
 const MOST_CELLS = 500;
 const LARGE_OUTPUT_BYTES = 10_000;

@@ -1,12 +1,12 @@
 import { parse } from "node:path";
-import * as z from "zod";
 import { findCell } from "../../notebook/address.ts";
 import { type Image, imagesOf, type StoredImage } from "../../notebook/images.ts";
 import { outputText } from "../../notebook/outputs.ts";
 import { counted, formatSize, lengthOf, windowOf } from "../../notebook/text.ts";
 import { byteLength } from "../page.ts";
+import { countFrom, custom, optional, optionalText } from "../schema.ts";
 import { defineTool, type Workspace } from "../tool.ts";
-import { CELL, OFFSET, optionalText } from "./shared.ts";
+import { CELL, OFFSET } from "./shared.ts";
 
 const PAGE_LENGTH = 8000;
 const MOST_IMAGES = 6;
@@ -27,9 +27,8 @@ export const readOutput = defineTool({
   args: {
     ...CELL,
     offset: OFFSET,
-    tail: z.custom<boolean | number>((value) => typeof value === "boolean" || (Number.isInteger(value) && +value! >= 0))
-      .meta({ type: "boolean" }).optional().describe("Read from the end"),
-    first_image: z.int().min(0).optional().describe("Skip so many images"),
+    tail: optional(custom<boolean | number>("boolean", isSwitchOrCount), "Read from the end"),
+    first_image: countFrom(0, "Skip so many images"),
     save: optionalText("Write the images into this folder"),
   },
   run(workspace, args) {
@@ -80,6 +79,10 @@ export const readOutput = defineTool({
     };
   },
 });
+
+function isSwitchOrCount(value: unknown): boolean {
+  return typeof value === "boolean" || (Number.isInteger(value) && (value as number) >= 0);
+}
 
 function pickImages(
   workspace: Workspace,

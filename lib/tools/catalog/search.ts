@@ -1,4 +1,3 @@
-import * as z from "zod";
 import { NotebookError } from "../../notebook/error.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { outputText } from "../../notebook/outputs.ts";
@@ -6,8 +5,9 @@ import { compilePattern, MatchClock } from "../../notebook/pattern.ts";
 import { counted, listSome } from "../../notebook/text.ts";
 import { someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
+import { flag, text } from "../schema.ts";
 import { defineTool } from "../tool.ts";
-import { flag, MATCHING, START } from "./shared.ts";
+import { MATCHING, START } from "./shared.ts";
 
 const PAGE_SIZE = 50;
 const MOST_UNREADABLE = 10;
@@ -33,7 +33,7 @@ export const searchCells = defineTool({
   example: '. "def load_data"',
   effect: "reads",
   args: {
-    query: z.string().describe("The text to find"),
+    query: text("The text to find"),
     ...MATCHING,
     ignore_case: flag("Ignore upper and lower case"),
     outputs: flag("Search the outputs too"),

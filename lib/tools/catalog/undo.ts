@@ -1,8 +1,7 @@
-import * as z from "zod";
 import { counted } from "../../notebook/text.ts";
+import { countFrom, flag } from "../schema.ts";
 import { defineTool } from "../tool.ts";
 import { writeReply } from "../write_reply.ts";
-import { flag } from "./shared.ts";
 
 export const undoEdit = defineTool({
   name: "undo_edit",
@@ -14,7 +13,7 @@ export const undoEdit = defineTool({
   example: "analysis.ipynb --steps 3",
   effect: "changes",
   args: {
-    steps: z.int().min(1).optional().describe("How many writes to take back; default: 1"),
+    steps: countFrom(1, "How many writes to take back; default: 1"),
     redo: flag("Make undone writes again"),
   },
   async run(workspace, args) {

@@ -35,7 +35,7 @@ export class Reader {
   read(given: string): NotebookFile {
     if (given !== "-" || !this.caller.readStdin) return this.load(given, this.reach.resolve(given), false).file;
     const bytes = this.caller.readStdin();
-    return notebookFile("standard input", bytes, sha256(bytes), true);
+    return notebookFile("standard input", bytes, sha256([bytes]), true);
   }
 
   readBackup(given: string): NotebookFile {

@@ -1,8 +1,7 @@
-import { portableSchema } from "../tools/portable_schema.ts";
 import { COMMANDS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { GLOBAL_FLAGS } from "./global_flags.ts";
-import { aliasesOf, argumentsOf, commandName, flagName, isJsonValue } from "./names.ts";
+import { aliasesOf, commandName, flagName, isJsonValue } from "./names.ts";
 
 const WIDTH = 100;
 
@@ -23,7 +22,7 @@ export function generalHelp(): string {
 
 export function commandHelp(tool: Tool): string {
   const aliases = [...aliasesOf(tool)].filter(([alias]) => alias !== "file_path");
-  const flags = Object.entries(argumentsOf(tool)).map(([name, schema]): [string, string] => {
+  const flags = Object.entries(tool.args).map(([name, schema]): [string, string] => {
     const names = [...aliases.filter(([, own]) => own === name).map(([alias]) => alias), name].map(flagName);
     const word = schema.enum?.join("|") ?? ((schema.items ?? schema).type === "integer" ? "N" : "TEXT");
     const value = schema.type === "boolean" ? "" : isJsonValue(schema) ? "JSON" : schema.items ? `${word} ...` : word;
@@ -40,11 +39,10 @@ export function commandHelp(tool: Tool): string {
 }
 
 export function usageOf(tool: Tool): string {
-  const { required = [], properties } = portableSchema(tool.schema);
   const positionals = ["path", ...tool.positionals ?? []].map((name) => {
-    const schema = properties![name]!;
+    const schema = tool.args[name]!;
     const word = name.toUpperCase() + (schema.items && !isJsonValue(schema) ? " ..." : "");
-    return required.includes(name) ? word : `[${word}]`;
+    return schema.isOptional ? `[${word}]` : word;
   });
   return `nb-edit ${commandName(tool.name)} ${positionals.join(" ")} [FLAGS]`;
 }

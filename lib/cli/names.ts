@@ -1,5 +1,5 @@
 /** How the names of the table are spelt on the command line. */
-import { type PortableSchema, portableSchema } from "../tools/portable_schema.ts";
+import type { Schema } from "../tools/schema.ts";
 import type { Tool } from "../tools/tool.ts";
 
 export function commandName(tool: string): string {
@@ -10,18 +10,14 @@ export function flagName(argument: string): string {
   return "--" + commandName(argument);
 }
 
-export function argumentsOf(tool: Tool): Readonly<Record<string, PortableSchema>> {
-  return portableSchema(tool.schema).properties!;
-}
-
 /** Whether the argument's value is written as JSON, rather than as a word or several. */
-export function isJsonValue(schema: PortableSchema): boolean {
+export function isJsonValue(schema: Schema): boolean {
   return schema.type === "object" || schema.items?.type === "object";
 }
 
 /** Other names for arguments: the tool's own, `--id` for whichever takes ids, and `--json` for the JSON value. */
 export function aliasesOf(tool: Tool): Map<string, string> {
-  const own = argumentsOf(tool);
+  const own = tool.args;
   const aliases = new Map(Object.entries(tool.aliases ?? {}));
   const add = (alias: string, name: string | undefined): void => void (name && !own[alias] && aliases.set(alias, name));
   add("id", ["cell_id", "ids", "from_id"].find((name) => own[name]));

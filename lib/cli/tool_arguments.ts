@@ -1,8 +1,8 @@
 /** From a command's flags and positionals to its tool's arguments. The runner converts and checks the values. */
-import type { PortableSchema } from "../tools/portable_schema.ts";
+import type { Schema } from "../tools/schema.ts";
 import type { Tool } from "../tools/tool.ts";
 import { type FlagKind, type FlagKinds, usageError, type Words } from "./argv.ts";
-import { argumentsOf, isJsonValue } from "./names.ts";
+import { isJsonValue } from "./names.ts";
 import { readStdinText } from "./terminal.ts";
 
 /** A positional that says where is left out when one of these flags says it instead. */
@@ -12,11 +12,11 @@ const STAND_INS: Readonly<Record<string, readonly string[]>> = {
 };
 
 export function flagKindsOf(tool: Tool): FlagKinds {
-  return new Map(Object.entries(argumentsOf(tool)).map(([name, schema]) => [name, kindOf(schema)]));
+  return new Map(Object.entries(tool.args).map(([name, schema]) => [name, kindOf(schema)]));
 }
 
 export function toolArguments(tool: Tool, { flags, positionals }: Words): Record<string, unknown> {
-  const schemas = argumentsOf(tool);
+  const schemas = tool.args;
   const given = new Map([...flags].filter(([name]) => schemas[name]));
   const open = ["path", ...tool.positionals ?? []].filter((name) =>
     !given.has(name) && !STAND_INS[name]?.some((other) => given.has(other))
@@ -34,12 +34,12 @@ export function toolArguments(tool: Tool, { flags, positionals }: Words): Record
   return Object.fromEntries([...given].map(([name, values]) => [name, valueOf(name, schemas[name]!, values)]));
 }
 
-function kindOf(schema: PortableSchema): FlagKind {
+function kindOf(schema: Schema): FlagKind {
   if (schema.type === "boolean") return "switch";
   return schema.type === "array" && !isJsonValue(schema) ? "list" : "value";
 }
 
-function valueOf(name: string, schema: PortableSchema, values: readonly string[]): unknown {
+function valueOf(name: string, schema: Schema, values: readonly string[]): unknown {
   if (kindOf(schema) === "list" && values.length > 1) return values;
   const value = values.at(-1);
   return value === "-" && (name === "source" || isJsonValue(schema)) ? readStdinText() : value;

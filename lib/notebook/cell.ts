@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import type { Entry, Json } from "../json/value.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { readMultiline } from "./multiline.ts";
 
 export const CELL_TYPES = ["code", "markdown", "raw"] as const;
@@ -64,14 +64,14 @@ export class Cell {
 
   /** Of the source alone, so that it guards this cell and no other. */
   get hash(): string {
-    return shortHash(this.source);
+    return fingerprint(this.source);
   }
 
   /** An address that follows from the type and the source. */
   get handle(): string {
     if (this.facts.handle === undefined) {
       const json = this.json.transient();
-      this.facts.handle = "h" + shortHash(`${json.get("cell_type")?.text}\0${readMultiline(json.get("source"))}`);
+      this.facts.handle = "h" + fingerprint(`${json.get("cell_type")?.text}\0${readMultiline(json.get("source"))}`);
     }
     return this.facts.handle;
   }
@@ -96,8 +96,4 @@ export class Cell {
 
 export function isCellType(type: string | undefined): type is CellType {
   return CELL_TYPES.includes(type as CellType);
-}
-
-function shortHash(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 8);
 }

@@ -1,5 +1,5 @@
 /** Searching by a user's pattern, within a time limit. */
-import { createContext, Script } from "node:vm";
+import type { Script } from "node:vm";
 import { NotebookError } from "./error.ts";
 import { escapeRegExp, quote } from "./text.ts";
 
@@ -59,7 +59,8 @@ export class MatchClock {
   /** `work` may be stopped at any point, so it must change nothing that outlives it. */
   run<T>(query: string, work: () => T): T {
     // The context is no sandbox here: it is the one way to interrupt a regex that is running.
-    sandbox ??= { script: new Script("work()"), context: createContext({}) };
+    const vm = globalThis.process.getBuiltinModule("node:vm");
+    sandbox ??= { script: new vm.Script("work()"), context: vm.createContext({}) };
     sandbox.context.work = () => {
       const started = performance.now();
       const result = work();

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import type { Json } from "../json/value.ts";
 import type { Cell } from "./cell.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { readMultiline } from "./multiline.ts";
 import type { Notebook } from "./notebook.ts";
 import { outputText } from "./outputs.ts";
@@ -25,19 +25,19 @@ function cellLines(cell: Cell): string[] {
     `--- ${cell.type}`,
     ...metadataLines(cell.metadata),
     cell.source,
-    ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${fingerprint(bundle)}`),
+    ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${markOf(bundle)}`),
     ...cell.outputs.length > 0 ? ["--- output", output] : [],
-    ...payloads.map(([mime, value]) => `--- ${mime} ${fingerprint(value)}`),
+    ...payloads.map(([mime, value]) => `--- ${mime} ${markOf(value)}`),
   ];
 }
 
 function metadataLines(metadata: Json | undefined): string[] {
   return [...metadata?.members ?? []].map(([key, value]) => {
     const text = JSON.stringify(value.toData());
-    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : fingerprint(value)}`;
+    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : markOf(value)}`;
   }).sort();
 }
 
-function fingerprint(value: Json): string {
-  return "sha256:" + createHash("sha256").update(readMultiline(value).replace(/\s/g, "")).digest("hex").slice(0, 12);
+function markOf(value: Json): string {
+  return "#" + fingerprint(readMultiline(value).replace(/\s/g, ""));
 }

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { THIS_PLATFORM, toNativePath } from "../store/paths.ts";
 import { ENVIRONMENT_VARIABLES } from "../store/state_folder.ts";
 import { PACKAGE_NAME, VERSION } from "../tools/version.ts";
 
@@ -21,7 +21,7 @@ export function currentLaunch(): Launch {
   const command = Deno.execPath();
   if (Deno.build.standalone) return { command, args: [] };
   if (!Deno.mainModule.startsWith("file:")) return denoLaunch(command, `jsr:${PACKAGE_NAME}@${VERSION}`);
-  const script = fileURLToPath(Deno.mainModule);
+  const script = toNativePath(Deno.mainModule, THIS_PLATFORM);
   return denoLaunch(command, script, script.endsWith(".ts") ? join(dirname(script), "deno.json") : undefined);
 }
 

@@ -4,17 +4,9 @@
  * @module
  */
 import { dirname } from "node:path";
+import { sha256 } from "./digest.ts";
 import { changedOnDisk, explain, StoreError } from "./error.ts";
-import {
-  attempt,
-  helperPath,
-  IS_WINDOWS,
-  lstatIfPresent,
-  retryWhileBusy,
-  sha256,
-  withFile,
-  writeAll,
-} from "./files.ts";
+import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, withFile, writeAll } from "./files.ts";
 import { inChunks, type Pieces, sizeOf } from "./pieces.ts";
 import { checkSize, type Snapshot } from "./snapshot.ts";
 

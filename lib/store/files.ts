@@ -1,21 +1,17 @@
 /** Small steps on files that the lock, the commit and the history share. */
 import { Buffer } from "node:buffer";
-import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
+import { hashedName } from "./digest.ts";
 
 export const IS_WINDOWS: boolean = Deno.build.os === "windows";
 
 /** Leaves room for a suffix within the 255 bytes that most file systems allow a name. */
 const LONGEST_STEM_BYTES = 230;
 
-export function sha256(parts: readonly (Uint8Array | string)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash("sha256")).digest("hex");
-}
-
 /** The hidden name beside `path` for one of our short-lived files. */
 export function helperPath(path: string, suffix: string): string {
   const name = basename(path);
-  const stem = Buffer.byteLength(name) > LONGEST_STEM_BYTES ? sha256([name]).slice(0, 32) : name;
+  const stem = Buffer.byteLength(name) > LONGEST_STEM_BYTES ? hashedName(name) : name;
   return join(dirname(path), `.${stem}.${suffix}`);
 }
 

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { applyDelta, deltasBetween } from "./delta.ts";
+import { hashedName, sha256 } from "./digest.ts";
 import { explain, StoreError } from "./error.ts";
-import { attempt, sha256 } from "./files.ts";
+import { attempt } from "./files.ts";
 import { chargeStep, MAX_HISTORY_BYTES } from "./history_budget.ts";
 import type { Pieces } from "./pieces.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -28,7 +29,7 @@ export class History {
 
   constructor(stateFolder: string, readonly path: string, readonly limit: number = MAX_HISTORY_BYTES) {
     this.#root = join(stateFolder, "history-v1");
-    this.#folder = join(this.#root, sha256([path]).slice(0, 32));
+    this.#folder = join(this.#root, hashedName(path));
   }
 
   /** Adds the step from `old` to `pieces`, and forgets what could have been redone. */

@@ -1,6 +1,5 @@
 /** From the path that a client sent to a real path that we may touch. */
 import * as nodePath from "node:path";
-import { fileURLToPath } from "node:url";
 import { explain, StoreError } from "./error.ts";
 import { IS_WINDOWS } from "./files.ts";
 
@@ -27,7 +26,7 @@ export function homeOf({ windows, env }: Platform): string | undefined {
 /** Undoes the forms in which clients send a path: `~/x`, `file:///x`, and Cursor's `/c%3A/x`. */
 export function toNativePath(given: string, platform: Platform): string {
   const { windows } = platform;
-  if (/^file:\//i.test(given)) return fileURLToPath(given, { windows });
+  if (/^file:\//i.test(given)) return globalThis.process.getBuiltinModule("node:url").fileURLToPath(given, { windows });
   const drive = /^\/[a-z](%3A|:)[/\\]/i.exec(given);
   if (drive) return (drive[1] === ":" ? given : decodeURIComponent(given)).slice(windows ? 1 : 0);
   if (!(windows ? /^~($|[/\\])/ : /^~($|\/)/).test(given)) return given;

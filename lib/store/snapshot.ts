@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
+import { sha256 } from "./digest.ts";
 import { changedOnDisk, explain, StoreError } from "./error.ts";
-import { isSameFile, lstatIfPresent, readInto, sha256, withFile } from "./files.ts";
+import { isSameFile, lstatIfPresent, readInto, withFile } from "./files.ts";
 import { equalsPieces, type Pieces } from "./pieces.ts";
 
 export const MAX_FILE_BYTES = 2 ** 30;

@@ -1,12 +1,11 @@
 /** From the untidy arguments that models send to checked ones. */
-import type * as z from "zod/mini";
 import { parseKeepingNumbers } from "../json/parse.ts";
 import { MAX_DEPTH } from "../json/scan.ts";
 import { Json } from "../json/value.ts";
-import { clip, listSome, quote } from "../notebook/text.ts";
+import { clip, quote } from "../notebook/text.ts";
 import { NbEditError } from "./error.ts";
 import type { Arguments } from "./page.ts";
-import { type PortableSchema, portableSchema } from "./portable_schema.ts";
+import type { Schema, Shape } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Fields, Manual } from "./tool.ts";
 
@@ -15,8 +14,22 @@ export { parseKeepingNumbers };
 const EMPTY_IS_MEANT = ["source", "new", "summary"];
 /** Gemini CLI adds it to every call. */
 const IGNORED = "wait_for_previous";
-/** Text that is only looked for may hold anything that a file does. */
-const NEVER_WRITTEN = ["old", "query"];
+/** Text that is only looked for may hold anything that a file does, and a batch's edits are checked one by one. */
+const NEVER_WRITTEN = ["old", "query", "edits"];
+const MOST_FAULTS_NAMED = 25;
+const TYPE_NAMES: Record<Schema["type"], string> = {
+  object: "an object",
+  array: "a list",
+  string: "a string",
+  integer: "a whole number",
+  boolean: "true or false",
+};
+
+/** What is wrong with one value. `name` is the way to it, such as `cells[2].source`. */
+interface Fault {
+  readonly name: string;
+  readonly message: string;
+}
 
 export function isPlainObject(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Json);
@@ -26,33 +39,27 @@ export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
 
-/** `refused` are arguments of the schema that this caller may not use. */
-export function parseArguments(
-  tool: Manual,
-  schema: z.ZodMiniObject,
-  given: unknown,
-  refused: readonly string[] = [],
-): Arguments {
-  const shape = portableSchema(schema);
-  const raw = tidy(given ?? {}, { type: "object" }, "arguments", []);
+/** `refused` are arguments of the shape that this caller may not use. */
+export function parseArguments(tool: Manual, shape: Shape, given: unknown, refused: readonly string[] = []): Arguments {
+  const raw = decoded(given ?? {}, { type: "object" }, "arguments");
   if (!isPlainObject(raw)) throw badArgument(`The arguments must be an object, not ${shown(raw)}.`);
-  const known = Object.keys(shape.properties ?? {}).filter((name) => !refused.includes(name));
+  const known = Object.keys(shape).filter((name) => !refused.includes(name));
   const named = underOwnNames(raw, tool.aliases ?? {});
-  const unknown = unknownKeys(named, known, "");
+  const unknown = unknownKeys(named, known, "").map(({ message }) => message);
   if (unknown.length > 0) throw badArgument(`${unknown.join(" ")} ${tool.name} takes: ${known.join(", ")}.`);
 
-  const itemFaults: string[] = [];
-  const args = tidyMembers(named, shape, "", itemFaults, tool.emptyIsMeant);
-  refuseEmptySelection(tool, named, args);
-  const result = schema.safeParse(args, { reportInput: true });
-  const issues = result.error?.issues ?? [];
-  const faults = [...itemFaults, ...issues.map((issue) => describeIssue(issue, shape))];
+  const faults: Fault[] = [];
+  const args = checkMembers(named, shape, "", faults, tool.emptyIsMeant);
   if (faults.length > 0) {
-    const message = faults.slice(0, 25).join(" ") + (faults.length > 25 ? ` And ${faults.length - 25} more.` : "");
-    throw issues.some(({ path }) => path.length < 2) ? badArgument(message) : new NbEditError("bad_item", message);
+    const more = faults.length > MOST_FAULTS_NAMED ? ` And ${faults.length - MOST_FAULTS_NAMED} more.` : "";
+    const message = faults.slice(0, MOST_FAULTS_NAMED).map((fault) => fault.message).join(" ") + more;
+    const isInData = ({ name }: Fault): boolean =>
+      shape[name.split("[")[0]!]?.items?.type === "object" && name.includes("[");
+    throw faults.every(isInData) ? new NbEditError("bad_item", message) : badArgument(message);
   }
-  for (const name in args) if (name !== "edits" && !NEVER_WRITTEN.includes(name)) checkWritable(args[name], name, 0);
-  return result.data!;
+  refuseEmptySelection(tool, named, args);
+  for (const name in args) if (!NEVER_WRITTEN.includes(name)) checkWritable(args[name], name, 0);
+  return args;
 }
 
 function badArgument(message: string): NbEditError {
@@ -72,65 +79,84 @@ function underOwnNames(raw: Fields, aliases: Readonly<Record<string, string>>): 
   return Object.fromEntries(named);
 }
 
-function unknownKeys(object: Fields, known: readonly string[], prefix: string): string[] {
-  return Object.keys(object).filter((key) => !known.includes(key)).slice(0, 10)
-    .map((key) => `Unknown argument ${quote(prefix + key)}.${didYouMean(key, known)}`);
+function unknownKeys(object: Fields, known: readonly string[], prefix: string): Fault[] {
+  return Object.keys(object).filter((key) => !known.includes(key)).slice(0, 10).map((key) => ({
+    name: prefix + key,
+    message: `Unknown argument ${quote(prefix + key)}.${didYouMean(key, known)}`,
+  }));
 }
 
-function tidyMembers(
+function checkMembers(
   object: Fields,
-  { properties = {} }: PortableSchema,
+  shape: Shape,
   prefix: string,
-  faults: string[],
-  emptyIsMeant: readonly string[] = [],
+  faults: Fault[],
+  emptyListIsMeant: readonly string[] = [],
 ): Fields {
   const members: Fields = {};
-  for (const [name, schema] of Object.entries(properties)) {
-    const given = object[name];
-    if (given === undefined || given === null) continue;
-    if (given === "" && EMPTY_IS_MEANT.includes(name)) members[name] = given;
-    else {
-      const value = isBlank(given) ? given : tidy(given, schema, prefix + name, faults);
-      if (!isBlank(value) || (Array.isArray(value) && emptyIsMeant.includes(name))) members[name] = value;
+  for (const [key, schema] of Object.entries(shape)) {
+    const name = prefix + key;
+    const value = decoded(object[key], schema, name);
+    const isMeant = value === ""
+      ? EMPTY_IS_MEANT.includes(key)
+      : Array.isArray(value) && emptyListIsMeant.includes(key);
+    if (isMeant || !isBlank(value)) members[key] = check(value, schema, name, faults);
+    else if (!schema.isOptional) {
+      faults.push({ name, message: `${name} is missing or empty; it must be ${wanted(schema)}.` });
     }
   }
   return members;
 }
 
-/** Converts what has only one reading, and leaves the rest for the schema to refuse. */
-function tidy(given: unknown, schema: PortableSchema, name: string, faults: string[]): unknown {
-  if (schema.type === "string") return tidyString(given, name);
-  const value = typeof given === "string" ? decodeJson(given, schema, name) : given;
-  if (schema.type === "array") {
-    if (value === null) return value;
-    const items: unknown[] = Array.isArray(value) ? value : [value];
-    return items.map((item, at) => tidy(item, schema.items!, `${name}[${at}]`, faults));
+function check(value: unknown, schema: Schema, name: string, faults: Fault[]): unknown {
+  const { items, properties } = schema;
+  if (items) {
+    return (Array.isArray(value) ? value : [value])
+      .map((item, at) => check(decoded(item, items, `${name}[${at}]`), items, `${name}[${at}]`, faults));
   }
-  if (schema.type !== "object") return value instanceof Json ? value.toData() : value;
-  if (!schema.properties || !isPlainObject(value)) return value;
-  faults.push(...unknownKeys(value, Object.keys(schema.properties), name + "."));
-  return tidyMembers(value, schema, name + ".", faults);
+  if (!accepts(schema, value)) {
+    faults.push({ name, message: `${name} must be ${wanted(schema)}, not ${shown(value)}.` });
+  } else if (properties) {
+    faults.push(...unknownKeys(value as Fields, Object.keys(properties), name + "."));
+    return checkMembers(value as Fields, properties, name + ".", faults);
+  }
+  return value;
 }
 
-function tidyString(given: unknown, name: string): unknown {
+function accepts({ type, enum: choices, least = -Infinity, takesCount }: Schema, value: unknown): boolean {
+  if (type === "string") return typeof value === "string" && (choices?.includes(value) ?? true);
+  if (type === "object") return isPlainObject(value);
+  if (!Number.isSafeInteger(value)) return type === "boolean" && typeof value === "boolean";
+  return type === "integer" ? (value as number) >= least : Boolean(takesCount) && (value as number) >= 0;
+}
+
+function wanted({ type, enum: choices, least }: Schema): string {
+  return choices ? `one of ${choices.join(", ")}` : TYPE_NAMES[type] + (least === undefined ? "" : ` from ${least}`);
+}
+
+/** Undoes a wrong type where that has only one reading: JSON in a string, or a number where text is due. */
+function decoded(given: unknown, { type, items }: Schema, name: string): unknown {
+  if (type === "string") return asText(given, name);
+  // One id or tag where a list is due is text, however much it looks like a number.
+  const isJson = typeof given === "string" && (items?.type !== "string" || /^\s*(\[|null$)/.test(given));
+  let value = given;
+  try {
+    if (isJson) value = parseKeepingNumbers(type === "boolean" ? given.toLowerCase() : given);
+  } catch (error) {
+    if (/^\s*[[{]/.test(given as string)) {
+      throw badArgument(`${name} is not valid JSON: ${clip((error as Error).message, 200)}. Correct it.`);
+    }
+  }
+  return value instanceof Json && !items ? value.toData() : value;
+}
+
+function asText(given: unknown, name: string): unknown {
   if (given instanceof Json) return given.literal;
   if (typeof given === "number" || typeof given === "boolean") return String(given);
-  if (!name.endsWith("source") || !Array.isArray(given) || !given.every((line) => typeof line === "string")) {
-    return given;
-  }
+  if (!name.endsWith("source") || !Array.isArray(given) || given.length === 0) return given;
+  if (!given.every((line) => typeof line === "string")) return given;
   // A source as a list of lines: with their ends, as Jupyter stores them, or without.
-  return given.map((line: string, at) => at === given.length - 1 || line.endsWith("\n") ? line : line + "\n").join("");
-}
-
-function decodeJson(text: string, { type, items }: PortableSchema, name: string): unknown {
-  // One id or tag where a list is due is text, however much it looks like a number.
-  if (items?.type === "string" && !/^\s*(\[|null$)/.test(text)) return text;
-  try {
-    return parseKeepingNumbers(type === "boolean" ? text.toLowerCase() : text);
-  } catch (error) {
-    if (!/^\s*[[{]/.test(text)) return text;
-    throw badArgument(`${name} is not valid JSON: ${clip((error as Error).message, 200)}. Correct it.`);
-  }
+  return given.map((line, at) => at === given.length - 1 || line.endsWith("\n") ? line : line + "\n").join("");
 }
 
 /** An empty pick is more likely a slip than a wish to touch every cell. */
@@ -138,24 +164,6 @@ function refuseEmptySelection({ allCellsUnless = [] }: Manual, raw: Fields, args
   const empty = allCellsUnless.find((name) => ![undefined, null, "null"].includes(raw[name] as string));
   if (!empty || allCellsUnless.some((name) => args[name] !== undefined)) return;
   throw badArgument(`${empty} is empty. Name the cells or, to mean all cells, leave it out.`);
-}
-
-function describeIssue(issue: z.core.$ZodIssue, root: PortableSchema): string {
-  const name = issue.path.map((step) => typeof step === "number" ? `[${step}]` : `.${String(step)}`).join("").slice(1);
-  const schema = issue.path.reduce<PortableSchema | undefined>(
-    (outer, step) => typeof step === "number" ? outer?.items : outer?.properties?.[String(step)],
-    root,
-  );
-  const wanted = schema?.enum
-    ? `one of ${listSome(schema.enum)}`
-    : issue.code === "too_small"
-    ? `at least ${issue.minimum}`
-    : { object: "an object", array: "a list", string: "a string", integer: "a whole number", boolean: "true or false" }[
-      schema?.type ?? "object"
-    ];
-  return issue.input === undefined
-    ? `${name} is missing or empty; it must be ${wanted}.`
-    : `${name} must be ${wanted}, not ${shown(issue.input)}.`;
 }
 
 function shown(value: unknown): string {

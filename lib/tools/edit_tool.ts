@@ -1,9 +1,8 @@
 /** Tools that edit a draft. A single edit is a batch of one, so both kinds end in `runEdits`. */
-import * as z from "zod/mini";
 import { Draft } from "../notebook/draft.ts";
 import { counted } from "../notebook/text.ts";
+import type { Shape, ValuesOf } from "./schema.ts";
 import {
-  type ArgumentsOf,
   defineTool,
   type Fields,
   type Manual,
@@ -16,15 +15,15 @@ import {
 } from "./tool.ts";
 import { writeReply } from "./write_reply.ts";
 
-export function defineEdit<Shape extends z.core.$ZodShape>(
-  spec: Manual & { readonly args: Shape; readonly apply: (draft: Draft, args: ArgumentsOf<Shape>) => Report },
+export function defineEdit<S extends Shape>(
+  spec: Manual & { readonly args: S; readonly apply: (draft: Draft, args: ValuesOf<S>) => Report },
 ): Tool {
   const { apply, ...rest } = spec;
   const tool = defineTool({
     ...rest,
     run: (workspace, args) => runEdits(workspace, args, (draft) => [apply(draft, args)], ([fields]) => fields!),
   });
-  return { ...tool, edit: { schema: z.object(spec.args), apply: apply as NonNullable<Tool["edit"]>["apply"] } };
+  return { ...tool, edit: { args: spec.args, apply: apply as NonNullable<Tool["edit"]>["apply"] } };
 }
 
 /** One read and one write, however many edits `apply` makes. `gather` makes the reply of what they report. */

@@ -13,7 +13,7 @@ import { readOutput } from "./catalog/read_output.ts";
 import { searchCells } from "./catalog/search.ts";
 import { undoEdit } from "./catalog/undo.ts";
 import { NbEditError } from "./error.ts";
-import { type PortableSchema, portableSchema, prune } from "./portable_schema.ts";
+import { portable, type PortableSchema, record } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Tool } from "./tool.ts";
 
@@ -67,15 +67,12 @@ export function selectTools(names: string): Tool[] {
 }
 
 export function listingOf(tool: Tool): Listing {
-  const schema = portableSchema(tool.schema);
   const hidden = [...tool.unlisted ?? [], ...tool.cliArguments ?? []];
-  const listed = Object.entries({ ...schema.properties, ...tool.listedAs?.() }).filter(([name]) =>
-    !hidden.includes(name)
-  );
+  const listed = Object.entries({ ...tool.args, ...tool.listedAs?.() }).filter(([name]) => !hidden.includes(name));
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: prune({ ...schema, properties: Object.fromEntries(listed) }, false),
+    inputSchema: portable(record(Object.fromEntries(listed))),
     annotations: {
       readOnlyHint: tool.effect === "reads",
       destructiveHint: tool.effect === "changes",

@@ -1,12 +1,10 @@
 /** What a tool is: one record, from which the MCP listing, the CLI, the help and the reference all come. */
-import * as z from "zod/mini";
 import type { Change } from "../notebook/diff.ts";
 import type { Draft, Slot } from "../notebook/draft.ts";
 import type { Image } from "../notebook/images.ts";
 import type { Notebook } from "../notebook/notebook.ts";
 import type { Arguments, Page } from "./page.ts";
-import type { PortableSchema } from "./portable_schema.ts";
-import { flag, optionalText, text } from "./schema.ts";
+import { flag, optionalText, type Shape, text, type ValuesOf } from "./schema.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -92,7 +90,7 @@ export interface Manual {
   /** Arguments that work but are not worth their room in the tool list. */
   readonly unlisted?: readonly string[];
   /** Schemas for the tool list, of arguments that the tool checks by itself. */
-  readonly listedAs?: () => Readonly<Record<string, PortableSchema>>;
+  readonly listedAs?: () => Shape;
   /** Arguments that only the CLI takes. */
   readonly cliArguments?: readonly string[];
   /** Arguments for which "" and [] are values, besides `source`, `new` and `summary`. */
@@ -106,13 +104,11 @@ export interface Manual {
 }
 
 export interface Tool extends Manual {
-  readonly schema: z.ZodMiniObject;
+  readonly args: Shape;
   readonly run: (workspace: Workspace, args: Arguments) => Reply | Promise<Reply>;
   /** Set if the tool can be an edit in a batch. */
-  readonly edit?: { readonly schema: z.ZodMiniObject; readonly apply: (draft: Draft, args: Arguments) => Report };
+  readonly edit?: { readonly args: Shape; readonly apply: (draft: Draft, args: Arguments) => Report };
 }
-
-export type ArgumentsOf<Shape extends z.core.$ZodShape> = z.output<z.ZodMiniObject<Shape>>;
 
 const PATH = text("The notebook's path");
 const GUARDS = {
@@ -121,18 +117,18 @@ const GUARDS = {
 };
 
 /** Adds `path` to the arguments, and the guards to those of a tool that writes. */
-export function defineTool<Shape extends z.core.$ZodShape>(
+export function defineTool<S extends Shape>(
   spec: Manual & {
-    readonly args: Shape;
-    readonly run: (workspace: Workspace, args: ArgumentsOf<Shape> & WriteArguments) => Reply | Promise<Reply>;
+    readonly args: S;
+    readonly run: (workspace: Workspace, args: ValuesOf<S> & WriteArguments) => Reply | Promise<Reply>;
   },
 ): Tool {
   const { args, run, ...manual } = spec;
   return {
     ...manual,
     aliases: { file_path: "path", ...manual.aliases },
-    schema: z.object({ path: PATH, ...args, ...(manual.effect !== "reads" && GUARDS) }),
-    // The runner has parsed the arguments with this very schema.
+    args: { path: PATH, ...args, ...(manual.effect !== "reads" && GUARDS) },
+    // The runner has parsed the arguments with this very shape.
     run: run as Tool["run"],
   };
 }

@@ -66,7 +66,7 @@ function timedCall(server: LineProcess, name: string, args: object): Promise<num
 
 async function startServer(): Promise<LineProcess> {
   const server = new LineProcess(PROGRAM, { env });
-  await server.ask('{"jsonrpc":"2.0","id":0,"method":"tools/list"}');
+  if (!await server.ask('{"jsonrpc":"2.0","id":0,"method":"tools/list"}')) throw new Error(server.stderr);
   return server;
 }
 
@@ -172,7 +172,11 @@ async function startup() {
   const [path, empty] = [join(folder, "small.ipynb"), join(folder, "empty.js")];
   writeNotebook(path, SMALL);
   Deno.writeTextFileSync(empty, "");
-  const run = ([command, ...args]: string[]) => timed(() => new Deno.Command(command!, { args, env }).output());
+  const run = ([command, ...args]: string[]) =>
+    timed(async () => {
+      const { success, stderr } = await new Deno.Command(command!, { args, env }).output();
+      if (!success) throw new Error(new TextDecoder().decode(stderr));
+    });
   const times = { empty: [] as number[], command: [] as number[], server: [] as number[] };
   for (let round = 0; round < STARTS; round++) {
     times.empty.push(await run([Deno.execPath(), "run", "--no-config", empty]));

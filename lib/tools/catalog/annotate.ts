@@ -6,12 +6,12 @@ import { NotebookError } from "../../notebook/error.ts";
 import { clip, counted, listSome, quote } from "../../notebook/text.ts";
 import { someOf } from "../bounds.ts";
 import { defineEdit } from "../edit_tool.ts";
-import { described, flag, texts } from "../schema.ts";
+import { anyObject, flag, texts } from "../schema.ts";
 import type { Outcome } from "../tool.ts";
-import { ANY_OBJECT, CELL, cellReport, CELLS, cellsReport, SECTION } from "./shared.ts";
+import { CELL, cellReport, CELLS, cellsReport, SECTION } from "./shared.ts";
 
 const METADATA = {
-  metadata: described(ANY_OBJECT, "The new metadata, a JSON object"),
+  metadata: anyObject("The new metadata, a JSON object"),
   merge: flag("Apply it as a JSON merge patch: other keys stay, and null removes one"),
 };
 const METADATA_DETAILS = "Values that come out equal keep their bytes, and so does one written back as the marker " +

@@ -1,5 +1,4 @@
 /** The edits that change which cells there are, and in what order. */
-import * as z from "zod/mini";
 import { oneOf } from "../../notebook/address.ts";
 import type { Slot } from "../../notebook/draft.ts";
 import { NotebookError } from "../../notebook/error.ts";
@@ -7,7 +6,7 @@ import { mergeCells as merge, splitCell as split } from "../../notebook/restruct
 import { clip, counted, listSome } from "../../notebook/text.ts";
 import { defineEdit } from "../edit_tool.ts";
 import { checkHash } from "./edit_source.ts";
-import { described, flag, optionalText, position } from "../schema.ts";
+import { flag, integer, optionalText, position } from "../schema.ts";
 import { BESIDE, CELL, cellReport, CELLS, cellsReport, EXPECTED_HASH, KEEP_OUTPUTS, SECTION } from "./shared.ts";
 
 export const deleteCell = defineEdit({
@@ -85,7 +84,7 @@ export const splitCell = defineEdit({
   positionals: ["line"],
   example: "analysis.ipynb 12 --index 3",
   effect: "changes",
-  args: { ...CELL, line: described(z.int(), "The second cell's first line, from 1"), keep_outputs: KEEP_OUTPUTS },
+  args: { ...CELL, line: integer("The second cell's first line, from 1"), keep_outputs: KEEP_OUTPUTS },
   apply(draft, args) {
     const slot = draft.findOne(args);
     const [first, second] = split(draft.cell(slot), args.line, args.keep_outputs ?? false, draft.maker);

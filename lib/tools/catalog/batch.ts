@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { NotebookError } from "../../notebook/error.ts";
 import { quote } from "../../notebook/text.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
@@ -6,15 +5,13 @@ import { someOf } from "../bounds.ts";
 import { runEdits } from "../edit_tool.ts";
 import { NbEditError } from "../error.ts";
 import type { Arguments } from "../page.ts";
-import { type PortableSchema, portableSchema } from "../portable_schema.ts";
-import { described } from "../schema.ts";
+import { anyObject, list, optional, record, type Schema, text } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./annotate.ts";
 import { deleteCell, mergeCells, moveCell, splitCell } from "./arrange.ts";
 import { editCell, editCellContent, patchCell, replaceText } from "./edit_source.ts";
 import { addCell, insertCell, insertCells } from "./insert.ts";
-import { ANY_OBJECT } from "./shared.ts";
 
 const MAX_EDITS = 10_000;
 const MOST_RESULTS = 1000;
@@ -44,7 +41,7 @@ export const applyEdits: Tool = defineTool({
   positionals: ["edits"],
   example: `analysis.ipynb '[{"op": "delete_cell", "index": 1}, {"op": "merge_cells", "indices": [2, 3]}]'`,
   effect: "changes",
-  args: { edits: described(z.array(ANY_OBJECT), "A list of {op, ...}") },
+  args: { edits: list(anyObject(), "A list of {op, ...}") },
   listedAs: () => ({ edits: { type: "array", items: editSchema() } }),
   run(workspace, args) {
     if (args.edits.length > MAX_EDITS) {
@@ -65,14 +62,14 @@ export const applyEdits: Tool = defineTool({
 });
 
 /** One flat object with the arguments of all ops, since not every model's API takes a union. */
-function editSchema(): PortableSchema {
-  const properties: Record<string, PortableSchema> = { op: { type: "string" } };
+function editSchema(): Schema {
+  const properties: Record<string, Schema> = { op: text() };
   for (const { edit, cliArguments } of LISTED_OPS) {
-    for (const [name, schema] of Object.entries(portableSchema(edit!.schema).properties!)) {
-      if (!cliArguments?.includes(name)) properties[name] = schema;
+    for (const [name, schema] of Object.entries(edit!.args)) {
+      if (!cliArguments?.includes(name)) properties[name] = optional(schema);
     }
   }
-  return { type: "object", properties, required: ["op"] };
+  return record(properties);
 }
 
 function parseEdit({ op, ...given }: Fields, path: string): { tool: Tool; parsed: Arguments } {
@@ -84,13 +81,13 @@ function parseEdit({ op, ...given }: Fields, path: string): { tool: Tool; parsed
   }
   // Some models fill in every property of the flat schema, with an empty value for those of other ops.
   const isFiller = ([name, value]: [string, unknown]): boolean =>
-    !Object.hasOwn(tool.edit!.schema.shape, name) && (isBlank(value) || value === false) &&
-    OPS.some(({ edit }) => Object.hasOwn(edit!.schema.shape, name));
+    !Object.hasOwn(tool.edit!.args, name) && (isBlank(value) || value === false) &&
+    OPS.some(({ edit }) => Object.hasOwn(edit!.args, name));
   const isOwnPath = ([name, value]: [string, unknown]): boolean => /^(file_)?path$/.test(name) && value === path;
   const own = Object.entries(given).filter((member) => !isFiller(member) && !isOwnPath(member));
   const misplaced = own.find(([name]) => /^((file_)?path|expected_rev|dry_run)$/.test(name));
   if (misplaced) throw new NbEditError("bad_item", `${misplaced[0]} belongs to the whole batch. Put it beside edits.`);
-  return { tool, parsed: parseArguments(tool, tool.edit!.schema, Object.fromEntries(own), tool.cliArguments) };
+  return { tool, parsed: parseArguments(tool, tool.edit!.args, Object.fromEntries(own), tool.cliArguments) };
 }
 
 function naming<T>(at: number, { op }: Fields, step: () => T): T {

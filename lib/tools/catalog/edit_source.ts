@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import type { Cell } from "../../notebook/cell.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/cell_edits.ts";
 import type { Draft, Slot } from "../../notebook/draft.ts";
@@ -7,7 +6,7 @@ import { patchReplacement, withLineEndsOf } from "../../notebook/patch.ts";
 import { compilePattern, expandTemplate } from "../../notebook/pattern.ts";
 import { counted, quote, type Replacement } from "../../notebook/text.ts";
 import { defineEdit } from "../edit_tool.ts";
-import { optionalText, text } from "../schema.ts";
+import { optional, optionalText, text } from "../schema.ts";
 import type { Tool } from "../tool.ts";
 import {
   CELL,
@@ -49,7 +48,7 @@ function defineEditCell(name: string, description: string, keepsOutputs: boolean
     args: {
       ...CELL,
       source: optionalText("The cell's new text"),
-      cell_type: z.optional(CELL_TYPE),
+      cell_type: optional(CELL_TYPE),
       summary: SUMMARY,
       keep_outputs: KEEP_OUTPUTS,
       expected_hash: EXPECTED_HASH,

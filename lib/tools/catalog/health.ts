@@ -1,5 +1,4 @@
 /** Checking and repairing. */
-import * as z from "zod/mini";
 import { checkNotebook as check, problemOf } from "../../notebook/check.ts";
 import { NotebookError } from "../../notebook/error.ts";
 import { CONFLICT_CHOICES, repair } from "../../notebook/repair.ts";
@@ -7,7 +6,7 @@ import type { Problem } from "../../notebook/rules/site.ts";
 import { counted } from "../../notebook/text.ts";
 import { pageOf, someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
-import { flag, optional, texts } from "../schema.ts";
+import { choice, flag, optional, texts } from "../schema.ts";
 import { defineTool, type Fields, type NotebookFile } from "../tool.ts";
 import { writeReply } from "../write_reply.ts";
 import { START } from "./shared.ts";
@@ -75,7 +74,7 @@ export const repairNotebook = defineTool({
   effect: "changes",
   args: {
     upgrade: flag("Convert version 3, or 4.0 to 4.4, to 4.5"),
-    conflicts: optional(z.enum(CONFLICT_CHOICES), "Which side of git conflicts to keep"),
+    conflicts: optional(choice(CONFLICT_CHOICES, "Which side of git conflicts to keep")),
   },
   async run(workspace, args) {
     let fixed: readonly Problem[] = [];

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { Draft } from "../../notebook/draft.ts";
 import { NotebookError } from "../../notebook/error.ts";
 import { withMetadataMember } from "../../notebook/cell_edits.ts";
@@ -9,7 +8,7 @@ import { counted, listSome } from "../../notebook/text.ts";
 import { refuseNewCellFaults } from "../../notebook/validate.ts";
 import { someOf } from "../bounds.ts";
 import { defineEdit } from "../edit_tool.ts";
-import { flag, optionalText, position, text } from "../schema.ts";
+import { flag, optional, optionalText, position, text } from "../schema.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
 import { writeReply } from "../write_reply.ts";
 import { oneOf } from "../../notebook/address.ts";
@@ -77,7 +76,7 @@ export const createNotebook = defineTool({
   example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
   effect: "adds",
   unlisted: ["expected_rev"],
-  args: { cells: z.optional(NEW_CELLS), kernel: optionalText("The kernel's name; default: python3") },
+  args: { cells: optional(NEW_CELLS), kernel: optionalText("The kernel's name; default: python3") },
   async run(workspace, args) {
     const { cells = [], kernel = "python3" } = args;
     const draft = new Draft(Notebook.empty());

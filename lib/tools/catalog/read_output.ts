@@ -4,7 +4,7 @@ import { type Image, imagesOf, type StoredImage } from "../../notebook/images.ts
 import { outputText } from "../../notebook/outputs.ts";
 import { counted, formatSize, lengthOf, windowOf } from "../../notebook/text.ts";
 import { byteLength } from "../page.ts";
-import { countFrom, custom, optional, optionalText } from "../schema.ts";
+import { countFrom, flag, type Optional, optionalText } from "../schema.ts";
 import { defineTool, type Workspace } from "../tool.ts";
 import { CELL, OFFSET } from "./shared.ts";
 
@@ -12,6 +12,8 @@ const PAGE_LENGTH = 8000;
 const MOST_IMAGES = 6;
 /** In base64 this stays below the 5 MB that model APIs take. */
 const MOST_IMAGE_BYTES = 3 * 2 ** 20;
+
+const TAIL: Optional<boolean | number> = { ...flag("Read from the end"), takesCount: true };
 
 export const readOutput = defineTool({
   name: "read_output",
@@ -27,7 +29,7 @@ export const readOutput = defineTool({
   args: {
     ...CELL,
     offset: OFFSET,
-    tail: optional(custom<boolean | number>("boolean", isSwitchOrCount), "Read from the end"),
+    tail: TAIL,
     first_image: countFrom(0, "Skip so many images"),
     save: optionalText("Write the images into this folder"),
   },
@@ -79,10 +81,6 @@ export const readOutput = defineTool({
     };
   },
 });
-
-function isSwitchOrCount(value: unknown): boolean {
-  return typeof value === "boolean" || (Number.isInteger(value) && (value as number) >= 0);
-}
 
 function pickImages(
   workspace: Workspace,

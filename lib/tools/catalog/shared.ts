@@ -1,11 +1,21 @@
 /** Arguments and phrases that several tools have. */
-import * as z from "zod/mini";
 import { CELL_TYPES } from "../../notebook/cell.ts";
 import type { Slot } from "../../notebook/draft.ts";
 import { listSome } from "../../notebook/text.ts";
-import { isPlainObject } from "../arguments.ts";
 import { someOf } from "../bounds.ts";
-import { countFrom, custom, described, flag, optional, optionalText, position, texts } from "../schema.ts";
+import {
+  anyObject,
+  choice,
+  countFrom,
+  flag,
+  integer,
+  list,
+  optional,
+  optionalText,
+  position,
+  record,
+  texts,
+} from "../schema.ts";
 import type { Fields, Outcome } from "../tool.ts";
 
 const MOST_CELLS_NAMED = 1000;
@@ -15,7 +25,7 @@ export const CELL = {
   cell_id: optionalText("The cell's id"),
 };
 export const CELLS = {
-  indices: optional(z.array(z.int()), "The cells' positions, from 0"),
+  indices: optional(list(integer(), "The cells' positions, from 0")),
   ids: texts("The cells' ids"),
 };
 export const SECTION = optionalText("A heading's text or its cell's id: that cell and all under the heading");
@@ -25,26 +35,18 @@ export const BESIDE = {
 };
 export const START = countFrom(0, "Where to go on in a reply that was cut");
 export const OFFSET = countFrom(0, "The character to start at");
-export const CELL_TYPE = described(z.enum(CELL_TYPES), "The type of cell");
+export const CELL_TYPE = choice(CELL_TYPES, "The type of cell");
 export const SUMMARY = optionalText("What the outline shows for the cell; blank removes it");
 export const KEEP_OUTPUTS = flag("Keep the outputs although the code changes");
 export const EXPECTED_HASH = optionalText("Refuse the write unless the cell's source has this hash");
 export const MATCHING = {
   regex: flag("Take the text as a JavaScript regular expression"),
   whole_word: flag("Match whole words only"),
-  cell_type: optional(z.enum(CELL_TYPES), "Only cells of this type"),
+  cell_type: optional(choice(CELL_TYPES, "Only cells of this type")),
 };
 
-/** Passed on as it came: a copy by zod would lose a key named `__proto__`. */
-export const ANY_OBJECT = custom<Fields>("object", isPlainObject);
-
-export const NEW_CELLS = described(
-  z.array(z.object({
-    cell_type: CELL_TYPE,
-    source: z.optional(z.string()),
-    summary: SUMMARY,
-    metadata: z.optional(ANY_OBJECT),
-  })),
+export const NEW_CELLS = list(
+  record({ cell_type: CELL_TYPE, source: optionalText(), summary: SUMMARY, metadata: optional(anyObject()) }),
   "A list of {cell_type, source?, summary?, metadata?}",
 );
 

@@ -1,8 +1,9 @@
 import { NotebookError } from "../../notebook/error.ts";
 import { isBlankFile } from "../../notebook/notebook.ts";
 import { backupPath } from "../../store/commit.ts";
+import { sha256 } from "../../store/digest.ts";
 import { StoreError } from "../../store/error.ts";
-import { attempt, sha256 } from "../../store/files.ts";
+import { attempt } from "../../store/files.ts";
 import { isFolder, isNotebookName, type Reach } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { NbEditError } from "../error.ts";

@@ -49,7 +49,7 @@ export class Runner {
       if (!this.allows(tool)) {
         throw new NbEditError("read_only", `${tool.name} writes, and nb-edit was started with --read-only. Only read.`);
       }
-      const args = parseArguments(tool, tool.schema, given, request.readStdin ? [] : tool.cliArguments);
+      const args = parseArguments(tool, tool.args, given, request.readStdin ? [] : tool.cliArguments);
       return await this.#inTurn(args, () => this.#run(tool, args, request));
     } catch (error) {
       throw toNbEditError(error);

@@ -34,7 +34,8 @@ export function withoutOutputs(cell: Cell): Cell {
 
 export function withType(cell: Cell, type: CellType): Cell {
   if (type === cell.type) return cell;
-  let json = objectOf(cell).with("cell_type", type);
+  // A cell of a type from the future need not have a source.
+  let json = objectOf(cell).with("cell_type", type).with("source", cell.json.get("source") ?? []);
   if (type !== "code") return cell.become(json.without("outputs", "execution_count"));
   if (cell.attachments.size > 0) {
     throw new NotebookError(

@@ -26,7 +26,7 @@ export function homeOf({ windows, env }: Platform): string | undefined {
 /** Undoes the forms in which clients send a path: `~/x`, `file:///x`, and Cursor's `/c%3A/x`. */
 export function toNativePath(given: string, platform: Platform): string {
   const { windows } = platform;
-  if (/^file:\//i.test(given)) return globalThis.process.getBuiltinModule("node:url").fileURLToPath(given, { windows });
+  if (/^file:\//i.test(given)) return globalThis.process.getBuiltinModule("node:url").fileURLToPath(given);
   const drive = /^\/[a-z](%3A|:)[/\\]/i.exec(given);
   if (drive) return (drive[1] === ":" ? given : decodeURIComponent(given)).slice(windows ? 1 : 0);
   if (!(windows ? /^~($|[/\\])/ : /^~($|\/)/).test(given)) return given;

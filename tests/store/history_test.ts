@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { History } from "../../lib/store/history.ts";
+import { Snapshot } from "../../lib/store/snapshot.ts";
+import { display, notebook, ran } from "../support/fixtures.ts";
+import { IS_WINDOWS } from "../support/places.ts";
+import { NAME, Sandbox } from "../support/sandbox.ts";
+
+const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
+const stepsIn = (state: string) =>
+  (readdirSync(state, { recursive: true }) as string[]).filter((name) => /done$/.test(name)).map((name) =>
+    join(state, name)
+  );
+
+Deno.test("delete, delete, undo twice gives the original bytes, and redo goes forward again", async () => {
+  const text = notebook([ran("A"), ran("B")]);
+  using box = new Sandbox(text);
+  await box.refuses("undo_edit", {}, "nothing_to_undo");
+  for (const cell_id of ["c0", "c1"]) await box.call("delete_cell", { cell_id });
+  for (let step = 0; step < 2; step++) await box.call("undo_edit");
+  assert.equal(box.read(), text);
+  await box.call("undo_edit", { redo: true });
+  assert.deepEqual(box.sources(), ["B"]);
+  await box.call("edit_cell", { index: 0, source: "new" });
+  await box.refuses("undo_edit", { redo: true }, "nothing_to_redo");
+});
+
+Deno.test("the history holds 50 steps", async () => {
+  using box = new Sandbox(notebook(["0"]));
+  for (let step = 1; step <= 52; step++) await box.call("edit_cell", { index: 0, source: `${step}` });
+  const { steps, warnings } = await box.call("undo_edit", { steps: 99 });
+  assert.deepEqual([steps, box.sources(), warnings.length], [50, ["2"], 1]);
+  await box.call("undo_edit", { steps: 50, redo: true });
+  assert.deepEqual(box.sources(), ["52"]);
+});
+
+Deno.test("undo never discards someone else's work", async () => {
+  using box = new Sandbox(notebook(["a"]));
+  await box.call("edit_cell", { index: 0, source: "b" });
+  box.write(notebook(["b", "theirs"]));
+  await box.refuses("undo_edit", {}, "changed_on_disk", /someone else/);
+  await box.call("edit_cell", { index: 0, source: "c" });
+  await box.refuses("undo_edit", { steps: 2 }, "changed_on_disk", /steps: 1/);
+  await box.call("undo_edit");
+  assert.deepEqual(box.sources(), ["b", "theirs"]);
+});
+
+Deno.test("a step is private, and stores the change rather than a copy", () => {
+  using box = new Sandbox(notebook(["a", ran("plot()", display({ "image/png": "A".repeat(1e6) }))]));
+  box.cliJson("move-cell", NAME, "0", "--from-index", "1");
+  const { size, mode } = Deno.statSync(stepsIn(box.env.NB_EDIT_STATE_DIR!)[0]!);
+  assert(size < 1000);
+  if (!IS_WINDOWS) assert.deepEqual([mode! & 0o77, Deno.statSync(box.env.NB_EDIT_STATE_DIR!).mode! & 0o77], [0, 0]);
+});
+
+Deno.test("a history that is damaged or cannot be written never fails an edit", () => {
+  using box = new Sandbox(notebook(["a"]));
+  box.cliJson("edit-cell", NAME, "b", "--index", "0");
+  const [step] = stepsIn(box.env.NB_EDIT_STATE_DIR!);
+  Deno.writeTextFileSync(step!, Deno.readTextFileSync(step!).replace('"a"', '"z"'));
+  assert.match(box.cli(["undo-edit", NAME]).stderr, /Undo is unavailable.*history_damaged/);
+  box.cliJson("edit-cell", NAME, "c", "--index", "0");
+  box.cliJson("undo-edit", NAME);
+  assert.deepEqual(box.sources(), ["b"]);
+
+  box.env.NB_EDIT_STATE_DIR = box.path(NAME + ".bak");
+  assert.match(box.cliJson("edit-cell", NAME, "d", "--index", "0").warnings[0], /undo is unavailable/);
+  assert.deepEqual(box.sources(), ["d"]);
+});
+
+Deno.test("past the size limit the oldest steps go, and the newest always stays", () => {
+  using box = new Sandbox();
+  const state = join(box.home, "small");
+  const record = (name: string, size: number) => {
+    box.write("x".repeat(size), name);
+    new History(state, box.path(name), 5000).record(Snapshot.read(box.path(name)), [], sha256(""));
+    // File times are too coarse to order steps that are made this quickly.
+    for (const step of stepsIn(state)) Deno.utimeSync(step, 0, Deno.statSync(step).mtime!.getTime() / 1000 - 60);
+    return stepsIn(state).map((step) => Math.floor(Deno.statSync(step).size / 1000)).sort();
+  };
+  assert.deepEqual([record("a", 1000), record("b", 2000), record("c", 2000), record("d", 9000)], [[1], [1, 2], [2, 2], [
+    9,
+  ]]);
+});
+
+Deno.test("a step in format 1 can be undone and redone", () => {
+  const [before, after] = [notebook(["old"]), notebook(["newer"])];
+  using box = new Sandbox(after);
+  const head = before.indexOf("old");
+  const tail = before.length - head - 3;
+  const header = {
+    format: 1,
+    before: sha256(before),
+    after: sha256(after),
+    backward: [[0, head], 3, [head + 5, tail]],
+    forward: [[0, head], 5, [head + 3, tail]],
+  };
+  const folder = join(box.env.NB_EDIT_STATE_DIR!, "history-v1", sha256(box.path()).slice(0, 32));
+  Deno.mkdirSync(folder, { recursive: true });
+  Deno.writeTextFileSync(join(folder, "0000000001.done"), JSON.stringify(header) + "\noldnewer");
+  box.cliJson("undo-edit", NAME);
+  assert.equal(box.read(), before);
+  box.cliJson("undo-edit", NAME, "--redo");
+  assert.equal(box.read(), after);
+});

@@ -70,12 +70,6 @@ async function startServer(): Promise<LineProcess> {
   return server;
 }
 
-/** In MB. Only Linux tells. */
-function peakMemory(server: LineProcess): number {
-  if (Deno.build.os !== "linux") return NaN;
-  return Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${server.child.pid}/status`))![1]) * 1024 / 1e6;
-}
-
 /** Edits, outlines and the references take turns, each on a copy of its own. */
 async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) {
   const here = Deno.makeTempDirSync({ dir: folder });
@@ -100,7 +94,7 @@ async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) 
     // It does not sync, and what it leaves unwritten would slow whoever syncs next.
     for (const name of [nbformatPath!, nbformatPath + ".bak"]) flush(name);
   }
-  const memory = peakMemory(server);
+  const memory = server.peakMegabytes();
   Deno.removeSync(here, { recursive: true });
   const [edit, list, floor, nbformat] = Object.values(times).map(median) as [number, number, number, number];
   const name = `${megabytes.toFixed(megabytes < 1 ? 1 : 0)} MB, ${shape.label}`;

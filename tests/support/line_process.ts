@@ -38,6 +38,12 @@ export class LineProcess {
     return (await this.ask(callLine(this.#nextId++, name, args)))?.result;
   }
 
+  /** NaN on any system but Linux. */
+  peakMegabytes(): number {
+    if (Deno.build.os !== "linux") return NaN;
+    return Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync(`/proc/${this.child.pid}/status`))![1]) * 1024 / 1e6;
+  }
+
   async [Symbol.asyncDispose](): Promise<void> {
     this.child.stdin!.end();
     await this.exited;

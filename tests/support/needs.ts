@@ -8,7 +8,6 @@ const NEEDS = {
   nbformat: ["a Python with nbformat, in NB_EDIT_PYTHON", () => PYTHON !== undefined],
   git: ["git", () => runs("git", "--version")],
   posix: ["Linux or macOS", () => !IS_WINDOWS],
-  linux: ["Linux", () => Deno.build.os === "linux"],
   root: ["root", () => Deno.uid() === 0],
   terminal: ["util-linux's script", () => Deno.build.os === "linux" && runs("script", "--version")],
   mount: ["a mount namespace of its own", () => runs("unshare", "--map-root-user", "--mount", "true")],

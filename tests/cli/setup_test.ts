@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { parse } from "jsonc-parser";
+import { testWith } from "../support/needs.ts";
+import { PROGRAM, Sandbox } from "../support/sandbox.ts";
+import { startEachEntry } from "../support/setup_entries.ts";
+
+const FILE = ".vscode/mcp.json";
+
+Deno.test("the entry of each client starts a server", async () => {
+  using box = new Sandbox();
+  await startEachEntry(box, PROGRAM);
+});
+
+const CONFIGS = {
+  "comments, tabs and CRLF":
+    '\ufeff{\r\n\t// mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" }, // why\r\n\t},\r\n}\r\n',
+  "one line": '{"inputs":[],"servers":{"other":{"command":"x"}}}',
+  "an older entry of ours": '{"servers": {"notebook-edit": {"command": "old", "env": {"A": "1"}}}}',
+  "only a comment": "// nothing yet",
+  "nothing": "",
+};
+
+for (const [name, before] of Object.entries(CONFIGS)) {
+  Deno.test(`setup keeps what a config with ${name} holds, and a second run changes nothing`, () => {
+    using box = new Sandbox();
+    box.write(before, FILE);
+    assert.equal(box.cli(["setup", "vscode"]).status, 0);
+    const after = box.read(FILE);
+    const [old, now] = [before, after].map((text) => parse(text.replace("\ufeff", "")));
+    assert.equal(now.servers["notebook-edit"].command, Deno.execPath());
+    assert.deepEqual(now.servers["notebook-edit"].env, old?.servers["notebook-edit"]?.env);
+    assert.deepEqual([now.inputs, now.servers.other], [old?.inputs, old?.servers.other]);
+    for (const kept of before.match(/\ufeff|\/\/.*|"other": \{.*?\}/g) ?? []) assert(after.includes(kept), after);
+    assert.equal(/[^\r]\n/.test(after), !before.includes("\r"));
+    assert.match(box.cli(["setup", "vscode"]).stdout, /Nothing was changed/);
+    assert.equal(box.read(FILE), after);
+  });
+}
+
+Deno.test("a config that cannot be parsed is left alone", () => {
+  using box = new Sandbox();
+  for (const broken of ['{"servers": {', '{"servers": []}']) {
+    box.write(broken, FILE);
+    const { status, stderr } = box.cli(["setup", "vscode"]);
+    assert.deepEqual([status, box.read(FILE)], [1, broken]);
+    assert.match(stderr, /left alone.*--print/);
+  }
+});
+
+Deno.test("--print only shows the entry", () => {
+  using box = new Sandbox();
+  const { args } = box.cliJson("setup", "claude-desktop", "--print").mcpServers["notebook-edit"];
+  assert.deepEqual(args.slice(-4), ["--root", box.folder, "--format", "text"]);
+  assert.match(
+    box.cli(["setup", "codex", "--print"]).stdout,
+    /^\[mcp_servers\.notebook-edit\]\ncommand = ".*"\nargs = \[/,
+  );
+  assert.equal(box.cli(["setup", "codex"]).status, 2);
+  assert.deepEqual(box.files(), []);
+});
+
+testWith(["posix"], "setup says what to do about a space in the command, which Trae refuses", () => {
+  using box = new Sandbox();
+  Deno.copyFileSync(Deno.execPath(), box.path("my deno"));
+  assert.match(box.cli(["setup", "trae"], "", PROGRAM.with(0, box.path("my deno"))).stdout, /space.*\nMove or copy/);
+});

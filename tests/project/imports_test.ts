@@ -1,0 +1,44 @@
+/** Holds the table of rooms in docs/architecture.md. */
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { ROOT } from "../support/places.ts";
+
+const MAY_IMPORT: Record<string, string[]> = {
+  "main.ts": ["cli", "mcp", "setup"],
+  "mod.ts": ["tools"],
+  "cli": ["tools"],
+  "mcp": ["tools"],
+  "setup": ["tools", "store"],
+  "tools": ["notebook", "json", "store", "deno.json"],
+  "notebook": ["json"],
+  "json": [],
+  "store": [],
+};
+
+const roomOf = (file: string) => file.replace(/^lib\//, "").split("/")[0]!;
+const inLib = readdirSync(join(ROOT, "lib"), { recursive: true }) as string[];
+const SOURCES = [
+  "main.ts",
+  ...inLib.filter((name) => name.endsWith(".ts")).map((name) => "lib/" + name.replaceAll("\\", "/")),
+]
+  .map((file) => ({ file, code: Deno.readTextFileSync(join(ROOT, file)).replace(/\/\*\*[^]*?\*\//g, "") }));
+
+Deno.test("imports run one way", () => {
+  for (const { file, code } of SOURCES) {
+    for (const [, target] of code.matchAll(/(?:from |import\()"([^"]+)"/g)) {
+      if (target!.startsWith("@modelcontextprotocol")) assert.equal(file, "lib/mcp/server.ts");
+      if (!target!.startsWith(".")) continue;
+      const [from, to] = [roomOf(file), roomOf(posix.join(posix.dirname(file), target!))];
+      assert(from === to || MAY_IMPORT[from]!.includes(to), `${file} imports ${target}`);
+      if (from === "tools" && to === "store") assert.match(file, /\/runner\//);
+    }
+  }
+  assert.doesNotMatch(SOURCES[0]!.code, /from ".*mcp/);
+});
+
+Deno.test("the JSON core, the notebook model and the tools' handlers touch no file", () => {
+  const pure = SOURCES.filter(({ file }) => /^lib\/(json|notebook|tools\/catalog)\//.test(file));
+  assert(pure.length > 0);
+  for (const { file, code } of pure) assert.doesNotMatch(code, /\bDeno\.|node:fs/, file);
+});

@@ -1,0 +1,92 @@
+name: Test and release
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+env:
+  DENO_VERSION: 2.9.6
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno fmt --check && deno lint && deno check main.ts lib/
+      - run: deno task test
+
+  build:
+    if: github.ref_type == 'tag'
+    needs: test
+    strategy:
+      matrix:
+        include:
+          - { target: x86_64-unknown-linux-gnu, os: ubuntu-latest }
+          - { target: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm }
+          - { target: x86_64-apple-darwin, os: macos-15-intel }
+          - { target: aarch64-apple-darwin, os: macos-latest }
+          - { target: x86_64-pc-windows-msvc, os: windows-latest, suffix: .exe }
+          - { target: aarch64-pc-windows-msvc, os: windows-11-arm, suffix: .exe }
+    runs-on: ${{ matrix.os }}
+    env:
+      NB_EDIT_EXECUTABLE: dist/nb-edit-${{ matrix.target }}${{ matrix.suffix }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno task compile ${{ matrix.target }}
+      - name: The tag names this version
+        run: test "$("$NB_EDIT_EXECUTABLE" --version)" = "nb-edit ${GITHUB_REF_NAME#v}"
+      - name: Smoke test
+        run: deno test -A --no-check --filter "the standalone executable" tests/distribution/checks.ts
+      - run: mv dist/SHA256SUMS "dist/${{ matrix.target }}.sha256"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: |
+            ${{ env.NB_EDIT_EXECUTABLE }}
+            dist/*.sha256
+
+  release:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: cat -- *.sha256 > SHA256SUMS && sha256sum --check SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes nb-edit-* SHA256SUMS
+        env:
+          GH_TOKEN: ${{ github.token }}
+
+  jsr:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno publish

@@ -1,0 +1,116 @@
+/** `deno task test:distribution`: each way in which people get nb-edit, used as they would use it. */
+import assert from "node:assert/strict";
+import { delimiter, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import config from "../../deno.json" with { type: "json" };
+import { realNotebook } from "../support/corpus.ts";
+import { markdown, notebook, ran } from "../support/fixtures.ts";
+import { LineProcess } from "../support/line_process.ts";
+import { connect, editEveryWay } from "../support/mcp_client.ts";
+import { CORPUS, ROOT } from "../support/places.ts";
+import { NAME, Sandbox } from "../support/sandbox.ts";
+import { startEachEntry } from "../support/setup_entries.ts";
+
+const README = Deno.readTextFileSync(join(ROOT, "README.md"));
+const NOTEBOOK = CORPUS ? realNotebook("jupyter-ansi-traceback-1.ipynb") : notebook([markdown("# T"), ran("a")]);
+const DENO = Deno.execPath();
+
+function succeeds(box: Sandbox, program: string[], ...args: string[]): string {
+  const { status, stdout, stderr } = box.cli(args, "", program);
+  assert.equal(status, 0, stderr);
+  return stdout;
+}
+
+/** Handshake, reads and edits over MCP; then their undo and a search on the command line. */
+async function doMainJob(box: Sandbox, program: string[], server = program): Promise<void> {
+  box.write(NOTEBOOK);
+  {
+    await using mcp = await connect(box, [], server);
+    await editEveryWay(mcp, box);
+    await mcp.call("undo_edit");
+  }
+  succeeds(box, program, "undo-edit", NAME, "4");
+  assert(box.read() === NOTEBOOK);
+  assert(JSON.parse(succeeds(box, program, "search-cells", ".", "a")).total > 0);
+  assert.equal(succeeds(box, program, "--version"), `nb-edit ${config.version}\n`);
+}
+
+/** NB_EDIT_EXECUTABLE names a release build to try in place of the offline one. */
+Deno.test("the standalone executable", async () => {
+  using box = new Sandbox();
+  const built = Deno.env.get("NB_EDIT_EXECUTABLE") ?? join(ROOT, "dist", "nb-edit-offline");
+  const executable = join(box.home, Deno.build.os === "windows" ? "nb-edit.exe" : "nb-edit");
+  Deno.copyFileSync(built, executable);
+  await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", executable]);
+  await startEachEntry(box, [executable]);
+  assert.equal(box.data(".mcp.json").mcpServers["notebook-edit"].command, executable);
+});
+
+Deno.test("compile writes an executable and a checksum that matches", () => {
+  using box = new Sandbox();
+  // Any binary will do as the runtime here: the result is not run.
+  box.env.DENORT_BIN = DENO;
+  succeeds(box, [DENO, "task", "--config", join(ROOT, "deno.json")], "compile");
+  assert.match(
+    succeeds(box, ["sh", "-c", 'cd "$0" && sha256sum --check SHA256SUMS', join(ROOT, "dist")]),
+    /^nb-edit-.*: OK/,
+  );
+});
+
+Deno.test("published to a registry, it runs by its jsr: name with the README's flags", async () => {
+  using box = new Sandbox();
+  const registry = new LineProcess([
+    DENO,
+    "run",
+    "-A",
+    join(import.meta.dirname!, "registry.ts"),
+    Deno.makeTempDirSync({ dir: box.home }),
+  ]);
+  try {
+    box.env.JSR_URL = (await registry.nextLine())!;
+    succeeds(
+      box,
+      [DENO],
+      "publish",
+      "--config",
+      join(ROOT, "deno.json"),
+      "--allow-dirty",
+      "--no-provenance",
+      "--token",
+      "x",
+    );
+    box.env.DENO_DIR = join(box.home, "deno");
+    const program = [DENO, ...README.match(/^deno (run .*jsr:\S+)/m)![1]!.split(" ")];
+    await doMainJob(box, program);
+    await startEachEntry(box, program);
+    assert(box.read(".mcp.json").includes(`"jsr:${config.name}@${config.version}"`));
+
+    box.write(
+      `import { NotebookEditor } from "jsr:${config.name}/lib";
+      console.log((await new NotebookEditor().listCells("${NAME}"))[0].summary);`,
+      "use.ts",
+    );
+    assert.equal(succeeds(box, [DENO], "run", "--check", "--allow-read", "use.ts"), "gemini\n");
+  } finally {
+    registry.child.kill();
+    await registry.exited;
+  }
+});
+
+Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's example", async () => {
+  using box = new Sandbox();
+  const [clone, bin] = [join(box.home, "clone"), join(box.home, "it's here", "bin")];
+  box.env.DENO_INSTALL_ROOT = dirname(bin);
+  box.git("clone", pathToFileURL(ROOT).href, clone);
+  succeeds(box, [DENO], "task", "--config", join(clone, "deno.json"), "install");
+  Deno.removeSync(clone, { recursive: true });
+  await doMainJob(box, [join(bin, "nb-edit")], [join(bin, "nb-edit-mcp")]);
+  await startEachEntry(box, [join(bin, "nb-edit")]);
+
+  const [, commands, diff] = /## Example\n.*?```sh\n(.*?)```.*?```diff\n(.*?)```/s.exec(README)!;
+  box.env.PATH = bin + delimiter + box.env.PATH;
+  box.git("init");
+  const output = succeeds(box, ["sh", "-ec", commands!]);
+  assert(output.includes(diff!), output);
+  assert.equal(box.git("diff", "--numstat"), "1\t1\tdemo.ipynb\n");
+});

@@ -68,6 +68,8 @@ Deno.test("published to a registry, it runs by its jsr: name with the README's f
   ]);
   try {
     box.env.JSR_URL = (await registry.nextLine())!;
+    // Without the variable, the next command would go to the real registry.
+    assert.match(box.env.JSR_URL, /^http:\/\/127\.0\.0\.1:\d+/);
     succeeds(
       box,
       [DENO],

@@ -101,11 +101,12 @@ Deno.test("mutated requests never end the server, nor damage the notebook", asyn
     server.send(round % 2 ? JSON.stringify(request) : mangle(JSON.stringify(request), random));
     // It waits its turn behind the mutated call, if that one is on the notebook.
     server.send(callLine(-1, "check_notebook", { path: NAME }).replace("-1", '"check"'));
-    for (let answer; answer?.id !== "check";) {
+    let answer;
+    do {
       answer = JSON.parse((await server.nextLine())!);
       assert(!/internal_error|-32603/.test(JSON.stringify(answer)), JSON.stringify([request, answer]));
-      if (answer.id === "check") assert(JSON.parse(answer.result.content[0].text).ok, JSON.stringify(request));
-    }
+    } while (answer.id !== "check");
+    assert(JSON.parse(answer.result.content[0].text).ok, JSON.stringify(request));
   }
   assert.equal(server.stderr, "");
 });

@@ -54,7 +54,7 @@ export class CellIds {
       : TWIN_HANDLE.test(id)
       ? "This kind of id, for identical cells, goes stale at any change to the file. "
       : /^\d{1,6}$/.test(id)
-      ? "A position is passed as an index. "
+      ? "To give a position, use the index argument, not an id. "
       : "";
     throw new NotebookError(
       "cell_not_found",

@@ -90,7 +90,7 @@ function textOf(output: Json, type: string): string {
     const traceback = output.get("traceback");
     const frames = traceback?.kind === "list" ? traceback.items : [traceback];
     const headline = `${readMultiline(output.get("ename"))}: ${readMultiline(output.get("evalue"))}`;
-    return [headline, ...frames.map(readMultiline)].join("\n");
+    return [...headline === ": " ? [] : [headline], ...frames.map(readMultiline)].join("\n");
   }
   if (output.get("data")) return bundleText(output.get("data"));
   return output.get("text") ? readMultiline(output.get("text")) : `[${type}]`;

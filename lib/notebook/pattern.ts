@@ -37,6 +37,7 @@ export function compilePattern(query: string, { regex, ignore_case, whole_word }
 
 /** A regex replacement's text: `$1`, `$<name>`, `$&` and `$$` mean what they do in JavaScript. */
 export function expandTemplate(template: string, match: RegExpExecArray): string {
+  refusePythonGroup(template, match);
   return template.replace(
     /\$(?:(\d\d?)|<([^<>]+)>|([$&]))/g,
     (whole, digits?: string, name?: string, sign?: string) => {
@@ -47,6 +48,20 @@ export function expandTemplate(template: string, match: RegExpExecArray): string
         : [Number(digits![0]), digits!.slice(1)];
       return group > 0 && group < match.length ? (match[group] ?? "") + rest : whole;
     },
+  );
+}
+
+/** Written out as text, Python's `\1` would destroy what it was meant to keep. */
+function refusePythonGroup(template: string, match: RegExpExecArray): void {
+  const [spelling, digit, name] = /\\(?:([1-9])|g<(\w+)>)/.exec(template) ?? [];
+  const group = digit ?? name;
+  if (!group || /\$[\d<&]/.test(template)) return;
+  if (match.length === 1 || !(Number(group) < match.length || group in (match.groups ?? {}))) return;
+  const ours = group === "0" ? "$&" : /^\d+$/.test(group) ? `$${group}` : `$<${group}>`;
+  throw new NotebookError(
+    "bad_pattern",
+    `new has ${spelling}, which is how Python names a group. Write ${ours}. ` +
+      "If you mean that very text, make the groups of old non-capturing: (?:...).",
   );
 }
 

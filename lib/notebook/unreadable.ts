@@ -12,7 +12,7 @@ export function notUtf8(bytes: Uint8Array): NotebookError {
   return new NotebookError(
     "not_utf8",
     `This file is not UTF-8${startsAsUtf16 ? " but UTF-16, as PowerShell's > writes it" : ""}, so Jupyter cannot ` +
-      "read it. If it is a notebook, save it as UTF-8 from a text editor, then run check_notebook.",
+      "read it. If it is a notebook, save it as UTF-8 from a text editor, then try again.",
   );
 }
 

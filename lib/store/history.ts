@@ -59,7 +59,7 @@ export class History {
       throw new StoreError(
         `nothing_to_${verb}`,
         `Nothing to ${verb}: the history has no ${redo ? "undone " : ""}edit of ${this.path}. ` +
-          "diff_notebook shows how it differs from its backup.",
+          "It holds only nb-edit's own last writes; make any other change by editing.",
       );
     }
     const pieces = this.#follow(now, names, redo);

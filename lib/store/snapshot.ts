@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { sha256 } from "./digest.ts";
 import { changedOnDisk, explain, StoreError } from "./error.ts";
-import { isSameFile, lstatIfPresent, readInto, withFile } from "./files.ts";
+import { attempt, isSameFile, lstatIfPresent, readInto, withFile } from "./files.ts";
 import { equalsPieces, type Pieces } from "./pieces.ts";
 
 export const MAX_FILE_BYTES = 2 ** 30;
@@ -107,10 +107,10 @@ export function checkFile(path: string, toWrite: boolean): void {
   } catch (error) {
     const failure = explain(error, `read ${path}`);
     if (failure.code !== "not_found") throw failure;
-    throw new StoreError(
-      "not_found",
-      `File not found: ${path}. Check the path (an absolute one is safest), or make it with create_notebook.`,
-    );
+    const wayOn = attempt(() => Deno.lstatSync(path + ".ipynb"))
+      ? "Add .ipynb to the name"
+      : "Check the path (an absolute one is safest), or make it with create_notebook";
+    throw new StoreError("not_found", `File not found: ${path}. ${wayOn}.`);
   }
   if (!info.isFile) {
     const found = info.isDirectory ? "a folder (search_cells takes one)" : "a pipe, socket or device";

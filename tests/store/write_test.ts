@@ -103,3 +103,8 @@ testWith(["posix"], "no path leads out of the root", async () => {
   await box.refuses("diff_notebook", {}, "outside_root");
   await box.refuses("create_notebook", { path: join("up", "new.ipynb") }, "outside_root");
 });
+
+Deno.test("a name that lacks its extension is told so", async () => {
+  using box = new Sandbox(notebook(["a"]));
+  await box.refuses("list_cells", { path: "a" }, "not_found", /Add \.ipynb/);
+});

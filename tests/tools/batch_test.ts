@@ -54,6 +54,15 @@ Deno.test("replace_text takes plain text, whole words or a regex", async () => {
   await box.refuses("replace_text", { old: "(", new: "", regex: true }, "bad_pattern");
 });
 
+Deno.test("a group in Python's spelling is refused, where it would overwrite what it names", async () => {
+  using box = new Sandbox(notebook(["x=1"]));
+  await box.refuses("replace_text", { old: "(\\w)=", new: "\\1 =", regex: true }, "bad_pattern", /Write \$1/);
+  await box.refuses("replace_text", { old: "(?<n>x)", new: "\\g<n>", regex: true }, "bad_pattern", /Write \$<n>/);
+  await box.call("replace_text", { old: "(?:1)", new: "r'\\1'", regex: true });
+  await box.call("replace_text", { old: "(x)", new: "$1\\1", regex: true });
+  assert.deepEqual(box.sources(), ["x\\1=r'\\1'"]);
+});
+
 const picture = { "image/png": PNG };
 const otherPicture = { "image/png": Buffer.from("other").toString("base64") };
 

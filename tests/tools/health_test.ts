@@ -156,3 +156,10 @@ for (const style of ["merge", "diff3"]) {
     assert((await box.call("check_notebook")).ok);
   });
 }
+
+Deno.test("as text, a fault that every cell has is told once", async () => {
+  using box = new Sandbox(notebook(Array.from({ length: 30 }, () => code("x", { outputs: undefined }))));
+  const [, ...fixes] = (await box.text("repair_notebook")).split("\n");
+  assert.equal(fixes.length, 1);
+  assert.match(fixes[0]!, /missing_key in cell 0, 1, .* and 20 more: outputs/);
+});

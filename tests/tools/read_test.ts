@@ -55,7 +55,7 @@ Deno.test("the text outline has a header, and shows errors, tags and large outpu
     `rev ${revOf(text)}, nbformat 4.5, kernel ir, 4 cells (1 markdown, 3 code), error in cell 3`,
     "0 c0 md 1L # Title",
     "1 c1 code 1L [tags parameters] n = 1",
-    "2 c2 code 1L [out 50 KB] plot()",
+    "2 c2 code 1L [out 50 KB; image] plot()",
     "3 c3 code 1L [error KeyError] f()",
   ]);
 });

@@ -28,12 +28,12 @@ export const applyEdits: Tool = defineTool({
   description: "Many edits in one write, all or none. Indices and ids mean the notebook before the batch. " +
     "CELL = index|cell_id; section = a heading's text; after/before = a cell id. Ops: " +
     "insert_cell(cell_type,source,index|after|before), edit_cell(CELL,source,cell_type), " +
-    "patch_cell(CELL,old,new), replace_text(old,new,whole_word,regex,cell_type,ids: all matches), " +
+    "patch_cell(CELL,old,new), replace_text(old,new,whole_word,regex: $1 in new,cell_type,ids; all matches), " +
     "delete_cell(CELL|section), move_cell(from_index|from_id|section,to_index|after|before), " +
     "split_cell(CELL,line: 2nd cell's first, from 1), merge_cells(ids|indices), tag_cells(ids|indices,add,remove), " +
     "delete_outputs(CELL|section|none), edit_cell_metadata(CELL,metadata,merge), " +
-    "edit_notebook_metadata(metadata,merge: true keeps other keys; kernel = kernelspec{name,display_name}). " +
-    "New code clears outputs unless keep_outputs.",
+    "edit_notebook_metadata(metadata,merge: true keeps other keys; the kernel is metadata.kernelspec{name,display_name,language}). " +
+    "Any change to code clears its outputs unless keep_outputs.",
   details: "An op is the name of any tool that edits cells, outputs or metadata, and takes that tool's arguments. " +
     "Edits apply in order. A place is beside its cell wherever that stands by then, and inserts at one place stay " +
     "in the order given; to_index counts in the order at that moment. Results give final positions and ids.",

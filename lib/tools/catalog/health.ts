@@ -3,7 +3,7 @@ import { checkNotebook as check, problemOf } from "../../notebook/check.ts";
 import { NotebookError } from "../../notebook/error.ts";
 import { CONFLICT_CHOICES, repair } from "../../notebook/repair.ts";
 import type { Problem } from "../../notebook/rules/site.ts";
-import { counted } from "../../notebook/text.ts";
+import { counted, listSome } from "../../notebook/text.ts";
 import { pageOf, someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
 import { choice, flag, optional, texts } from "../schema.ts";
@@ -90,8 +90,10 @@ export const repairNotebook = defineTool({
       remaining: someOf(remaining.map(problemFields), most),
     };
     return writeReply(workspace, written, fields, [], [
-      ...fixed.map((problem) => `${args.dry_run ? "to fix" : "fixed"}: ${problemLine(problem)} Repair ${problem.fix}.`),
-      ...remaining.map((problem) => `remains: ${problemLine(problem)}`),
+      ...alike(fixed).map((group) =>
+        `${args.dry_run ? "to fix" : "fixed"}: ${problemLine(group[0]!, group)} Repair ${group[0]!.fix}.`
+      ),
+      ...alike(remaining).map((group) => `remains: ${problemLine(group[0]!, group)}`),
     ]);
   },
 });
@@ -109,7 +111,18 @@ function problemFields({ path, code, severity, message, index, line, fix }: Find
   return { path, code, severity, message, index, line, fixable: fix !== undefined };
 }
 
-function problemLine({ path, severity, code, index, line, message }: Finding): string {
-  const place = index !== undefined ? ` in cell ${index}` : line !== undefined ? ` on line ${line}` : "";
+/** Problems that differ only in their place, which a faulty writer leaves in every cell. */
+function alike(problems: readonly Problem[]): Problem[][] {
+  return [...Map.groupBy(problems, ({ code, message, fix }) => [code, message, fix].join()).values()];
+}
+
+function problemLine(problem: Finding, group: readonly Problem[] = [problem]): string {
+  const { path, severity, code, message } = problem;
+  const [cells, lines] = [group.flatMap(({ index }) => index ?? []), group.flatMap(({ line }) => line ?? [])];
+  const place = cells.length > 0
+    ? ` in cell ${listSome(cells)}`
+    : lines.length > 0
+    ? ` on line ${listSome(lines)}`
+    : "";
   return `${path ? `${path}: ` : ""}${severity} ${code}${place}: ${message}`;
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Cell } from "../../notebook/cell.ts";
+import { imagesOf } from "../../notebook/images.ts";
 import { headingsOf } from "../../notebook/markdown.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { errorName, outputBytes } from "../../notebook/outputs.ts";
@@ -17,7 +18,7 @@ export const listCells = defineTool({
   name: "list_cells",
   description: "Outline a notebook: each cell's index, id, type, summary and errors. Start here.",
   details: "Over MCP the outline is cut after 500 cells; the CLI prints it whole. As text it has a line per cell: " +
-    "index, id, type, number of lines, then in brackets any error, tags and outputs (with their size if large).",
+    "index, id, type, number of lines, then in brackets any error, tags, outputs (with their size if large) and image.",
   returns: "a list of {index, id, type, summary, num_lines, has_outputs, has_error}",
   example: "analysis.ipynb --headings-only",
   effect: "reads",
@@ -83,6 +84,7 @@ function lineOf(cell: Cell, summary: string): string {
     error && `error ${clip(error, 40)}`,
     cell.tags.length > 0 && `tags ${listSome(cell.tags.map((tag) => clip(tag, 40)), 6)}`,
     size >= LARGE_OUTPUT_BYTES ? `out ${formatSize(size)}` : cell.outputs.length > 0 && !error && "out",
+    imagesOf(cell).length > 0 && "image",
   ].filter(Boolean);
   const gist = clip(oneLine(summary.replaceAll("\n", " / ")), LONGEST_TEXT_SUMMARY);
   const type = cell.type === "markdown" ? "md" : clip(cell.type, 20);

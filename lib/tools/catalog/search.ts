@@ -96,6 +96,8 @@ export const searchCells = defineTool({
       },
       text(page) {
         page.add(counted(total, "matching line"), "heading");
+        const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
+        if (total === 0 && untried.length > 0) page.add(`Not set: ${untried.join(", ")}.`, "dim");
         const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), workspace.most(5));
         if (names) page.add(`Could not read: ${names}`, "dim");
         const lines = matches.map(({ path, index, id, line, text, in: where }, at) =>

@@ -65,6 +65,8 @@ function disambiguate(argv: readonly string[], kinds: FlagKinds, aliases: Readon
       const likely = didYouMean(name, [...kinds.keys()], flagName);
       throw usageError(`Unknown flag ${flagName(name)}.${likely} If it is text, put -- before it.`);
     }
+    // An unset shell variable must not turn --dry-run=$X into a real write.
+    if (kind === "switch" && flag.value === "") throw usageError(`${flagName(name)}= has an empty value. Leave = out.`);
     if (flag.value !== undefined || kind === "switch") flags.push(`--${name}=${flag.value ?? "true"}`);
     else if (!isValue(argv[at + 1])) throw usageError(`${flagName(flag.name)} needs a value.`);
     else {

@@ -35,11 +35,14 @@ export async function serve(options: Options): Promise<void> {
   );
   // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
   const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
-  server.setRequestHandler(anyCall, ({ params }: { params?: unknown }) => {
+  server.setRequestHandler(anyCall, ({ params }: { params?: unknown }, { signal }: { signal: AbortSignal }) => {
     const { name, arguments: args } = params as { name: string; arguments: { given: unknown } };
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
-    return runner.call(tool, args.given, request).then(replyOf, (error: NbEditError) => failureOf(error));
+    return runner.call(tool, args.given, { ...request, signal }).then(
+      replyOf,
+      (error: NbEditError) => failureOf(error),
+    );
   });
 
   const send = lineWriter();

@@ -75,7 +75,9 @@ function keptEnds(items: readonly string[], text: string): { head: number; tail:
   let [head, start] = [0, 0];
   for (let item = 0, at = 0; item <= lastWithText && text.startsWith(items[item]!, at); item++) {
     at += items[item]!.length;
-    const isCut = isLineStart(at) || at === text.length || (item < lastWithText && wasOddCut(item + 1));
+    const getsItsNewline = endsLine(text[at] ?? "") && !endsLine(items[item + 1]?.[0] ?? "");
+    const isCut = isLineStart(at) || at === text.length ||
+      (item < lastWithText && wasOddCut(item + 1) && !getsItsNewline);
     if (isCut) [head, start] = [item + 1, at];
   }
   let [tail, end] = [0, text.length];

@@ -7,8 +7,8 @@ import { readMultiline } from "./multiline.ts";
 import { clip, lengthOf } from "./text.ts";
 
 const PREVIEW_LENGTH = 2000;
-/** So many errors of one cell get a share of the preview to themselves. */
-const PROTECTED_ERRORS = 3;
+/** For so many characters of the preview, one more of a cell's errors gets a share to itself. */
+const ROOM_PER_ERROR = 300;
 
 interface Part {
   readonly text: string;
@@ -40,7 +40,7 @@ export function outputPreview(cell: Cell, length: number = PREVIEW_LENGTH): stri
   const whole = joined(parts);
   if (whole.length <= length) return whole;
 
-  const kept = new Set(parts.filter((part) => part.isError).slice(-PROTECTED_ERRORS));
+  const kept = new Set(parts.filter((part) => part.isError).slice(-Math.floor(length / ROOM_PER_ERROR)));
   const groups: Part[][] = [];
   for (const part of parts) {
     const open = groups.at(-1);

@@ -1,7 +1,7 @@
 /** Finding a literal text in a source. `\n` also matches a stored `\r\n`, and line ends stay as they were. */
 import { distance } from "fastest-levenshtein";
-import { sharedEnds } from "../json/spelling.ts";
 import { NotebookError } from "./error.ts";
+import { offsetsWithCr, toLf, withLineEndsOf } from "./line_ends.ts";
 import { clip, countNewlines, listSome, type Replacement } from "./text.ts";
 
 const MOST_MATCHES_COUNTED = 100;
@@ -28,34 +28,9 @@ export function patchReplacement(source: string, old: string, text: string, labe
     );
   }
   if (isExact) return { start: starts[0]!, end: starts[0]! + old.length, text };
-  const start = offsetWithCr(source, starts[0]!);
-  const end = offsetWithCr(source, starts[0]! + needle.length);
+  const stored = offsetsWithCr(source);
+  const [start, end] = [stored(starts[0]!), stored(starts[0]! + needle.length)];
   return { start, end, text: withLineEndsOf(source, start, end, text) };
-}
-
-/** `text`, which is to replace a span of `source`, with the line ends that are in use there. */
-export function withLineEndsOf(source: string, start: number, end: number, text: string): string {
-  if (!text.includes("\n") || !source.includes("\r\n")) return text;
-  const old = source.slice(start, end);
-  const wanted = toLf(text);
-  const { head, tail } = sharedEnds(toLf(old), wanted);
-  const [from, to] = [offsetWithCr(old, head), offsetWithCr(old, toLf(old).length - tail)];
-  const ends = old.slice(from, to).match(/\r?\n/g) ?? [];
-  const next = source.indexOf("\n", start + from);
-  const usual = source[(next < 0 ? source.lastIndexOf("\n") : next) - 1] === "\r" ? "\r\n" : "\n";
-  let line = 0;
-  const middle = wanted.slice(head, wanted.length - tail).replace(/\n/g, () => ends[line++] ?? usual);
-  return old.slice(0, from) + middle + old.slice(to);
-}
-
-function toLf(text: string): string {
-  return text.replaceAll("\r\n", "\n");
-}
-
-/** The offset in `text` of what has `offset` in `toLf(text)`. */
-function offsetWithCr(text: string, offset: number): number {
-  for (let at = text.indexOf("\r\n"); at >= 0 && at < offset; at = text.indexOf("\r\n", at + 2)) offset++;
-  return offset;
 }
 
 function notFound(source: string, old: string, label: string): NotebookError {

@@ -1,7 +1,8 @@
 /** Searching by a user's pattern, within a time limit. */
 import type { Script } from "node:vm";
 import { NotebookError } from "./error.ts";
-import { escapeRegExp, quote } from "./text.ts";
+import { offsetsWithCr, toLf, withLineEndsOf } from "./line_ends.ts";
+import { escapeRegExp, quote, type Replacement } from "./text.ts";
 
 const TIME_LIMIT_MS = 2000;
 const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
@@ -33,6 +34,26 @@ export function compilePattern(query: string, { regex, ignore_case, whole_word }
   } catch (error) {
     throw badPattern(query, error);
   }
+}
+
+/** Whether the caller spells out a carriage return, and so means the line ends exactly as they are stored. */
+export function namesCr(query: string, { regex }: PatternOptions): boolean {
+  return query.includes("\r") || Boolean(regex && /(?<!\\)(\\\\)*\\r/.test(query));
+}
+
+/** A replacement for each match. Unless `isExact`, a CRLF is one line end to the pattern, and stays a CRLF. */
+export function replacementsIn(
+  source: string,
+  pattern: RegExp,
+  isExact: boolean,
+  textFor: (match: RegExpExecArray) => string,
+): Replacement[] {
+  const isAsStored = isExact || !source.includes("\r\n");
+  const stored = offsetsWithCr(isAsStored ? "" : source);
+  return Array.from((isAsStored ? source : toLf(source)).matchAll(pattern), (match) => {
+    const [start, end, text] = [stored(match.index), stored(match.index + match[0].length), textFor(match)];
+    return { start, end, text: isAsStored ? text : withLineEndsOf(source, start, end, text) };
+  });
 }
 
 /** A regex replacement's text: `$1`, `$<name>`, `$&` and `$$` mean what they do in JavaScript. */

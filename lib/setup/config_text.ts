@@ -2,7 +2,9 @@
 import { isDeepStrictEqual } from "node:util";
 import {
   applyEdits,
+  type Edit,
   findNodeAtLocation,
+  format,
   getNodeValue,
   modify,
   type ParseError,
@@ -11,8 +13,17 @@ import {
 } from "jsonc-parser";
 import { NbEditError } from "../tools/error.ts";
 
-/** The text with each member of `entry` set at `key` and `name`. Members that the user added there stay. */
-export function withEntry(text: string, key: string, name: string, entry: object, file: string): string {
+/**
+ * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
+ * `entryAfter` makes the entry, given the `args` of the one that is there.
+ */
+export function withEntry(
+  text: string,
+  key: string,
+  name: string,
+  entryAfter: (oldArgs: readonly string[]) => object,
+  file: string,
+): string {
   const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
   let result = text.slice(bom.length);
   const eol = result.includes("\r\n") ? "\r\n" : "\n";
@@ -35,13 +46,22 @@ export function withEntry(text: string, key: string, name: string, entry: object
     if (repeated) throw unusable(file, `it has the key "${repeated}" twice`);
   }
 
+  const oldNode = tree && findNodeAtLocation(tree, [key, name]);
+  const old: Record<string, unknown> = oldNode ? getNodeValue(oldNode) : {};
+  if (old.url ?? old.httpUrl) throw unusable(file, `its entry "${name}" is a remote server, which needs another name`);
+  const entry = entryAfter(Array.isArray(old.args) ? old.args.map(String) : []);
+
   const set = (path: string[], value: unknown): void => {
     const node = tree && findNodeAtLocation(tree, path);
     if (node && isDeepStrictEqual(getNodeValue(node), value)) return;
     // Going in first keeps a comment at the end of the last entry with that entry.
-    result = applyEdits(result, modify(result, path, value, { formattingOptions, getInsertionIndex: () => 0 }));
+    const [edit] = modify(result, path, value, { getInsertionIndex: () => 0 }) as [Edit];
+    result = applyEdits(result, [edit]);
+    // The formatter would take whole lines, on which other entries may stand.
+    const isOurs = ({ offset }: Edit): boolean => offset >= edit.offset && offset <= edit.offset + edit.content.length;
+    result = applyEdits(result, format(result, undefined, formattingOptions).filter(isOurs));
   };
-  if (!tree || !findNodeAtLocation(tree, [key, name])) set([key, name], entry);
+  if (!oldNode) set([key, name], entry);
   else for (const [member, value] of Object.entries(entry)) set([key, name, member], value);
   return bom + result;
 }

@@ -42,15 +42,30 @@ export async function setup(request: SetupRequest): Promise<{ entry?: string; me
   try {
     const reach = new Reach(request.roots);
     const roots = [reach.resolve("."), ...request.roots.slice(1).map((root) => resolve(root))];
-    const entry = entryFor(client, currentLaunch(), roots, request.flags);
+    const launch = currentLaunch();
+    const entry = entryFor(client, launch, roots, request.flags);
     const caution = client.refusesSpaces && /\s/.test(entry.command) ? [spaceAdvice(entry.command)] : [];
     if (request.print) {
       const where = `Put this into ${client.file ?? client.pasteInto}.`;
       return { entry: printed(client, entry), message: [...caution, `${where} ${client.nextStep}`].join("\n") };
     }
     file = new Reach([]).resolve(resolve(roots[0]!, client.file!));
-    const outcome = await update(file, (text) => withEntry(text, client.key, SERVER_NAME, entry, file));
-    return { message: [outcome, ...caution, `Next: ${client.nextStep}`].join("\n") };
+    let kept: string[] = [];
+    const entryAfter = (oldArgs: readonly string[]): Launch => {
+      const old = choicesIn(oldArgs);
+      const allRoots = roots.length > 1 ? roots : [...roots, ...old.roots.slice(1)];
+      const renewed = entryFor(client, launch, allRoots, new Map([...old.flags, ...request.flags]));
+      if (renewed.args.join() !== entry.args.join()) {
+        kept = [
+          `It keeps the flags that it had, which you can remove there: ${
+            renewed.args.slice(launch.args.length).join(" ")
+          }`,
+        ];
+      }
+      return renewed;
+    };
+    const outcome = await update(file, (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file));
+    return { message: [outcome, ...kept, ...caution, `Next: ${client.nextStep}`].join("\n") };
   } catch (error) {
     if (error instanceof NbEditError) throw error;
     const { code, message } = explain(error, `write ${file}`);
@@ -74,6 +89,17 @@ export function entryFor(
       ...[...flags].flat().filter((word) => word !== undefined),
     ],
   };
+}
+
+/** What the user chose for an earlier entry. Running setup again must not lift --read-only. */
+function choicesIn(args: readonly string[]): Pick<SetupRequest, "roots" | "flags"> {
+  const words = args.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const flags = new Map<string, string | undefined>();
+  words.forEach((word, at) => {
+    if (/^--(read-only|no-backup|no-history)$/.test(word) && words[at + 1] !== "false") flags.set(word, undefined);
+    else if (/^--(format|tools)$/.test(word) && words[at + 1]) flags.set(word, words[at + 1]);
+  });
+  return { roots: words.filter((_, at) => words[at - 1] === "--root"), flags };
 }
 
 function clientOf({ client: name, print }: SetupRequest): Client {

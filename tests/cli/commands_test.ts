@@ -119,3 +119,9 @@ testWith(["terminal"], "a terminal gets text in colour, and no control code from
   }
   assert.match(onTerminal(), /serving MCP/);
 });
+
+Deno.test("a switch with an empty value is wrong usage, not a switch that is off", () => {
+  using box = new Sandbox(notebook(["a"]));
+  assert.equal(box.cli(["delete-cell", NAME, "0", "--dry-run="]).status, 2);
+  assert.deepEqual(box.sources(), ["a"]);
+});

@@ -14,7 +14,7 @@ Deno.test("the entry of each client starts a server", async () => {
 const CONFIGS = {
   "comments, tabs and CRLF":
     '\ufeff{\r\n\t// mine\r\n\t"servers": {\r\n\t\t"other": { "command": "x" }, // why\r\n\t},\r\n}\r\n',
-  "one line": '{"inputs":[],"servers":{"other":{"command":"x"}}}',
+  "one line": '{"inputs":[],"servers":{"other": {"command":"x"}}}',
   "an older entry of ours": '{"servers": {"notebook-edit": {"command": "old", "env": {"A": "1"}}}}',
   "only a comment": "// nothing yet",
   "nothing": "",
@@ -37,9 +37,19 @@ for (const [name, before] of Object.entries(CONFIGS)) {
   });
 }
 
+Deno.test("running setup again lifts no restriction", () => {
+  using box = new Sandbox();
+  box.cli(["setup", "vscode", "--read-only", "--root", ".", "--root", box.home, "--tools", "core"]);
+  assert.match(box.cli(["setup", "vscode", "--tools", "all"]).stdout, /keeps the flags/);
+  assert.deepEqual(
+    box.data(FILE).servers["notebook-edit"].args.slice(-7),
+    ["--root", box.home, "--format", "text", "--read-only", "--tools", "all"],
+  );
+});
+
 Deno.test("a config that cannot be parsed is left alone", () => {
   using box = new Sandbox();
-  for (const broken of ['{"servers": {', '{"servers": []}']) {
+  for (const broken of ['{"servers": {', '{"servers": []}', '{"servers": {"notebook-edit": {"url": "x"}}}']) {
     box.write(broken, FILE);
     const { status, stderr } = box.cli(["setup", "vscode"]);
     assert.deepEqual([status, box.read(FILE)], [1, broken]);

@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import config from "../../deno.json" with { type: "json" };
+import { withLock } from "../../lib/store/lock.ts";
 import { notebook } from "../support/fixtures.ts";
 import { callLine } from "../support/line_process.ts";
 import { connect } from "../support/mcp_client.ts";
@@ -100,4 +101,18 @@ Deno.test("numbers in a request's metadata keep their digits", async () => {
   const line = callLine(1, "edit_notebook_metadata", { path: NAME, metadata: { a: "X" } });
   await server.ask(line.replace('"X"', "[1.0, 12345678901234567890]"));
   assert.match(box.read(), /1\.0,\s+12345678901234567890\s/);
+});
+
+Deno.test("a write that is cancelled while it waits for its turn is not made", async () => {
+  using box = new Sandbox(notebook(["a", "b"]));
+  await using server = box.start();
+  await withLock(box.path(), async () => {
+    server.send(callLine(8, "edit_cell", { path: NAME, index: 0, source: "A" }));
+    server.send(callLine(9, "delete_cell", { path: NAME, index: 1 }));
+    server.send('{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}');
+    await server.ask(LIST);
+  });
+  assert.equal(JSON.parse((await server.nextLine())!).id, 8);
+  await server.callTool("notebook_rev", { path: NAME });
+  assert.deepEqual(box.sources(), ["A", "b"]);
 });

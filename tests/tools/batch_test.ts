@@ -126,3 +126,25 @@ Deno.test("a section runs to the next heading of its level, and a # in a fence i
   await box.call("delete_cell", { section: "Load" });
   assert.deepEqual(box.sources(), ["## Fit", "b", "### Notes"]);
 });
+
+Deno.test("a heading is what Jupyter shows as one", async () => {
+  const hidden = ["<!--\n# no\n-->", "<PRE>\n# no\n</pre>", "- ```\n  # no\n  ```", "```\n<h1>no</h1>\n```"];
+  const shown = ["<!-- x -->\n# a", '<center><h2 id="x">\n<b>b</b> c</h2></center>', "```\n<!--\n```\nd\n==="];
+  using box = new Sandbox(notebook([...hidden, ...shown].map((source) => markdown(source))));
+  const outline = await box.call("list_cells", { headings_only: true });
+  assert.deepEqual(outline.map((cell: any) => cell.summary), ["# a", "## b c", "# d"]);
+});
+
+Deno.test("to a pattern a CRLF is one line end, unless the pattern names the CR", async () => {
+  for (const [old, text] of [["^", "# "], ["$", ";"], ["^(.+)$", "[$1]"], ["1\\nb", "1\n\nc"], ["\\s+", " "]]) {
+    using box = new Sandbox(notebook(["a=1\nb=2\n\nc", "a=1\r\nb=2\r\n\r\nc"]));
+    await box.call("replace_text", { old, new: text, regex: true });
+    const [withLf, withCrlf] = box.sources();
+    assert.equal(withCrlf, withLf!.replaceAll("\n", "\r\n"), old);
+  }
+  using box = new Sandbox(notebook(["a\r\n\r\nb"]));
+  const { matches } = await box.call("search_cells", { query: "^$", regex: true });
+  assert.deepEqual(matches.map((match: any) => match.line), [2]);
+  await box.call("replace_text", { old: "\\r", new: "", regex: true });
+  assert.deepEqual(box.sources(), ["a\n\nb"]);
+});

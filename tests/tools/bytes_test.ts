@@ -102,6 +102,8 @@ Deno.test("lines that lack their newline are never changed unasked", async () =>
   assert.deepEqual(box.data().cells[0].source, ["# note", "x = 2"]);
   const { ok, problems } = await box.call("check_notebook");
   assert.deepEqual([ok, problems[0].code, problems[0].fixable], [true, "missing_newline", false]);
+  await box.call("edit_cell", { index: 0, source: "# note\nx = 2" });
+  assert.deepEqual(box.data().cells[0].source, ["# note\n", "x = 2"]);
 });
 
 Deno.test("a write that changes nothing leaves the file alone", async () => {

@@ -161,6 +161,7 @@ Deno.test("an edit to a paired notebook warns that the pair needs a sync", async
   using box = new Sandbox(notebook(["a"], { metadata: { jupytext: { formats: "ipynb,py:percent" } } }));
   assert.match((await box.call("edit_cell", { index: 0, source: "b" })).warnings[0], /jupytext.*sync/);
   assert.match(await box.text("edit_cell", { index: 0, source: "c" }), /^Warning: .*sync/);
+  assert.match(await box.text("undo_edit"), /^Warning: .*sync/);
 });
 
 Deno.test("untidy arguments are understood, and unknown ones are refused with the likely name", async () => {

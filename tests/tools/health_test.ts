@@ -163,3 +163,9 @@ Deno.test("as text, a fault that every cell has is told once", async () => {
   assert.equal(fixes.length, 1);
   assert.match(fixes[0]!, /missing_key in cell 0, 1, .* and 20 more: outputs/);
 });
+
+Deno.test("two cells that lost the braces between them get a warning", async () => {
+  using box = new Sandbox(GOOD.replace(/\s*\},\s*\{(?=\s*"cell_type")/, ","));
+  const { ok, problems } = await box.call("check_notebook");
+  assert.deepEqual([ok, problems.map((problem: any) => problem.code)], [true, ["repeated_key"]]);
+});

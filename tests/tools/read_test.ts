@@ -171,3 +171,11 @@ Deno.test("text replies stay within 8,000 bytes, and their last line leads throu
   assert.equal((await follow("search_cells", { query: "value_" })).match(/value_\d/g)!.length, 400);
   assert.match(await follow("read_output", { index: 0 }), /line 3000$/);
 });
+
+Deno.test("each of six long errors survives the cut", async () => {
+  const errors = [0, 1, 2, 3, 4, 5].flatMap((at) => [stream(log(200)), failure(`E${at}`, "x".repeat(900))]);
+  using box = new Sandbox(notebook([ran("f()", ...errors, stream(log(200)))]));
+  const [{ outputs_text }] = await box.call("read_cells", { indices: [0] });
+  assert.equal(new Set(outputs_text.match(/E\d: x/g)).size, 6);
+  assert(outputs_text.length <= 2000);
+});

@@ -15,6 +15,7 @@ export function checkHazards(notebook: Notebook, site: Site): void {
     const here = site.inCell(index);
     if (hasNonFinite) checkFinite(cell.json, here);
     checkLineEnds(cell, here);
+    checkRepeatedKeys(cell.json, here);
     for (const name of missingAttachments(cell)) {
       const complaint = `refers to the attachment ${quote(name)}, which the cell does not hold.`;
       here.in("source").report("warning", "missing_attachment", complaint);
@@ -29,6 +30,18 @@ export function checkHazards(notebook: Notebook, site: Site): void {
     }
     latestRun = run;
   });
+}
+
+/** Two cells fuse like this when the braces between them are lost. */
+function checkRepeatedKeys(cell: Json, site: Site): void {
+  const members = cell.members;
+  const hidden = cell.entries.find(({ key, value }) => members.has(key) && !value.equals(members.get(key)));
+  if (!hidden) return;
+  site.in(hidden.key).report(
+    "warning",
+    "repeated_key",
+    "is there twice. Only the last is read, and Jupyter's next save drops the other. Separate them in a text editor.",
+  );
 }
 
 function checkLineEnds(cell: Cell, site: Site): void {

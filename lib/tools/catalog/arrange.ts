@@ -101,7 +101,7 @@ export const mergeCells = defineEdit({
   name: "merge_cells",
   description: "Merge neighbouring cells of one type into the first.",
   details: "Sources are joined by a newline, in Markdown by a blank line. All tags and attachments are kept, and " +
-    "attachments whose names clash are renamed.",
+    "attachments whose names clash are renamed. Of other metadata, the first cell's value wins.",
   returns: "{index, id, rev, outputs_cleared?}",
   positionals: ["indices"],
   example: "analysis.ipynb 3 4",

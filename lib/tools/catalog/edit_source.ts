@@ -2,9 +2,9 @@ import type { Cell } from "../../notebook/cell.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/cell_edits.ts";
 import type { Draft, Slot } from "../../notebook/draft.ts";
 import { NotebookError } from "../../notebook/error.ts";
-import { patchReplacement, withLineEndsOf } from "../../notebook/patch.ts";
-import { compilePattern, expandTemplate } from "../../notebook/pattern.ts";
-import { counted, quote, type Replacement } from "../../notebook/text.ts";
+import { patchReplacement } from "../../notebook/patch.ts";
+import { compilePattern, expandTemplate, namesCr, replacementsIn } from "../../notebook/pattern.ts";
+import { counted, quote } from "../../notebook/text.ts";
 import { defineEdit } from "../edit_tool.ts";
 import { optional, optionalText, text } from "../schema.ts";
 import type { Tool } from "../tool.ts";
@@ -122,19 +122,12 @@ export const replaceText = defineEdit({
       .map((slot): [Slot, Cell] => [slot, draft.cell(slot)])
       .filter(([, cell]) => !args.cell_type || cell.type === args.cell_type);
     const sources = targets.map(([, cell]) => cell.source);
-    const found = draft.clock.run(args.old, () =>
-      sources.map((source) => {
-        const hasCrlf = source.includes("\r\n");
-        return Array.from(source.matchAll(pattern), (match): Replacement => {
-          const [start, end] = [match.index, match.index + match[0].length];
-          const text = args.regex ? expandTemplate(args.new, match) : args.new;
-          return {
-            start,
-            end,
-            text: hasCrlf && !args.old.includes("\r") ? withLineEndsOf(source, start, end, text) : text,
-          };
-        });
-      }));
+    const isExact = namesCr(args.old, args);
+    const textFor = (match: RegExpExecArray): string => args.regex ? expandTemplate(args.new, match) : args.new;
+    const found = draft.clock.run(
+      args.old,
+      () => sources.map((source) => replacementsIn(source, pattern, isExact, textFor)),
+    );
     const replacements = found.reduce((count, inCell) => count + inCell.length, 0);
     if (replacements === 0) {
       throw new NotebookError(

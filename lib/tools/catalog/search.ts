@@ -1,7 +1,8 @@
 import { NotebookError } from "../../notebook/error.ts";
+import { toLf } from "../../notebook/line_ends.ts";
 import type { Notebook } from "../../notebook/notebook.ts";
 import { outputText } from "../../notebook/outputs.ts";
-import { compilePattern, MatchClock } from "../../notebook/pattern.ts";
+import { compilePattern, MatchClock, namesCr } from "../../notebook/pattern.ts";
 import { counted, listSome } from "../../notebook/text.ts";
 import { someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
@@ -42,6 +43,7 @@ export const searchCells = defineTool({
   run(workspace, args) {
     const { query, start = 0 } = args;
     const pattern = compilePattern(query, args);
+    const isExact = namesCr(query, args);
     const end = start + workspace.most(PAGE_SIZE);
     const matches: Match[] = [];
     const unreadable: { path: string; code: string }[] = [];
@@ -57,7 +59,7 @@ export const searchCells = defineTool({
         const shown = [];
         let count = total;
         for (const { index, text, where } of texts) {
-          for (const { line, excerpt } of matchingLines(text, pattern)) {
+          for (const { line, excerpt } of matchingLines(isExact ? text : toLf(text), pattern)) {
             if (count >= start && count < end) shown.push({ index, line, text: excerpt(), ...where });
             count++;
           }

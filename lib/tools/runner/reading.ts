@@ -76,7 +76,10 @@ export class Reader {
     this.#held.push(snapshot);
     const file = notebookFile(path, snapshot.bytes, snapshot.digest, isNotebookName(given) || isNotebookName(path));
     if (isBlankFile(snapshot.bytes) && attempt(() => Deno.statSync(backupPath(path)))) {
-      this.warn(`The file was empty, perhaps from a save that crashed. Its backup is kept: ${backupPath(path)}`);
+      this.warn(
+        `The file was empty, perhaps from a save that crashed. Its backup is kept: ${backupPath(path)}. ` +
+          "If you need that, copy it now: a second edit replaces it.",
+      );
     }
     return { snapshot, file };
   }

@@ -14,6 +14,8 @@ export interface Settings extends WritePolicy {
 export interface Request extends Caller {
   /** Set to get text in place of JSON. */
   readonly medium?: Medium;
+  /** A call that is cancelled while it waits for its turn is not run. */
+  readonly signal?: AbortSignal;
 }
 
 export interface Result {
@@ -67,6 +69,7 @@ export class Runner {
   }
 
   async #run(tool: Tool, args: Arguments, request: Request): Promise<Result> {
+    request.signal?.throwIfAborted();
     const workspace = new FileWorkspace(this.#reach, request, this.settings);
     try {
       const reply = await tool.run(workspace, args);

@@ -43,7 +43,10 @@ export class FileWorkspace extends Reader implements Workspace {
       const pieces = after.print();
       if (equalsPieces(file.bytes, pieces)) return unchanged;
 
-      this.#warnOfEffects(before, after, args.dry_run ?? false);
+      if (before.origin.isVersion3) {
+        this.warn(`The notebook ${args.dry_run ? "would be" : "was"} converted from format version 3 to 4.5.`);
+      }
+      this.#warnOfPair(after);
       if (args.dry_run) {
         const notebook = after.withRev(DRY_RUN_REV);
         return { rev: file.rev, changed: true, notebook, preview: diffNotebooks(before, notebook) };
@@ -66,6 +69,8 @@ export class FileWorkspace extends Reader implements Workspace {
     return this.#guarded(args, async (snapshot, file) => {
       const { steps, pieces, settle } = new History(stateFolder(), snapshot.path).plan(snapshot, wanted, redo);
       const changed = !equalsPieces(file.bytes, pieces);
+      // What is redone may start from a file that does not open.
+      if (changed) attempt(() => this.#warnOfPair(file.open()));
       if (args.dry_run) return { rev: file.rev, changed, steps, preview: previewOf(file, pieces) };
       const rev = changed ? revOf(await this.#commit(snapshot, pieces)) : file.rev;
       this.#keepHistory(snapshot, settle);
@@ -137,11 +142,8 @@ export class FileWorkspace extends Reader implements Workspace {
     }
   }
 
-  #warnOfEffects(before: Notebook, after: Notebook, isDryRun: boolean): void {
-    if (before.origin.isVersion3) {
-      this.warn(`The notebook ${isDryRun ? "would be" : "was"} converted from format version 3 to 4.5.`);
-    }
-    const formats = (after.metadata?.get("jupytext")?.get("formats") ?? after.metadata?.get("jupytext_formats"))?.text;
+  #warnOfPair({ metadata }: Notebook): void {
+    const formats = (metadata?.get("jupytext")?.get("formats") ?? metadata?.get("jupytext_formats"))?.text;
     if (formats?.split(",").some((format) => !/(^|[/.])(ipynb)?$/.test(format.trim()))) {
       this.warn(`This notebook is paired by jupytext (${clip(formats, 80)}). The pair needs a sync: jupytext --sync`);
     }

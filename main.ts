@@ -9,14 +9,13 @@
  * @module
  */
 import { runCommandLine } from "./lib/cli/run.ts";
+import { serve } from "./lib/mcp/server.ts";
+import { setup } from "./lib/setup/setup.ts";
 
 if (import.meta.main) {
   // Past a file size limit the system would kill us in mid-write. With a listener, the write fails instead.
   if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
 
-  const exitCode = await runCommandLine(Deno.args, {
-    serve: async (options) => (await import("./lib/mcp/server.ts")).serve(options),
-    setup: async (request) => (await import("./lib/setup/setup.ts")).setup(request),
-  });
+  const exitCode = await runCommandLine(Deno.args, { serve, setup });
   if (exitCode !== 0) Deno.exit(exitCode);
 }

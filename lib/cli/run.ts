@@ -15,7 +15,7 @@ import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
 
-/** The commands that are not tools. They are loaded only when they are run. */
+/** The commands that are not tools. */
 export interface OtherCommands {
   readonly serve: (options: Options) => Promise<void>;
   /** Returns what to tell the user. */

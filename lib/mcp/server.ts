@@ -2,16 +2,7 @@
  * The MCP server on stdio. This is the only file that knows the SDK.
  * @module
  */
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  JSONRPCMessageSchema,
-  ListToolsRequestSchema,
-  McpError,
-  RequestSchema,
-} from "@modelcontextprotocol/sdk/types.js";
 import type { NbEditError } from "../tools/error.ts";
 import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner/runner.ts";
@@ -24,6 +15,11 @@ import { invalidRequest, readLine } from "./messages.ts";
 /** Returns at the end of input. The process then lives on until the last request has its answer. */
 export async function serve(options: Options): Promise<void> {
   const runner = new Runner(options);
+  // A command never loads the SDK. The lazy import is here and not in main.ts because the bundler wraps every module
+  // that one reaches, and wrapped code starts more slowly.
+  const { Server } = await import("@modelcontextprotocol/sdk/server/index.js");
+  const { CallToolRequestSchema, ErrorCode, JSONRPCMessageSchema, ListToolsRequestSchema, McpError, RequestSchema } =
+    await import("@modelcontextprotocol/sdk/types.js");
   const request = { isBounded: true, medium: options.format === "text" ? MODEL_MEDIUM : undefined };
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },

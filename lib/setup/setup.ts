@@ -11,7 +11,6 @@ import { NbEditError } from "../tools/error.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
-import { unusable, withEntry } from "./config_text.ts";
 import { currentLaunch, type Launch } from "./launch.ts";
 
 export interface SetupRequest {
@@ -64,7 +63,7 @@ export async function setup(request: SetupRequest): Promise<{ entry?: string; me
       }
       return renewed;
     };
-    const outcome = await update(file, (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file));
+    const outcome = await update(file, client.key, entryAfter);
     return { message: [outcome, ...kept, ...caution, `Next: ${client.nextStep}`].join("\n") };
   } catch (error) {
     if (error instanceof NbEditError) throw error;
@@ -127,13 +126,15 @@ function spaceAdvice(command: string): string {
 }
 
 /** Returns what happened, in words. */
-async function update(file: string, change: (text: string) => string): Promise<string> {
+async function update(file: string, key: string, entryAfter: (oldArgs: readonly string[]) => Launch): Promise<string> {
+  // No other command needs its parser.
+  const { unusable, withEntry } = await import("./config_text.ts");
   Deno.mkdirSync(dirname(file), { recursive: true });
   return await withLock(file, async () => {
     const old = lstatIfPresent(file) && Snapshot.read(file, true);
     if (old && !isUtf8(old.bytes)) throw unusable(file, "it is not UTF-8");
     const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(old?.bytes);
-    const after = change(before);
+    const after = withEntry(before, key, SERVER_NAME, entryAfter, file);
     if (after === before) return `${file} already has ${SERVER_NAME}. Nothing was changed.`;
     const pieces = [new TextEncoder().encode(after)];
     await (old ? replaceFile(old, pieces, false) : createFile(file, pieces));

@@ -28,10 +28,10 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
   checkSize(path, sizeOf(pieces));
   return await withTemporaries(path, async (newPath, oldPath) => {
     if (backup) checkBackupName(path);
-    const digest = await writeSynced(newPath, pieces, old.info);
+    const digest = await writeSynced(newPath, pieces, old.info, () => old.digestOfEdited(pieces));
     // A link costs nothing. But a file with other names could still be written through them, and so is copied.
     if (backup && ((old.info.nlink ?? 1) > 1 || !attempt(() => Deno.linkSync(path, oldPath)))) {
-      await writeSynced(oldPath, [old.bytes], old.info);
+      await writeSynced(oldPath, [old.bytes], old.info, () => {});
     }
     await retryWhileBusy(() => {
       if (!old.isContentCurrent() || !old.isInfoCurrent()) throw changedOnDisk(path, "during this edit");
@@ -40,9 +40,10 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
     old.replacedBy(pieces, digest);
     try {
       if (backup) await renameOver(oldPath, backupPath(path));
-      return { digest };
+      return { digest: digest.hex };
     } catch (error) {
-      return { digest, warning: `The edit is saved. ${explain(error, `replace ${backupPath(path)}`).message}` };
+      const warning = `The edit is saved. ${explain(error, `replace ${backupPath(path)}`).message}`;
+      return { digest: digest.hex, warning };
     } finally {
       syncFolder(path);
     }
@@ -53,7 +54,7 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
 export async function createFile(path: string, pieces: Pieces): Promise<string> {
   checkSize(path, sizeOf(pieces));
   return await withTemporaries(path, async (newPath) => {
-    const digest = await writeSynced(newPath, pieces);
+    const digest = await writeSynced(newPath, pieces, undefined, () => sha256(pieces));
     // Unlike a rename, a link fails if the name is taken. The rename serves disks that have no links.
     if (!attempt(() => Deno.linkSync(newPath, path))) {
       checkNameFree(path);
@@ -108,17 +109,22 @@ function checkBackupName(path: string): void {
   );
 }
 
-/** Writes a new file, with the owner and mode of `like`, through to the disk. Returns its digest. */
-async function writeSynced(path: string, pieces: Pieces, like?: Deno.FileInfo): Promise<string> {
+/** Writes a new file, with the owner and mode of `like`, through to the disk. Returns what `meanwhile` does. */
+async function writeSynced<T>(
+  path: string,
+  pieces: Pieces,
+  like: Deno.FileInfo | undefined,
+  meanwhile: () => T,
+): Promise<T> {
   const file = Deno.openSync(path, { write: true, createNew: true, mode: like ? 0o600 : 0o666 });
   try {
     for (const chunk of inChunks(pieces)) writeAll(file, chunk);
     if (like && !IS_WINDOWS) copyAccess(path, file.statSync(), like);
     // Another thread waits for the disk while this one hashes.
     const syncing = file.sync();
-    const digest = sha256(pieces);
+    const result = meanwhile();
     await syncing;
-    return digest;
+    return result;
   } finally {
     file.close();
   }

@@ -1,21 +1,54 @@
 import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
+import type { Hash } from "node:crypto";
 import { type Pieces, sizeOf } from "./pieces.ts";
+
+export const MARK_BYTES = 256 * 1024;
 
 /** Loading `node:crypto` takes as long as hashing about this much without it, and many commands hash less. */
 let bytesUntilNative = 256 * 1024;
 
+/** A SHA-256 that can be taken up again partway, so that an edit need not hash what comes before it. */
+export interface Digest {
+  readonly hex: string;
+  /** The state of the hash after each whole multiple of `MARK_BYTES`. */
+  readonly marks: readonly Hash[];
+}
+
+/** `earlier` is other content with its digest. It saves work as far as the first piece is a view of its start. */
+export function digestOf(pieces: Pieces, earlier?: { readonly bytes: Uint8Array; readonly digest: Digest }): Digest {
+  bytesUntilNative -= sizeOf(pieces);
+  if (bytesUntilNative > 0) {
+    const hash = portableSha256.create();
+    for (const piece of pieces) hash.update(piece);
+    return { hex: bytesToHex(hash.digest()), marks: [] };
+  }
+
+  const marks = earlier?.digest.marks.slice(0, Math.floor(sharedStart(pieces, earlier.bytes) / MARK_BYTES)) ?? [];
+  const hash = marks.at(-1)?.copy() ?? globalThis.process.getBuiltinModule("node:crypto").createHash("sha256");
+  let hashed = marks.length * MARK_BYTES;
+  for (const [index, piece] of pieces.entries()) {
+    for (let at = index === 0 ? hashed : 0; at < piece.length;) {
+      const part = piece.subarray(at, at + MARK_BYTES - hashed % MARK_BYTES);
+      hash.update(part);
+      at += part.length;
+      hashed += part.length;
+      if (hashed % MARK_BYTES === 0) marks.push(hash.copy());
+    }
+  }
+  return { hex: hash.digest("hex"), marks };
+}
+
 /** In hex. */
 export function sha256(pieces: Pieces): string {
-  bytesUntilNative -= sizeOf(pieces);
-  const hash = bytesUntilNative > 0
-    ? portableSha256.create()
-    : globalThis.process.getBuiltinModule("node:crypto").createHash("sha256");
-  for (const piece of pieces) hash.update(piece);
-  return bytesToHex(hash.digest());
+  return digestOf(pieces).hex;
 }
 
 /** A name for a file that stands for a longer text. */
 export function hashedName(text: string): string {
   return sha256([new TextEncoder().encode(text)]).slice(0, 32);
+}
+
+function sharedStart([first]: Pieces, bytes: Uint8Array): number {
+  return first?.buffer === bytes.buffer && first.byteOffset === bytes.byteOffset ? first.length : 0;
 }

@@ -58,7 +58,7 @@ export class Reach {
 
   constructor(roots: readonly string[]) {
     this.#roots = roots.map((root) => {
-      const path = realPath(absolutePath(root, "."));
+      const path = realPath(absolutePath(root));
       if (isFolder(path)) return path;
       throw new StoreError("bad_root", `--root ${root} is not a folder. Give one that exists.`);
     });
@@ -66,7 +66,7 @@ export class Reach {
 
   /** The real path, whether or not a file is there yet. Refuses one outside the roots. */
   resolve(given: string): string {
-    const path = realPath(absolutePath(given, this.#roots[0] ?? "."));
+    const path = realPath(absolutePath(given, this.#roots[0]));
     if (this.#allows(path)) return path;
     throw new StoreError(
       "outside_root",
@@ -115,10 +115,12 @@ export function isFolder(path: string): boolean {
   }
 }
 
-function absolutePath(given: string, base: string): string {
+function absolutePath(given: string, base?: string): string {
   try {
     if (given.includes("\0") || given.length > 4096) throw new Error("it holds a NUL or is over 4,096 characters");
-    return nodePath.resolve(base, toNativePath(given, THIS_PLATFORM));
+    const path = toNativePath(given, THIS_PLATFORM);
+    // Left to find the working folder itself, `resolve` loads all of `node:process`, a tenth of a command's time.
+    return nodePath.resolve(base ?? (nodePath.isAbsolute(path) ? "" : Deno.cwd()), path);
   } catch (error) {
     if (error instanceof StoreError) throw error;
     throw new StoreError("bad_path", `Cannot use this path: ${(error as Error).message}. Give a plain file path.`);

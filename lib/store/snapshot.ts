@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { sha256 } from "./digest.ts";
+import { type Digest, digestOf } from "./digest.ts";
 import { changedOnDisk, explain, StoreError } from "./error.ts";
 import { attempt, isSameFile, lstatIfPresent, readInto, withFile } from "./files.ts";
 import { equalsPieces, type Pieces } from "./pieces.ts";
@@ -12,7 +12,7 @@ interface Content {
   /** The buffer that the pieces are views of, where they are not new. */
   readonly buffer: Uint8Array;
   readonly pieces: Pieces;
-  readonly digest: string;
+  readonly digest: Digest;
 }
 
 // Two buffers take turns: fresh memory costs several times the read itself. The one that rests holds the content
@@ -26,6 +26,7 @@ let compareBuffer: Uint8Array | undefined;
 export class Snapshot {
   /** SHA-256, in hex. */
   readonly digest: string;
+  readonly #digest: Digest;
   #content: Content;
 
   private constructor(
@@ -34,8 +35,9 @@ export class Snapshot {
     readonly bytes: Uint8Array,
     buffer: Uint8Array,
   ) {
-    this.digest = latest && equalsPieces(bytes, latest.pieces) ? latest.digest : sha256([bytes]);
-    this.#content = { buffer, pieces: [bytes], digest: this.digest };
+    this.#digest = latest && equalsPieces(bytes, latest.pieces) ? latest.digest : digestOf([bytes]);
+    this.digest = this.#digest.hex;
+    this.#content = { buffer, pieces: [bytes], digest: this.#digest };
   }
 
   /** Reads the file at a real path. With `toWrite`, refuses one that we may not change. */
@@ -76,8 +78,13 @@ export class Snapshot {
       now!.mtime?.getTime() === this.info.mtime?.getTime();
   }
 
+  /** The digest of content that was made from these bytes. */
+  digestOfEdited(pieces: Pieces): Digest {
+    return digestOf(pieces, { bytes: this.bytes, digest: this.#digest });
+  }
+
   /** Notes what replaced these bytes on disk, which is what the next read is likely to find. */
-  replacedBy(pieces: Pieces, digest: string): void {
+  replacedBy(pieces: Pieces, digest: Digest): void {
     this.#content = { buffer: this.#content.buffer, pieces, digest };
   }
 

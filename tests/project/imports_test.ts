@@ -34,7 +34,10 @@ Deno.test("imports run one way", () => {
       if (from === "tools" && to === "store") assert.match(file, /\/runner\//);
     }
   }
-  assert.doesNotMatch(SOURCES[0]!.code, /from ".*mcp/);
+});
+
+Deno.test("the SDK is imported lazily, so that a command never loads it", () => {
+  for (const { file, code } of SOURCES) assert.doesNotMatch(code, /import (?!type )[^;]*from "@modelcontext/, file);
 });
 
 Deno.test("the JSON core, the notebook model and the tools' handlers touch no file", () => {

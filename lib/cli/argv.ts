@@ -1,6 +1,6 @@
 /** From the words of a command line to flags and positionals. */
 import { parseArgs } from "node:util";
-import { NbEditError } from "../tools/error.ts";
+import { badArgument } from "../tools/error.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { flagName } from "./names.ts";
 
@@ -15,10 +15,6 @@ export interface Words {
 }
 
 const FLAG = /^--([a-z][\w-]*)(?:=(.*))?$/is;
-
-export function usageError(message: string): NbEditError {
-  return new NbEditError("bad_argument", message);
-}
 
 /** The position of the first word that is neither one of the flags nor a value of theirs; -1 if there is none. */
 export function firstPositional(argv: readonly string[], kinds: FlagKinds): number {
@@ -41,7 +37,7 @@ export function parseWords(argv: readonly string[], kinds: FlagKinds, aliases: R
   });
   const flags = new Map(Object.entries(values as Record<string, string[]>));
   for (const [name, given] of flags) {
-    if (given.length > 1 && kinds.get(name) === "value") throw usageError(`${flagName(name)} is given twice.`);
+    if (given.length > 1 && kinds.get(name) === "value") throw badArgument(`${flagName(name)} is given twice.`);
   }
   return { flags, positionals };
 }
@@ -63,12 +59,14 @@ function disambiguate(argv: readonly string[], kinds: FlagKinds, aliases: Readon
     const kind = kinds.get(name);
     if (!kind) {
       const likely = didYouMean(name, [...kinds.keys()], flagName);
-      throw usageError(`Unknown flag ${flagName(name)}.${likely} If it is text, put -- before it.`);
+      throw badArgument(`Unknown flag ${flagName(name)}.${likely} If it is text, put -- before it.`);
     }
     // An unset shell variable must not turn --dry-run=$X into a real write.
-    if (kind === "switch" && flag.value === "") throw usageError(`${flagName(name)}= has an empty value. Leave = out.`);
+    if (kind === "switch" && flag.value === "") {
+      throw badArgument(`${flagName(name)}= has an empty value. Leave = out.`);
+    }
     if (flag.value !== undefined || kind === "switch") flags.push(`--${name}=${flag.value ?? "true"}`);
-    else if (!isValue(argv[at + 1])) throw usageError(`${flagName(flag.name)} needs a value.`);
+    else if (!isValue(argv[at + 1])) throw badArgument(`${flagName(flag.name)} needs a value.`);
     else {
       do flags.push(`--${name}=${argv[++at]}`); while (kind === "list" && isValue(argv[at + 1]));
     }

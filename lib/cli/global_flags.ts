@@ -1,6 +1,7 @@
+import { badArgument } from "../tools/error.ts";
 import type { Options } from "../tools/options.ts";
 import { selectTools } from "../tools/table.ts";
-import { type FlagKind, usageError, type Words } from "./argv.ts";
+import type { FlagKind, Words } from "./argv.ts";
 import { flagName } from "./names.ts";
 
 interface GlobalFlag {
@@ -32,14 +33,14 @@ export const GLOBAL_KINDS: ReadonlyMap<string, FlagKind> = new Map(
 export function isOn({ flags }: Words, name: string): boolean {
   const value = flags.get(name)?.at(-1) ?? "false";
   if (value === "true" || value === "false") return value === "true";
-  throw usageError(`${flagName(name)} takes no value.`);
+  throw badArgument(`${flagName(name)} takes no value.`);
 }
 
 export function optionsOf(words: Words): Options {
   const format = words.flags.get("format")?.[0];
-  if (format !== undefined && format !== "json" && format !== "text") throw usageError("--format is json or text.");
+  if (format !== undefined && format !== "json" && format !== "text") throw badArgument("--format is json or text.");
   const roots = words.flags.get("root") ?? [];
-  if (roots.includes("")) throw usageError("--root needs a folder.");
+  if (roots.includes("")) throw badArgument("--root needs a folder.");
   return {
     roots,
     readOnly: isOn(words, "read_only"),

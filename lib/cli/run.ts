@@ -1,11 +1,11 @@
-import { errorText, NbEditError } from "../tools/error.ts";
+import { badArgument, errorText, NbEditError } from "../tools/error.ts";
 import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner/runner.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { COMMANDS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { VERSION } from "../tools/version.ts";
-import { firstPositional, type FlagKinds, parseWords, usageError, type Words } from "./argv.ts";
+import { firstPositional, type FlagKinds, parseWords, type Words } from "./argv.ts";
 import { GLOBAL_KINDS, isOn, optionsOf } from "./global_flags.ts";
 import { commandHelp, generalHelp, usageOf } from "./help.ts";
 import { aliasesOf, commandName, flagName } from "./names.ts";
@@ -42,7 +42,7 @@ export async function runCommandLine(argv: readonly string[], others: OtherComma
     else if (command === "setup") await runSetup(rest, others);
     else {
       const names = [...COMMANDS.map(({ name }) => commandName(name)), "mcp", "setup"];
-      throw usageError(`Unknown command ${JSON.stringify(argv[at]!.slice(0, 60))}.${didYouMean(command, names)}`);
+      throw badArgument(`Unknown command ${JSON.stringify(argv[at]!.slice(0, 60))}.${didYouMean(command, names)}`);
     }
     return 0;
   } catch (error) {
@@ -86,7 +86,7 @@ async function runTool(tool: Tool, argv: readonly string[]): Promise<number> {
 async function runServer(argv: readonly string[], { serve }: OtherCommands): Promise<void> {
   const words = wordsOf(argv);
   if (answersAboutItself(words, generalHelp)) return;
-  if (words.positionals.length > 0) throw usageError("The server takes flags only. To confine it, use --root DIR.");
+  if (words.positionals.length > 0) throw badArgument("The server takes flags only. To confine it, use --root DIR.");
   if (Deno.stdin.isTerminal()) {
     print(Deno.stderr, "nb-edit is serving MCP on stdio, for a client to talk to. Ctrl-C ends it. Try: nb-edit --help");
   }
@@ -95,7 +95,7 @@ async function runServer(argv: readonly string[], { serve }: OtherCommands): Pro
 
 async function runSetup(argv: readonly string[], { setup }: OtherCommands): Promise<void> {
   const words = wordsOf(argv, new Map([["print", "switch"]]));
-  if (words.positionals.length > 1) throw usageError("setup takes one client at a time.");
+  if (words.positionals.length > 1) throw badArgument("setup takes one client at a time.");
   const flags = new Map<string, string | undefined>();
   for (const name of ["read_only", "no_backup", "no_history"]) {
     if (isOn(words, name)) flags.set(flagName(name), undefined);

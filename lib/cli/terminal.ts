@@ -1,6 +1,6 @@
 /** Standard input and output of the command line. */
 import { Buffer } from "node:buffer";
-import { NbEditError } from "../tools/error.ts";
+import { badArgument, NbEditError } from "../tools/error.ts";
 import type { Arguments, Medium, Tone } from "../tools/page.ts";
 import { commandName, flagName } from "./names.ts";
 
@@ -45,7 +45,7 @@ export function print(stream: Stream, text: string): void {
 let stdinWasRead = false;
 
 export function readStdin(): Uint8Array {
-  if (stdinWasRead) throw new NbEditError("bad_argument", "Only one argument can be -, for standard input.");
+  if (stdinWasRead) throw badArgument("Only one argument can be -, for standard input.");
   stdinWasRead = true;
   const chunks: Uint8Array[] = [];
   const buffer = new Uint8Array(256 * 1024);

@@ -1,7 +1,8 @@
 /** From a command's flags and positionals to its tool's arguments. The runner converts and checks the values. */
+import { badArgument } from "../tools/error.ts";
 import type { Schema } from "../tools/schema.ts";
 import type { Tool } from "../tools/tool.ts";
-import { type FlagKind, type FlagKinds, usageError, type Words } from "./argv.ts";
+import type { FlagKind, FlagKinds, Words } from "./argv.ts";
 import { isJsonValue } from "./names.ts";
 import { readStdinText } from "./terminal.ts";
 
@@ -29,7 +30,7 @@ export function toolArguments(tool: Tool, { flags, positionals }: Words): Record
     given.set(name, words.splice(0, kindOf(schemas[name]!) === "list" ? Infinity : 1));
   }
   if (words.length > 0) {
-    throw usageError(`Unexpected argument ${JSON.stringify(words[0]!.slice(0, 60))}. Quote text that has spaces.`);
+    throw badArgument(`Unexpected argument ${JSON.stringify(words[0]!.slice(0, 60))}. Quote text that has spaces.`);
   }
   return Object.fromEntries([...given].map(([name, values]) => [name, valueOf(name, schemas[name]!, values)]));
 }

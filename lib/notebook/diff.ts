@@ -1,5 +1,5 @@
 /** What differs between two notebooks, cell by cell. Outputs and attachments are summarised, never shown. */
-import { structuredPatch } from "diff";
+import { structuredPatch, type StructuredPatchHunk } from "diff";
 import type { Json } from "../json/value.ts";
 import { isJsonMime } from "./bundle_text.ts";
 import type { Cell } from "./cell.ts";
@@ -120,13 +120,16 @@ function cellChanges(older: Cell, newer: Cell, ignoreId: boolean): Change[] {
 function unifiedDiff(older: string, newer: string): string {
   // The added newline keeps "No newline at end of file" out of a diff in which no source has one.
   const options = { context: CONTEXT_LINES, maxEditLength: LONGEST_EDIT_SCRIPT };
-  const [removed, added] = [marked("-", older), marked("+", newer)];
   const patch = older && newer ? structuredPatch("", "", older + "\n", newer + "\n", "", "", options) : undefined;
-  const hunks = patch?.hunks ??
-    [{ oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: removed.concat(added) }];
+  const hunks = patch?.hunks ?? [totalRewrite(older, newer)];
   return hunks.map(({ oldStart, oldLines, newStart, newLines, lines }) =>
     `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join("\n")}`
   ).join("\n").replace(DATA_URI, "$1…");
+}
+
+function totalRewrite(older: string, newer: string): StructuredPatchHunk {
+  const [removed, added] = [marked("-", older), marked("+", newer)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: removed.concat(added) };
 }
 
 function marked(sign: string, source: string): string[] {

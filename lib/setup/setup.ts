@@ -7,7 +7,7 @@ import { IS_WINDOWS, lstatIfPresent } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { Reach } from "../store/paths.ts";
 import { Snapshot } from "../store/snapshot.ts";
-import { NbEditError } from "../tools/error.ts";
+import { badArgument, NbEditError } from "../tools/error.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
@@ -106,10 +106,10 @@ function clientOf({ client: name, print }: SetupRequest): Client {
   const names = [...CLIENTS.keys()];
   if (!client) {
     const found = name === undefined ? "No client was named." : `Unknown client ${JSON.stringify(name)}.`;
-    throw new NbEditError("bad_argument", `${found}${didYouMean(name ?? "", names)} Use one of: ${names.join(", ")}.`);
+    throw badArgument(`${found}${didYouMean(name ?? "", names)} Use one of: ${names.join(", ")}.`);
   }
   if (client.file || print) return client;
-  throw new NbEditError("bad_argument", `setup does not write ${name}'s config. Run: nb-edit setup ${name} --print`);
+  throw badArgument(`setup does not write ${name}'s config. Run: nb-edit setup ${name} --print`);
 }
 
 /** A JSON string is a TOML string too, except that TOML wants DEL escaped. */

@@ -34,6 +34,7 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
       await writeSynced(oldPath, [old.bytes], old.info, () => {});
     }
     await retryWhileBusy(() => {
+      // Comparing a large file takes a while, so the quick check is made again just before the rename.
       if (!old.isContentCurrent() || !old.isInfoCurrent()) throw changedOnDisk(path, "during this edit");
       Deno.renameSync(newPath, path);
     });

@@ -3,7 +3,7 @@ import { parseKeepingNumbers } from "../json/parse.ts";
 import { MAX_DEPTH } from "../json/scan.ts";
 import { Json } from "../json/value.ts";
 import { clip, quote } from "../notebook/text.ts";
-import { NbEditError } from "./error.ts";
+import { badArgument, NbEditError } from "./error.ts";
 import type { Arguments } from "./page.ts";
 import type { Schema, Shape } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
@@ -60,10 +60,6 @@ export function parseArguments(tool: Manual, shape: Shape, given: unknown, refus
   refuseEmptySelection(tool, named, args);
   for (const name in args) if (!NEVER_WRITTEN.includes(name)) checkWritable(args[name], name, 0);
   return args;
-}
-
-function badArgument(message: string): NbEditError {
-  return new NbEditError("bad_argument", message);
 }
 
 function underOwnNames(raw: Fields, aliases: Readonly<Record<string, string>>): Fields {

@@ -16,9 +16,13 @@ export function pageOf<T, Shown>(
   most: number,
   show: (item: T) => Shown,
 ): (Shown | Cut)[] {
-  const shown = withinBounds(lazily(items, start, show), most);
+  return continued(withinBounds(lazily(items, start, show), most), start, items.length);
+}
+
+/** `shown`, which are the items from `start` on out of `total`, and then where to go on if there are more. */
+export function continued<Shown>(shown: Shown[], start: number, total: number): (Shown | Cut)[] {
   const next = start + shown.length;
-  return next < items.length ? [...shown, { omitted: items.length - next, next_start: next }] : shown;
+  return next < total ? [...shown, { omitted: total - next, next_start: next }] : shown;
 }
 
 /** The start of a list that no call can continue, such as what a write has done. */

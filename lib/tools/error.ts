@@ -15,6 +15,11 @@ export class NbEditError extends Error {
   }
 }
 
+/** The caller's own slip, which the CLI tells by exit code 2. */
+export function badArgument(message: string): NbEditError {
+  return new NbEditError("bad_argument", message);
+}
+
 /** The message and the code, as the CLI and the server show them. */
 export function errorText({ message, code }: NbEditError): string {
   return `${message} [${code}]`;

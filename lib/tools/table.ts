@@ -12,7 +12,7 @@ import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
 import { readOutput } from "./catalog/read_output.ts";
 import { searchCells } from "./catalog/search.ts";
 import { undoEdit } from "./catalog/undo.ts";
-import { NbEditError } from "./error.ts";
+import { badArgument, NbEditError } from "./error.ts";
 import { portable, type PortableSchema, record } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Tool } from "./tool.ts";
@@ -58,8 +58,7 @@ export function selectTools(names: string): Tool[] {
     const found = SETS.get(name) ?? TOOLS.find((tool) => tool.name === name);
     if (found) return found;
     const known = [...SETS.keys(), ...TOOLS.map((tool) => tool.name)];
-    throw new NbEditError(
-      "bad_argument",
+    throw badArgument(
       `--tools names the unknown ${quote(name)}.${didYouMean(name, known)} Use core, standard, all or tools' names.`,
     );
   });

@@ -27,8 +27,9 @@ const OLD_AND_NEW = {
 
 /** The guard is about what the caller read, so it looks at the cell as it was before the batch. */
 export function checkHash(draft: Draft, slot: Slot, expected: string | undefined): void {
+  if (expected === undefined) return;
   const { hash } = draft.base.cells.at(slot);
-  if (expected === undefined || expected === hash) return;
+  if (expected === hash) return;
   throw new NotebookError(
     "changed_on_disk",
     `Cell ${slot} changed on disk since you read it: its hash is ${hash}, not ${quote(expected)}. ` +

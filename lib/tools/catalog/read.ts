@@ -1,5 +1,6 @@
 import { findCells, oneOf } from "../../notebook/address.ts";
 import { viewMetadata } from "../../notebook/metadata.ts";
+import { continued } from "../bounds.ts";
 import { cutToBytes } from "../page.ts";
 import { defineTool } from "../tool.ts";
 import { addCells, viewsOf } from "./cell_views.ts";
@@ -44,11 +45,7 @@ export const readCells = defineTool({
     const offsetOf = (position: number): number => args.start === undefined || position === start ? offset : 0;
     const selection = { notebook, indices, start, offsetOf };
     return {
-      json() {
-        const { views } = viewsOf(selection, workspace.most(MOST_VIEWS));
-        const next = start + views.length;
-        return next < indices.length ? [...views, { omitted: indices.length - next, next_start: next }] : views;
-      },
+      json: () => continued(viewsOf(selection, workspace.most(MOST_VIEWS)).views, start, indices.length),
       text(page) {
         page.add(`rev ${notebook.rev}`, "dim");
         addCells(page, selection);

@@ -4,7 +4,7 @@ import type { Notebook } from "../../notebook/notebook.ts";
 import { outputText } from "../../notebook/outputs.ts";
 import { compilePattern, MatchClock, namesCr } from "../../notebook/pattern.ts";
 import { counted, listSome } from "../../notebook/text.ts";
-import { someOf } from "../bounds.ts";
+import { continued, someOf } from "../bounds.ts";
 import { NbEditError } from "../error.ts";
 import { flag, text } from "../schema.ts";
 import { defineTool } from "../tool.ts";
@@ -90,7 +90,7 @@ export const searchCells = defineTool({
       json() {
         const next = start + matches.length;
         return {
-          matches: next < total ? [...matches, { omitted: total - next, next_start: next }] : matches,
+          matches: continued(matches, start, total),
           total,
           ...(next < total && { next_start: next }),
           ...(unreadable.length > 0 && { unreadable: someOf(unreadable, workspace.most(MOST_UNREADABLE)) }),

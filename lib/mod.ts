@@ -19,7 +19,7 @@
  *
  * @module
  */
-import { NbEditError } from "./tools/error.ts";
+import { NbEditError } from "./base/error.ts";
 import { Runner } from "./tools/runner/runner.ts";
 import { TOOLS, unknownTool } from "./tools/table.ts";
 

@@ -1,6 +1,6 @@
 /** From the words of a command line to flags and positionals. */
 import { parseArgs } from "node:util";
-import { badArgument } from "../tools/error.ts";
+import { badArgument } from "../base/error.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { flagName } from "./names.ts";
 
@@ -8,7 +8,7 @@ import { flagName } from "./names.ts";
 export type FlagKind = "switch" | "value" | "repeatable" | "list";
 export type FlagKinds = ReadonlyMap<string, FlagKind>;
 
-export interface Words {
+export interface CommandLine {
   /** By name, with underscores. A switch has the value "true". */
   readonly flags: ReadonlyMap<string, readonly string[]>;
   readonly positionals: readonly string[];
@@ -26,7 +26,11 @@ export function firstPositional(argv: readonly string[], kinds: FlagKinds): numb
   return -1;
 }
 
-export function parseWords(argv: readonly string[], kinds: FlagKinds, aliases: ReadonlyMap<string, string>): Words {
+export function parseWords(
+  argv: readonly string[],
+  kinds: FlagKinds,
+  aliases: ReadonlyMap<string, string>,
+): CommandLine {
   const options = Object.fromEntries(
     [...kinds.keys()].map((name) => [name, { type: "string", multiple: true } as const]),
   );

@@ -1,7 +1,7 @@
-import { badArgument } from "../tools/error.ts";
+import { badArgument } from "../base/error.ts";
 import type { Options } from "../tools/options.ts";
 import { selectTools } from "../tools/table.ts";
-import type { FlagKind, Words } from "./argv.ts";
+import type { CommandLine, FlagKind } from "./argv.ts";
 import { flagName } from "./names.ts";
 
 interface GlobalFlag {
@@ -30,13 +30,13 @@ export const GLOBAL_KINDS: ReadonlyMap<string, FlagKind> = new Map(
   [...GLOBAL_FLAGS].map(([name, { kind }]) => [name, kind]),
 );
 
-export function isOn({ flags }: Words, name: string): boolean {
+export function isOn({ flags }: CommandLine, name: string): boolean {
   const value = flags.get(name)?.at(-1) ?? "false";
   if (value === "true" || value === "false") return value === "true";
   throw badArgument(`${flagName(name)} takes no value.`);
 }
 
-export function optionsOf(words: Words): Options {
+export function optionsOf(words: CommandLine): Options {
   const format = words.flags.get("format")?.[0];
   if (format !== undefined && format !== "json" && format !== "text") throw badArgument("--format is json or text.");
   const roots = words.flags.get("root") ?? [];

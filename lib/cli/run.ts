@@ -1,11 +1,11 @@
-import { badArgument, errorText, NbEditError } from "../tools/error.ts";
+import { badArgument, errorText, NbEditError } from "../base/error.ts";
 import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner/runner.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { COMMANDS } from "../tools/table.ts";
 import type { Tool } from "../tools/tool.ts";
 import { VERSION } from "../tools/version.ts";
-import { firstPositional, type FlagKinds, parseWords, type Words } from "./argv.ts";
+import { type CommandLine, firstPositional, type FlagKinds, parseWords } from "./argv.ts";
 import { GLOBAL_KINDS, isOn, optionsOf } from "./global_flags.ts";
 import { commandHelp, generalHelp, usageOf } from "./help.ts";
 import { aliasesOf, commandName, flagName } from "./names.ts";
@@ -54,12 +54,16 @@ export async function runCommandLine(argv: readonly string[], others: OtherComma
   }
 }
 
-function wordsOf(argv: readonly string[], kinds: FlagKinds = new Map(), aliases = new Map<string, string>()): Words {
+function wordsOf(
+  argv: readonly string[],
+  kinds: FlagKinds = new Map(),
+  aliases = new Map<string, string>(),
+): CommandLine {
   return parseWords(argv, new Map([...GLOBAL_KINDS, ...kinds]), aliases);
 }
 
 /** Whether the words ask for the help or the version, which is then all that happens. */
-function answersAboutItself(words: Words, help: () => string): boolean {
+function answersAboutItself(words: CommandLine, help: () => string): boolean {
   if (isOn(words, "help")) print(Deno.stdout, help());
   else if (isOn(words, "version")) print(Deno.stdout, `nb-edit ${VERSION}`);
   else return false;

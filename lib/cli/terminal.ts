@@ -1,7 +1,7 @@
 /** Standard input and output of the command line. */
 import { Buffer } from "node:buffer";
-import { badArgument, NbEditError } from "../tools/error.ts";
-import type { Arguments, Medium, Tone } from "../tools/page.ts";
+import { badArgument, NbEditError } from "../base/error.ts";
+import type { Arguments, Medium, Tone } from "../tools/view/page.ts";
 import { commandName, flagName } from "./names.ts";
 
 const MAX_STDIN_BYTES = 2 ** 30;

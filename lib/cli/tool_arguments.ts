@@ -1,8 +1,8 @@
 /** From a command's flags and positionals to its tool's arguments. The runner converts and checks the values. */
-import { badArgument } from "../tools/error.ts";
+import { badArgument } from "../base/error.ts";
 import type { Schema } from "../tools/schema.ts";
 import type { Tool } from "../tools/tool.ts";
-import type { FlagKind, FlagKinds, Words } from "./argv.ts";
+import type { CommandLine, FlagKind, FlagKinds } from "./argv.ts";
 import { isJsonValue } from "./names.ts";
 import { readStdinText } from "./terminal.ts";
 
@@ -16,7 +16,7 @@ export function flagKindsOf(tool: Tool): FlagKinds {
   return new Map(Object.entries(tool.args).map(([name, schema]) => [name, kindOf(schema)]));
 }
 
-export function toolArguments(tool: Tool, { flags, positionals }: Words): Record<string, unknown> {
+export function toolArguments(tool: Tool, { flags, positionals }: CommandLine): Record<string, unknown> {
   const schemas = tool.args;
   const given = new Map([...flags].filter(([name]) => schemas[name]));
   const open = ["path", ...tool.positionals ?? []].filter((name) =>

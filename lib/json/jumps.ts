@@ -1,3 +1,5 @@
+import { lengthOfPart, type Part } from "../base/content.ts";
+import { partitionPoint } from "../base/sorted.ts";
 import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString, skipWord } from "./bytes.ts";
 import { IntList } from "./int_list.ts";
 
@@ -55,20 +57,19 @@ export class Jumps {
     return at;
   }
 
-  /** The table for the document that `pieces` make up: values copied whole from `bytes` keep their entries. */
-  carriedTo(pieces: readonly Uint8Array[], bytes: Uint8Array): Jumps {
+  /** The table for a changed version of the document: values that were copied whole keep their entries. */
+  carriedTo(parts: readonly Part[]): Jumps {
     const [starts, ends, count] = [this.#starts.values, this.#ends.values, this.#starts.length];
     const carried = new Jumps(count);
     let position = 0;
-    for (const piece of pieces) {
-      if (piece.buffer === bytes.buffer) {
-        const from = piece.byteOffset - bytes.byteOffset;
-        const to = from + piece.length;
-        for (let entry = this.#firstFrom(from); entry < count && starts[entry]! < to; entry++) {
-          if (ends[entry]! <= to) carried.add(starts[entry]! - from + position, ends[entry]! - from + position);
+    for (const part of parts) {
+      if (part.kind === "copy") {
+        const shift = position - part.start;
+        for (let entry = this.#firstFrom(part.start); entry < count && starts[entry]! < part.end; entry++) {
+          if (ends[entry]! <= part.end) carried.add(starts[entry]! + shift, ends[entry]! + shift);
         }
       }
-      position += piece.length;
+      position += lengthOfPart(part);
     }
     return carried;
   }
@@ -83,12 +84,6 @@ export class Jumps {
       low = high + 1;
       high += stride;
     }
-    high = Math.min(high, length);
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (starts[middle]! < offset) low = middle + 1;
-      else high = middle;
-    }
-    return this.#cursor = low;
+    return this.#cursor = partitionPoint(low, Math.min(high, length), (entry) => starts[entry]! < offset);
   }
 }

@@ -4,7 +4,7 @@
  * @module
  */
 import { decode, skipString, SPACE } from "./bytes.ts";
-import type { Entry, Json } from "./value.ts";
+import type { Stored } from "./value.ts";
 
 export interface Layout {
   /** After the opening bracket. */
@@ -20,10 +20,11 @@ export interface Layout {
 /** The root's layout in a file that Jupyter wrote. */
 export const JUPYTER_LAYOUT: Layout = { lead: "\n ", separator: ",\n ", colon: ": ", tail: "\n" };
 
-/** The layout of a stored container that has entries. What it does not show comes from `usual`. */
-export function readLayout(container: Json, usual: Layout): Layout {
-  const bytes = container.source!.bytes;
-  const [first, second] = container.firstEntries(2) as [Entry, Entry?];
+/** The layout of a stored container. What it does not show comes from `usual`. */
+export function readLayout(container: Stored, usual: Layout): Layout {
+  const bytes = container.document.bytes;
+  const [first, second] = container.firstEntries(2);
+  if (!first) return usual;
   const lead = decode(bytes, container.start + 1, first.label);
   const tail = decode(bytes, endOfContent(container), container.end - 1);
   const colon = container.kind === "object"
@@ -35,9 +36,9 @@ export function readLayout(container: Json, usual: Layout): Layout {
 }
 
 /** The offset after the last entry of a stored container. */
-export function endOfContent({ source, end }: Json): number {
+export function endOfContent({ document, end }: Stored): number {
   let at = end - 1;
-  while (source!.bytes[at - 1]! <= SPACE) at--;
+  while (document.bytes[at - 1]! <= SPACE) at--;
   return at;
 }
 

@@ -1,15 +1,15 @@
 import { skipSpace } from "./bytes.ts";
 import { IntList } from "./int_list.ts";
-import { type Entry, Json, type Source } from "./value.ts";
+import { type Document, type Entry, Stored } from "./value.ts";
 
 /** Where the items of a stored list are. Unlike `entries`, it makes no object for an item until that is asked for. */
 export class ListIndex {
-  readonly #source: Source;
+  readonly #document: Document;
   readonly #starts = new IntList();
   readonly #ends = new IntList();
 
-  constructor(list: Json) {
-    const { bytes, jumps } = this.#source = list.source!;
+  constructor(list: Stored) {
+    const { bytes, jumps } = this.#document = list.document;
     for (let at = skipSpace(bytes, list.start + 1); at < list.end - 1;) {
       const end = jumps.skipValue(bytes, at);
       this.#starts.push(at);
@@ -25,7 +25,8 @@ export class ListIndex {
   /** The entry of one item. With `last`, one entry for a run of items, which is good for printing and nothing else. */
   entry(first: number, last: number = first): Entry {
     const label = this.#starts.values[first]!;
-    const value = Json.at(this.#source, label, this.#ends.values[last]);
-    return { key: "", value, gap: first === 0 ? label : this.#ends.values[first - 1]!, label, labelEnd: label };
+    const value = new Stored(this.#document, label, this.#ends.values[last]);
+    const gap = this.#ends.values[first - 1] ?? label;
+    return { key: "", value, document: this.#document, gap, label, labelEnd: label };
   }
 }

@@ -1,10 +1,11 @@
 import { bomLength, skipSpace } from "./bytes.ts";
-import { type Scan, scan } from "./scan.ts";
-import { Json } from "./value.ts";
+import type { Jumps } from "./jumps.ts";
+import { scan } from "./scan.ts";
+import { Json, Stored } from "./value.ts";
 
 /** The root value of a document. `known` is an earlier scan of the very same bytes. */
-export function parse(bytes: Uint8Array, known: Scan = scan(bytes)): Json {
-  return Json.at({ bytes, jumps: known.jumps, habits: known.habits }, skipSpace(bytes, bomLength(bytes)));
+export function parse(bytes: Uint8Array, known: Jumps = scan(bytes)): Stored {
+  return new Stored({ bytes, jumps: known }, skipSpace(bytes, bomLength(bytes)));
 }
 
 /** A number that a JavaScript number would change: `1.0`, or an integer past 2^53. */

@@ -14,7 +14,6 @@ import {
   OPEN_OBJECT,
   QUOTE,
   skipSpace,
-  SLASH,
   SPACE,
 } from "./bytes.ts";
 import { Jumps } from "./jumps.ts";
@@ -25,9 +24,8 @@ export const MAX_DEPTH = 1000;
 const JUMP_CONTAINER_BYTES = 128;
 const JUMP_STRING_BYTES = 1024;
 
-const SHORT_ESCAPES = new Set([...'"\\bfnrt'].map((letter) => letter.charCodeAt(0)));
-const NON_FINITE_WORDS = ["NaN", "Infinity", "-Infinity"];
-const WORDS = ["null", "true", "false", ...NON_FINITE_WORDS];
+const SHORT_ESCAPES = new Set([...'"\\/bfnrt'].map((letter) => letter.charCodeAt(0)));
+const WORDS = ["null", "true", "false", "NaN", "Infinity", "-Infinity"];
 
 export type SyntaxFault = "syntax" | "cut_off" | "extra_data" | "too_deep";
 
@@ -43,40 +41,17 @@ export class JsonSyntaxError extends Error {
   }
 }
 
-/** The optional spellings that a document was seen to use. */
-export interface Habits {
-  /** ASCII characters that appear as `\u00XX` or, for the slash, as `\/`. */
-  readonly escapedAscii: Set<number>;
-  escapesNonAscii: boolean;
-  escapesSurrogates: boolean;
-  upperCaseHex: boolean;
-  hasNonFinite: boolean;
-}
-
-/** What one pass learns about a document. It refers to no buffer, so it can outlive the bytes. */
-export interface Scan {
-  readonly jumps: Jumps;
-  readonly habits: Habits;
-}
-
-/** Checks the syntax of a whole document, or throws a {@link JsonSyntaxError}. */
-export function scan(bytes: Uint8Array): Scan {
+/** Checks the syntax of a whole document and notes where its values end, or throws a {@link JsonSyntaxError}. */
+export function scan(bytes: Uint8Array): Jumps {
   const scanner = new Scanner(bytes);
   const end = skipSpace(bytes, scanner.value(skipSpace(bytes, bomLength(bytes)), 0));
   if (end < bytes.length) throw new JsonSyntaxError("extra_data", "expected the end of the file", end);
-  return { jumps: scanner.jumps, habits: scanner.habits };
+  return scanner.jumps;
 }
 
 /** Each method takes the offset at which its construct starts, and returns the offset after it. */
 class Scanner {
   readonly jumps = new Jumps();
-  readonly habits: Habits = {
-    escapedAscii: new Set(),
-    escapesNonAscii: false,
-    escapesSurrogates: false,
-    upperCaseHex: false,
-    hasNonFinite: false,
-  };
   /** For each open container: a list's current index, or the complement of the offset of an object's current key. */
   readonly #trail = new Int32Array(MAX_DEPTH);
 
@@ -144,24 +119,12 @@ class Scanner {
     const letter = this.bytes[start + 1];
     if (letter === undefined) return start + 1;
     if (SHORT_ESCAPES.has(letter)) return start + 2;
-    if (letter === SLASH) {
-      this.habits.escapedAscii.add(SLASH);
-      return start + 2;
-    }
     if (letter !== 0x75) this.#fail("a backslash that starts no JSON escape", start, depth);
-    let unit = 0;
     for (let at = start + 2; at < start + 6; at++) {
-      const byte = this.bytes[at] ?? 0;
-      const lower = byte | 0x20;
-      if (isDigit(byte)) unit = unit * 16 + byte - 0x30;
-      else if (lower >= 0x61 && lower <= 0x66) {
-        unit = unit * 16 + lower - 0x57;
-        this.habits.upperCaseHex = byte !== lower;
-      } else this.#fail("expected four hex digits after \\u", at, depth);
+      const lower = (this.bytes[at] ?? 0) | 0x20;
+      const isHex = isDigit(this.bytes[at]) || (lower >= 0x61 && lower <= 0x66);
+      if (!isHex) this.#fail("expected four hex digits after \\u", at, depth);
     }
-    if (unit < 0x80) this.habits.escapedAscii.add(unit);
-    else this.habits.escapesNonAscii = true;
-    if (unit >= 0xd800 && unit < 0xdc00) this.habits.escapesSurrogates = true;
     return start + 6;
   }
 
@@ -172,10 +135,7 @@ class Scanner {
     for (const word of WORDS) {
       let length = 0;
       while (length < word.length && bytes[start + length] === word.charCodeAt(length)) length++;
-      if (length === word.length) {
-        if (NON_FINITE_WORDS.includes(word)) this.habits.hasNonFinite = true;
-        return start + length;
-      }
+      if (length === word.length) return start + length;
       if (start + length === bytes.length) this.#fail("expected a value", bytes.length, depth);
     }
     return this.#fail("expected a value", start, depth);

@@ -1,28 +1,38 @@
 import { Buffer } from "node:buffer";
 import { CLOSE_LIST, CLOSE_OBJECT, decode, OPEN_LIST, OPEN_OBJECT, QUOTE, skipSpace, skipString } from "./bytes.ts";
-import type { Scan } from "./scan.ts";
+import type { Jumps } from "./jumps.ts";
 
 export type Kind = "object" | "list" | "string" | "number" | "boolean" | "null";
 
 /** Bytes that have passed the scanner. */
-export interface Source extends Scan {
+export interface Document {
   readonly bytes: Uint8Array;
+  readonly jumps: Jumps;
 }
 
-/**
- * A member of an object or an item of a list. The offsets are in the source of the container it was read from:
- * `gap` to `label` is the separator before it, and `label` to `labelEnd` its key and colon. A new entry has -1.
- */
-export interface Entry {
+/** A member of an object or an item of a list. */
+export type Entry = NewEntry | StoredEntry;
+
+export interface NewEntry {
+  /** "" in a list. */
   readonly key: string;
   readonly value: Json;
+  readonly document: undefined;
+}
+
+/** An entry with a place in a document. Its value may have changed since it was read. */
+export interface StoredEntry<Value extends Json = Json> {
+  readonly key: string;
+  readonly value: Value;
+  readonly document: Document;
+  /** `gap` to `label` is the separator before it, and `label` to `labelEnd` its key and colon. */
   readonly gap: number;
   readonly label: number;
   readonly labelEnd: number;
 }
 
 export function newEntry(value: Json, key = ""): Entry {
-  return { key, value, gap: -1, label: -1, labelEnd: -1 };
+  return { key, value, document: undefined };
 }
 
 /** Orders as Python does: by code point, where JavaScript's default is by UTF-16 unit. */
@@ -33,77 +43,55 @@ export function compareKeys(a: string, b: string): number {
 }
 
 /**
- * An immutable JSON value. A stored one is a span of its source, opened one level at a time on demand.
- * A change makes a new value that shares all it can with the old, and so prints as the old bytes with splices.
+ * An immutable JSON value: a {@link Stored} span of a document, or one that was {@link Made}. A change makes a new value
+ * that shares all it can with the old, and so prints as the old bytes with splices. Any value can go into any document.
  */
-export class Json {
-  /** A container's entries, a string's text, or another scalar's spelling; read on demand for a stored value. */
-  #content: readonly Entry[] | string | undefined;
+export abstract class Json {
+  abstract readonly kind: Kind;
 
-  private constructor(
-    readonly kind: Kind,
-    /** Set only on a stored value. */
-    readonly source: Source | undefined,
-    readonly start: number,
-    readonly end: number,
-    /** The stored value that this one is a changed version of. */
-    readonly origin: Json | undefined,
-    content: readonly Entry[] | string | undefined,
-  ) {
-    this.#content = content;
-  }
+  /** In file order, repeated keys included. A scalar has none. */
+  abstract get entries(): readonly Entry[];
 
-  /** The stored value that starts at `start`. */
-  static at(source: Source, start: number, end: number = source.jumps.skipValue(source.bytes, start)): Json {
-    return new Json(kindOf(source.bytes[start]), source, start, end, undefined, undefined);
-  }
+  /** A string's text; `undefined` for any other value. */
+  abstract get text(): string | undefined;
+
+  /** How a number, boolean or null is spelt. */
+  abstract get literal(): string | undefined;
+
+  /** Whether this is `null`, `""`, `[]` or `{}`. */
+  abstract get isEmpty(): boolean;
+
+  /** The stored value that this one is, or is a changed version of. */
+  abstract get origin(): Stored | undefined;
 
   /** A new value from plain data, in which `Json` values may stand anywhere. */
   static of(data: unknown): Json {
     if (data instanceof Json) return data;
-    if (typeof data === "string") return Json.#fresh("string", data);
+    if (typeof data === "string") return new Made("string", data);
     if (typeof data === "number") return Json.number(spellNumber(data));
-    if (typeof data === "boolean") return Json.#fresh("boolean", String(data));
-    if (Array.isArray(data)) return Json.#fresh("list", data.map((item) => newEntry(Json.of(item))));
-    if (data === null || typeof data !== "object") return Json.#fresh("null", "null");
+    if (typeof data === "boolean") return new Made("boolean", String(data));
+    if (Array.isArray(data)) return new Made("list", data.map((item) => newEntry(Json.of(item))));
+    if (data === null || typeof data !== "object") return new Made("null", "null");
     return Json.object(Object.entries(data));
   }
 
   /** A new object with its keys in the order given. */
   static object(members: Iterable<readonly [string, unknown]>): Json {
-    return Json.#fresh("object", Array.from(members, ([key, value]) => newEntry(Json.of(value), key)));
+    return new Made("object", Array.from(members, ([key, value]) => newEntry(Json.of(value), key)));
   }
 
   /** A new number with exactly this spelling. */
   static number(spelling: string): Json {
-    return Json.#fresh("number", spelling);
-  }
-
-  static #fresh(kind: Kind, content: readonly Entry[] | string): Json {
-    return new Json(kind, undefined, 0, 0, undefined, content);
+    return new Made("number", spelling);
   }
 
   get isContainer(): boolean {
     return this.kind === "object" || this.kind === "list";
   }
 
-  /** Whether this is `null`, `""`, `[]` or `{}`. */
-  get isEmpty(): boolean {
-    if (this.kind === "null") return true;
-    if (this.kind !== "string" && !this.isContainer) return false;
-    if (!this.source) return this.#content!.length === 0;
-    return (this.isContainer ? skipSpace(this.source.bytes, this.start + 1) : this.start + 1) === this.end - 1;
-  }
-
-  /** In file order, repeated keys included. A scalar has none. */
-  get entries(): readonly Entry[] {
-    if (!this.isContainer) return [];
-    return (this.#content ??= this.#readEntries(Infinity)) as readonly Entry[];
-  }
-
   /** The first `count` entries, without reading the others. */
   firstEntries(count: number): readonly Entry[] {
-    return this.isContainer && !this.#content ? this.#readEntries(count) : this.entries.slice(0, count);
+    return this.entries.slice(0, count);
   }
 
   /** A list's items; none for any other value. */
@@ -120,21 +108,9 @@ export class Json {
     return this.kind === "object" ? this.entries.findLast((entry) => entry.key === key)?.value : undefined;
   }
 
-  /** A string's text; `undefined` for any other value. */
-  get text(): string | undefined {
-    if (this.kind !== "string") return undefined;
-    return (this.#content ??= readString(this.source!.bytes, this.start, this.end)) as string;
-  }
-
-  /** How a number, boolean or null is spelt. */
-  get literal(): string | undefined {
-    if (this.kind === "string" || this.isContainer) return undefined;
-    return (this.#content ??= decode(this.source!.bytes, this.start, this.end)) as string;
-  }
-
   /** The value of a number that is spelt as an integer. */
   get integer(): number | undefined {
-    return this.kind === "number" && /^-?\d+$/.test(this.literal!) ? Number(this.literal) : undefined;
+    return /^-?\d+$/.test(this.literal ?? "") ? Number(this.literal) : undefined;
   }
 
   get hasSortedKeys(): boolean {
@@ -143,29 +119,18 @@ export class Json {
 
   /** The value as plain data. */
   toData(): unknown {
-    if (this.kind === "string") return this.text;
-    if (this.kind === "number") return Number(this.literal);
-    if (!this.isContainer) return JSON.parse(this.literal!);
-    if (this.source && !this.source.habits.hasNonFinite) {
-      return JSON.parse(decode(this.source.bytes, this.start, this.end));
-    }
-    if (this.kind === "list") return this.entries.map((entry) => entry.value.toData());
-    return Object.fromEntries(this.entries.map((entry) => [entry.key, entry.value.toData()]));
+    return dataOf(this);
   }
 
-  /** Whether the two are one value: the same object, or the same span of one source. */
+  /** Whether the two are one value: the same object, or the same span of one document. */
   isSameAs(other: Json): boolean {
-    return this === other || (this.source !== undefined && this.source === other.source && this.start === other.start);
+    return this === other;
   }
 
   /** Whether the two mean the same, however they are spelt. */
   equals(other: Json | undefined): boolean {
     if (this === other) return true;
     if (this.kind !== other?.kind) return false;
-    if (this.source && other.source && this.end - this.start === other.end - other.start) {
-      const mine = this.source.bytes.subarray(this.start, this.end);
-      if (Buffer.compare(mine, other.source.bytes.subarray(other.start, other.end)) === 0) return true;
-    }
     if (this.kind === "number" && this.integer !== undefined && other.integer !== undefined) {
       return BigInt(this.literal!) === BigInt(other.literal!);
     }
@@ -188,7 +153,7 @@ export class Json {
 
   /** Like `withEntries`, for a caller who knows that they differ. The present entries are not read. */
   rebuiltWith(entries: readonly Entry[]): Json {
-    return new Json(this.kind, undefined, 0, 0, this.source ? this : this.origin, entries);
+    return new Made(this.kind, entries, this.origin);
   }
 
   /** This container with each value replaced, or left out where `change` gives `undefined`. */
@@ -222,25 +187,126 @@ export class Json {
 
   /** This string with another text. What the two texts share keeps its spelling. */
   withText(text: string): Json {
-    return text === this.text ? this : new Json("string", undefined, 0, 0, this.source ? this : this.origin, text);
+    return text === this.text ? this : new Made("string", text, this.origin);
   }
 
   /** The same value for use at another depth: it is laid out anew, and its scalars keep their bytes. */
   reflowed(): Json {
     if (!this.isContainer) return this;
-    return Json.#fresh(this.kind, this.entries.map((entry) => newEntry(entry.value.reflowed(), entry.key)));
+    return new Made(this.kind, this.entries.map((entry) => newEntry(entry.value.reflowed(), entry.key)));
   }
 
   /** A copy to look into and drop, so that a pass over many values does not keep them all opened. */
   transient(): Json {
-    if (!this.source || this.#content !== undefined) return this;
-    return new Json(this.kind, this.source, this.start, this.end, undefined, undefined);
+    return this;
+  }
+}
+
+/** A value that is in no document yet. */
+export class Made extends Json {
+  /** A container's entries, a string's text, or another scalar's spelling. */
+  readonly #content: readonly Entry[] | string;
+  readonly #origin: Stored | undefined;
+
+  constructor(readonly kind: Kind, content: readonly Entry[] | string, origin?: Stored) {
+    super();
+    this.#content = content;
+    this.#origin = origin;
   }
 
-  #readEntries(most: number): Entry[] {
-    const source = this.source!;
-    const bytes = source.bytes;
-    const entries: Entry[] = [];
+  get entries(): readonly Entry[] {
+    return typeof this.#content === "string" ? [] : this.#content;
+  }
+
+  get text(): string | undefined {
+    return typeof this.#content === "string" && this.kind === "string" ? this.#content : undefined;
+  }
+
+  get literal(): string | undefined {
+    return typeof this.#content === "string" && this.kind !== "string" ? this.#content : undefined;
+  }
+
+  get isEmpty(): boolean {
+    return this.kind === "null" || this.#content.length === 0;
+  }
+
+  get origin(): Stored | undefined {
+    return this.#origin;
+  }
+}
+
+/** A span of a document, opened one level at a time on demand. */
+export class Stored extends Json {
+  readonly kind: Kind;
+  #entries: readonly StoredEntry<Stored>[] | undefined;
+  #text: string | undefined;
+
+  constructor(
+    readonly document: Document,
+    readonly start: number,
+    readonly end: number = document.jumps.skipValue(document.bytes, start),
+  ) {
+    super();
+    this.kind = kindOf(document.bytes[start]);
+  }
+
+  get entries(): readonly StoredEntry<Stored>[] {
+    return this.#entries ??= this.#readEntries(Infinity);
+  }
+
+  get text(): string | undefined {
+    return this.kind === "string" ? this.#text ??= readString(this.document.bytes, this.start, this.end) : undefined;
+  }
+
+  get literal(): string | undefined {
+    return this.kind === "string" || this.isContainer ? undefined : decode(this.document.bytes, this.start, this.end);
+  }
+
+  get isEmpty(): boolean {
+    if (this.kind === "string") return this.end - this.start === 2;
+    return this.isContainer ? skipSpace(this.document.bytes, this.start + 1) === this.end - 1 : this.kind === "null";
+  }
+
+  get origin(): Stored {
+    return this;
+  }
+
+  get bytes(): Uint8Array {
+    return this.document.bytes.subarray(this.start, this.end);
+  }
+
+  override firstEntries(count: number): readonly StoredEntry<Stored>[] {
+    return this.#entries?.slice(0, count) ?? this.#readEntries(count);
+  }
+
+  override toData(): unknown {
+    try {
+      if (this.isContainer) return JSON.parse(decode(this.bytes));
+    } catch (error) {
+      // Python's NaN and Infinity are the only things that pass our scanner and not this parser.
+      if (!(error instanceof SyntaxError)) throw error;
+    }
+    return dataOf(this);
+  }
+
+  override isSameAs(other: Json): boolean {
+    return other instanceof Stored && this.document === other.document && this.start === other.start;
+  }
+
+  override equals(other: Json | undefined): boolean {
+    const isAsLong = other instanceof Stored && other.end - other.start === this.end - this.start;
+    return (isAsLong && Buffer.compare(this.bytes, other.bytes) === 0) || super.equals(other);
+  }
+
+  override transient(): Stored {
+    return this.#entries ? this : new Stored(this.document, this.start, this.end);
+  }
+
+  #readEntries(most: number): StoredEntry<Stored>[] {
+    const { document } = this;
+    const { bytes } = document;
+    const entries: StoredEntry<Stored>[] = [];
+    if (!this.isContainer) return entries;
     let label = skipSpace(bytes, this.start + 1);
     if (bytes[label] === CLOSE_LIST || bytes[label] === CLOSE_OBJECT) return entries;
     for (let gap = label;;) {
@@ -251,13 +317,30 @@ export class Json {
         key = readString(bytes, label, keyEnd);
         labelEnd = skipSpace(bytes, skipSpace(bytes, keyEnd) + 1);
       }
-      const value = Json.at(source, labelEnd);
-      entries.push({ key, value, gap, label, labelEnd });
+      const value = new Stored(document, labelEnd);
+      entries.push({ key, value, document, gap, label, labelEnd });
       gap = value.end;
       const punctuation = skipSpace(bytes, gap);
       if (punctuation >= this.end - 1 || entries.length === most) return entries;
       label = skipSpace(bytes, punctuation + 1);
     }
+  }
+}
+
+function dataOf(value: Json): unknown {
+  switch (value.kind) {
+    case "string":
+      return value.text;
+    case "number":
+      return Number(value.literal);
+    case "boolean":
+      return value.literal === "true";
+    case "null":
+      return null;
+    case "list":
+      return value.entries.map((entry) => dataOf(entry.value));
+    case "object":
+      return Object.fromEntries(value.entries.map((entry) => [entry.key, dataOf(entry.value)]));
   }
 }
 

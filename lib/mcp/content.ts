@@ -1,8 +1,8 @@
 /** A tool's result as MCP content. */
 import { Buffer } from "node:buffer";
-import { errorText, type NbEditError } from "../tools/error.ts";
-import { cutToBytes, type Medium } from "../tools/page.ts";
+import { errorText, type NbEditError } from "../base/error.ts";
 import type { Result } from "../tools/runner/runner.ts";
+import { cutToBytes, type Medium } from "../tools/view/page.ts";
 
 /** VS Code puts a larger reply into a file, which costs the model another call. */
 const TEXT_REPLY_BYTES = 8000;

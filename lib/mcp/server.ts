@@ -3,7 +3,7 @@
  * @module
  */
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { NbEditError } from "../tools/error.ts";
+import type { NbEditError } from "../base/error.ts";
 import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner/runner.ts";
 import { INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";

@@ -11,7 +11,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { NbEditError } from "../tools/error.ts";
+import { NbEditError } from "../base/error.ts";
 
 /**
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.

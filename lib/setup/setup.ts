@@ -1,13 +1,14 @@
 /** `nb-edit setup CLIENT`: adds our server to a client's config. */
 import { isUtf8 } from "node:buffer";
 import { dirname, resolve } from "node:path";
+import { Content } from "../base/content.ts";
+import { badArgument, NbEditError } from "../base/error.ts";
 import { createFile, replaceFile } from "../store/commit.ts";
-import { explain } from "../store/error.ts";
 import { IS_WINDOWS, lstatIfPresent } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { Reach } from "../store/paths.ts";
 import { Snapshot } from "../store/snapshot.ts";
-import { badArgument, NbEditError } from "../tools/error.ts";
+import { explain } from "../store/system_errors.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
@@ -131,13 +132,13 @@ async function update(file: string, key: string, entryAfter: (oldArgs: readonly 
   const { unusable, withEntry } = await import("./config_text.ts");
   Deno.mkdirSync(dirname(file), { recursive: true });
   return await withLock(file, async () => {
-    const old = lstatIfPresent(file) && Snapshot.read(file, true);
+    const old = lstatIfPresent(file) && Snapshot.read(file, { toWrite: true });
     if (old && !isUtf8(old.bytes)) throw unusable(file, "it is not UTF-8");
     const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(old?.bytes);
     const after = withEntry(before, key, SERVER_NAME, entryAfter, file);
     if (after === before) return `${file} already has ${SERVER_NAME}. Nothing was changed.`;
-    const pieces = [new TextEncoder().encode(after)];
-    await (old ? replaceFile(old, pieces, false) : createFile(file, pieces));
+    const content = Content.of(new TextEncoder().encode(after));
+    await (old ? replaceFile(old, content, { backup: false }) : createFile(file, content));
     return `Wrote the server ${SERVER_NAME} to ${file}.`;
   });
 }

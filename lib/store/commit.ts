@@ -4,16 +4,18 @@
  * @module
  */
 import { dirname } from "node:path";
-import { sha256 } from "./digest.ts";
-import { changedOnDisk, explain, StoreError } from "./error.ts";
-import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, withFile, writeAll } from "./files.ts";
-import { inChunks, type Pieces, sizeOf } from "./pieces.ts";
+import type { Content } from "../base/content.ts";
+import { NbEditError } from "../base/error.ts";
+import { type Digest, digestOf } from "./digest.ts";
+import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, writeAll } from "./files.ts";
+import { inChunks, type Pieces } from "./pieces.ts";
 import { checkSize, type Snapshot } from "./snapshot.ts";
+import { changedOnDisk, explain } from "./system_errors.ts";
 
 const SLOW_TO_FREE_BYTES = 2 ** 20;
 
 export interface Committed {
-  readonly digest: string;
+  readonly digest: Digest;
   /** Set if the file was replaced but its backup could not be. */
   readonly warning?: string;
 }
@@ -23,12 +25,16 @@ export function backupPath(path: string): string {
 }
 
 /** Replaces the file that `old` was read from, unless someone has written it since. */
-export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean): Promise<Committed> {
+export async function replaceFile(
+  old: Snapshot,
+  content: Content,
+  { backup }: { readonly backup: boolean },
+): Promise<Committed> {
   const { path } = old;
-  checkSize(path, sizeOf(pieces));
+  checkSize(path, content.size);
   return await withTemporaries(path, async (newPath, oldPath) => {
     if (backup) checkBackupName(path);
-    const digest = await writeSynced(newPath, pieces, old.info, () => old.digestOfEdited(pieces));
+    const digest = await writeSynced(newPath, content.pieces(), old.info, () => old.digestOfEdited(content));
     // A link costs nothing. But a file with other names could still be written through them, and so is copied.
     if (backup && ((old.info.nlink ?? 1) > 1 || !attempt(() => Deno.linkSync(path, oldPath)))) {
       await writeSynced(oldPath, [old.bytes], old.info, () => {});
@@ -38,13 +44,12 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
       if (!old.isContentCurrent() || !old.isInfoCurrent()) throw changedOnDisk(path, "during this edit");
       Deno.renameSync(newPath, path);
     });
-    old.replacedBy(pieces, digest);
     try {
       if (backup) await renameOver(oldPath, backupPath(path));
-      return { digest: digest.hex };
+      return { digest };
     } catch (error) {
       const warning = `The edit is saved. ${explain(error, `replace ${backupPath(path)}`).message}`;
-      return { digest: digest.hex, warning };
+      return { digest, warning };
     } finally {
       syncFolder(path);
     }
@@ -52,10 +57,10 @@ export async function replaceFile(old: Snapshot, pieces: Pieces, backup: boolean
 }
 
 /** Makes a file that appears whole or not at all, and never over another. Returns its digest. */
-export async function createFile(path: string, pieces: Pieces): Promise<string> {
-  checkSize(path, sizeOf(pieces));
+export async function createFile(path: string, content: Content): Promise<Digest> {
+  checkSize(path, content.size);
   return await withTemporaries(path, async (newPath) => {
-    const digest = await writeSynced(newPath, pieces, undefined, () => sha256(pieces));
+    const digest = await writeSynced(newPath, content.pieces(), undefined, () => digestOf(content));
     // Unlike a rename, a link fails if the name is taken. The rename serves disks that have no links.
     if (!attempt(() => Deno.linkSync(newPath, path))) {
       checkNameFree(path);
@@ -68,7 +73,7 @@ export async function createFile(path: string, pieces: Pieces): Promise<string> 
 
 export function checkNameFree(path: string): void {
   if (!attempt(() => Deno.lstatSync(path))) return;
-  throw new StoreError(
+  throw new NbEditError(
     "already_exists",
     `${path} already exists and is never overwritten. Edit it, or use a new name.`,
   );
@@ -103,7 +108,7 @@ function checkBackupName(path: string): void {
   let usable = false;
   attempt(() => usable = !lstatIfPresent(backupPath(path))?.isDirectory);
   if (usable) return;
-  throw new StoreError(
+  throw new NbEditError(
     "backup_blocked",
     `No backup can be kept at ${backupPath(path)}: a folder has that name, or the name is too long. ` +
       "Nothing was written. Rename one of them, or start with --no-backup.",
@@ -142,5 +147,9 @@ function copyAccess(path: string, now: Deno.FileInfo, like: Deno.FileInfo): void
 
 /** Makes the rename last. Windows and some network drives cannot sync a folder. */
 function syncFolder(path: string): void {
-  if (!IS_WINDOWS) attempt(() => withFile(dirname(path), { read: true }, (folder) => folder.syncSync()));
+  if (IS_WINDOWS) return;
+  attempt(() => {
+    using folder = Deno.openSync(dirname(path));
+    folder.syncSync();
+  });
 }

@@ -1,7 +1,7 @@
+import type { Hash } from "node:crypto";
 import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import type { Hash } from "node:crypto";
-import { type Pieces, sizeOf } from "./pieces.ts";
+import { Content } from "../base/content.ts";
 
 export const MARK_BYTES = 256 * 1024;
 
@@ -15,16 +15,17 @@ export interface Digest {
   readonly marks: readonly Hash[];
 }
 
-/** `earlier` is other content with its digest. It saves work as far as the first piece is a view of its start. */
-export function digestOf(pieces: Pieces, earlier?: { readonly bytes: Uint8Array; readonly digest: Digest }): Digest {
-  bytesUntilNative -= sizeOf(pieces);
+/** `ofBase` is the digest of the content's base. It saves work as far as the content starts with a copy of that. */
+export function digestOf(content: Content, ofBase?: Digest): Digest {
+  const pieces = content.pieces();
+  bytesUntilNative -= content.size;
   if (bytesUntilNative > 0) {
     const hash = portableSha256.create();
     for (const piece of pieces) hash.update(piece);
     return { hex: bytesToHex(hash.digest()), marks: [] };
   }
 
-  const marks = earlier?.digest.marks.slice(0, Math.floor(sharedStart(pieces, earlier.bytes) / MARK_BYTES)) ?? [];
+  const marks = ofBase?.marks.slice(0, Math.floor(unchangedStart(content) / MARK_BYTES)) ?? [];
   const hash = marks.at(-1)?.copy() ?? globalThis.process.getBuiltinModule("node:crypto").createHash("sha256");
   let hashed = marks.length * MARK_BYTES;
   for (const [index, piece] of pieces.entries()) {
@@ -40,15 +41,15 @@ export function digestOf(pieces: Pieces, earlier?: { readonly bytes: Uint8Array;
 }
 
 /** In hex. */
-export function sha256(pieces: Pieces): string {
-  return digestOf(pieces).hex;
+export function sha256(bytes: Uint8Array): string {
+  return digestOf(Content.of(bytes)).hex;
 }
 
 /** A name for a file that stands for a longer text. */
 export function hashedName(text: string): string {
-  return sha256([new TextEncoder().encode(text)]).slice(0, 32);
+  return sha256(new TextEncoder().encode(text)).slice(0, 32);
 }
 
-function sharedStart([first]: Pieces, bytes: Uint8Array): number {
-  return first?.buffer === bytes.buffer && first.byteOffset === bytes.byteOffset ? first.length : 0;
+function unchangedStart({ parts: [first] }: Content): number {
+  return first?.kind === "copy" && first.start === 0 ? first.end : 0;
 }

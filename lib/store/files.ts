@@ -54,15 +54,6 @@ export function readInto(file: Deno.FsFile, buffer: Uint8Array): number {
   return done;
 }
 
-export function withFile<T>(path: string, options: Deno.OpenOptions, use: (file: Deno.FsFile) => T): T {
-  const file = Deno.openSync(path, options);
-  try {
-    return use(file);
-  } finally {
-    file.close();
-  }
-}
-
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -1,12 +1,14 @@
 import { join } from "node:path";
+import { Content } from "../base/content.ts";
+import { NbEditError } from "../base/error.ts";
+import { argument, say, toolCall } from "../base/words.ts";
 import { applyDelta, deltasBetween } from "./delta.ts";
-import { hashedName, sha256 } from "./digest.ts";
-import { explain, StoreError } from "./error.ts";
+import { hashedName } from "./digest.ts";
 import { attempt } from "./files.ts";
 import { chargeStep, MAX_HISTORY_BYTES } from "./history_budget.ts";
-import type { Pieces } from "./pieces.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { readStep, writeStep } from "./step_file.ts";
+import { explain } from "./system_errors.ts";
 
 export const MAX_STEPS = 50;
 const STEP_NAME = /^\d{10}\.(done|undone)$/;
@@ -14,8 +16,8 @@ const STEP_NAME = /^\d{10}\.(done|undone)$/;
 /** A way through the history that has been checked but not taken. */
 export interface Journey {
   readonly steps: number;
-  readonly pieces: Pieces;
-  /** To be called once the pieces are on disk. */
+  readonly content: Content;
+  /** To be called once the content is on disk. */
   readonly settle: () => void;
 }
 
@@ -32,8 +34,8 @@ export class History {
     this.#folder = join(this.#root, hashedName(path));
   }
 
-  /** Adds the step from `old` to `pieces`, and forgets what could have been redone. */
-  record(old: Snapshot, pieces: Pieces, digest: string): void {
+  /** Adds the step from `old` to `content`, and forgets what could have been redone. */
+  record(old: Snapshot, content: Content, digest: string): void {
     const names = this.#names();
     if (names.length === 0) Deno.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     const kept = new Set(names.filter((name) => name.endsWith(".done")).slice(1 - MAX_STEPS));
@@ -42,7 +44,7 @@ export class History {
     const number = parseInt(names.at(-1) ?? "0") + 1;
     const path = join(this.#folder, `${String(number).padStart(10, "0")}.done`);
     try {
-      const size = writeStep(path, { before: old.digest, after: digest, ...deltasBetween(old.bytes, pieces) });
+      const size = writeStep(path, { before: old.digest.hex, after: digest, ...deltasBetween(old.bytes, content) });
       attempt(() => chargeStep(this.#root, path, size, this.limit));
     } catch (error) {
       attempt(() => Deno.removeSync(path));
@@ -56,51 +58,56 @@ export class History {
     const candidates = this.#names().filter((name) => name.endsWith(redo ? ".undone" : ".done"));
     const names = (redo ? candidates : candidates.reverse()).slice(0, wanted);
     if (names.length === 0) {
-      throw new StoreError(
+      throw new NbEditError(
         `nothing_to_${verb}`,
         `Nothing to ${verb}: the history has no ${redo ? "undone " : ""}edit of ${this.path}. ` +
           "It holds only nb-edit's own last writes; make any other change by editing.",
       );
     }
-    const pieces = this.#follow(now, names, redo);
+    const content = this.#follow(now, names, redo);
     const settle = (): void => {
       for (const name of names) {
         const renamed = name.replace(/\w+$/, redo ? "done" : "undone");
         Deno.renameSync(join(this.#folder, name), join(this.#folder, renamed));
       }
     };
-    return { steps: names.length, pieces, settle };
+    return { steps: names.length, content, settle };
   }
 
-  #follow(now: Snapshot, names: readonly string[], redo: boolean): Pieces {
-    let pieces: Pieces = [now.bytes];
-    let digest = now.digest;
+  #follow(now: Snapshot, names: readonly string[], redo: boolean): Content {
+    let content = Content.of(now.bytes);
+    let digest = now.digest.hex;
     try {
       for (const [taken, name] of names.entries()) {
         const step = readStep(join(this.#folder, name));
         if (digest !== (redo ? step.before : step.after)) throw this.#foreignChange(taken, redo ? "redo" : "undo");
-        pieces = applyDelta(pieces, redo ? step.forward : step.backward);
+        content = applyDelta(content, redo ? step.forward : step.backward);
         digest = redo ? step.after : step.before;
       }
-      if (sha256(pieces) === digest) return pieces;
+      if (now.digestOfEdited(content).hex === digest) return content;
     } catch (error) {
-      if (error instanceof StoreError) throw error;
+      if (error instanceof NbEditError) throw error;
     }
-    throw new StoreError(
+    throw new NbEditError(
       "history_damaged",
-      `Undo is unavailable: the history of ${this.path} is damaged, so nothing was written. ` +
-        "diff_notebook shows what to change back by editing. Later edits can be undone again.",
+      `Undo is unavailable: the history of ${this.path} is damaged, so nothing was written.`,
+      {
+        remedy: say`${
+          toolCall("diff_notebook")
+        } shows what to change back by editing. Later edits can be undone again.`,
+      },
     );
   }
 
-  #foreignChange(stepsTaken: number, verb: string): StoreError {
+  #foreignChange(stepsTaken: number, verb: string): NbEditError {
     const wayOn = stepsTaken > 0
-      ? `Only ${stepsTaken} step(s) are safe: pass steps: ${stepsTaken}.`
+      ? say`Only ${stepsTaken} step(s) are safe: pass ${argument("steps", stepsTaken)}.`
       : "Edit it instead.";
-    return new StoreError(
+    return new NbEditError(
       "changed_on_disk",
       `Cannot ${verb}: ${this.path} was changed on disk by someone else since that edit, and their work would be ` +
-        `lost. Nothing was written. ${wayOn}`,
+        `lost. Nothing was written.`,
+      { remedy: wayOn },
     );
   }
 

@@ -2,8 +2,9 @@
  * The lock between writers: the operating system's, so that it dies with its process, on a file beside the notebook.
  * @module
  */
-import { explain, StoreError } from "./error.ts";
+import { NbEditError } from "../base/error.ts";
 import { attempt, helperPath, IS_WINDOWS, isBusy, isSameFile, lstatIfPresent, pause } from "./files.ts";
+import { explain } from "./system_errors.ts";
 
 const LOCK_WAIT_MS = 30_000;
 /** On Windows, a lock file that is being deleted refuses to open for a moment, just as a protected folder does. */
@@ -35,7 +36,7 @@ async function acquire(path: string, lockPath: string, waitMs: number): Promise<
       if (!mayPass) throw explain(error, `write in the folder of ${path}`);
     }
     if (performance.now() - started >= waitMs) {
-      throw new StoreError(
+      throw new NbEditError(
         "lock_timeout",
         `Another process has held the lock on ${path} for the limit of ${waitMs / 1000} s, so nothing was written. ` +
           "Try again, or end the nb-edit process that is stuck.",

@@ -1,7 +1,8 @@
 /** From the path that a client sent to a real path that we may touch. */
 import * as nodePath from "node:path";
-import { explain, StoreError } from "./error.ts";
+import { NbEditError } from "../base/error.ts";
 import { IS_WINDOWS } from "./files.ts";
+import { explain } from "./system_errors.ts";
 
 const SKIPPED_FOLDERS = new Set([".ipynb_checkpoints", ".git", "node_modules"]);
 
@@ -31,7 +32,7 @@ export function toNativePath(given: string, platform: Platform): string {
   if (drive) return (drive[1] === ":" ? given : decodeURIComponent(given)).slice(windows ? 1 : 0);
   if (!(windows ? /^~($|[/\\])/ : /^~($|\/)/).test(given)) return given;
   const home = homeOf(platform);
-  if (!home) throw new StoreError("bad_path", `Cannot expand ${given}: no home folder is set. Give the full path.`);
+  if (!home) throw new NbEditError("bad_path", `Cannot expand ${given}: no home folder is set. Give the full path.`);
   return home + given.slice(1);
 }
 
@@ -49,7 +50,7 @@ export function isNotebookName(path: string): boolean {
 export interface Found {
   /** The given folder plus the way from there, so it works as a path in the next call. */
   readonly path: string;
-  readonly error?: StoreError;
+  readonly error?: NbEditError;
 }
 
 /** The folders that calls may reach: all, unless roots are given. */
@@ -60,7 +61,7 @@ export class Reach {
     this.#roots = roots.map((root) => {
       const path = realPath(absolutePath(root));
       if (isFolder(path)) return path;
-      throw new StoreError("bad_root", `--root ${root} is not a folder. Give one that exists.`);
+      throw new NbEditError("bad_root", `--root ${root} is not a folder. Give one that exists.`);
     });
   }
 
@@ -68,7 +69,7 @@ export class Reach {
   resolve(given: string): string {
     const path = realPath(absolutePath(given, this.#roots[0]));
     if (this.#allows(path)) return path;
-    throw new StoreError(
+    throw new NbEditError(
       "outside_root",
       `${given} is outside the allowed folders (--root ${this.#roots.join(", ")}), links resolved. ` +
         "Use a path inside them.",
@@ -122,8 +123,8 @@ function absolutePath(given: string, base?: string): string {
     // Left to find the working folder itself, `resolve` loads all of `node:process`, a tenth of a command's time.
     return nodePath.resolve(base ?? (nodePath.isAbsolute(path) ? "" : Deno.cwd()), path);
   } catch (error) {
-    if (error instanceof StoreError) throw error;
-    throw new StoreError("bad_path", `Cannot use this path: ${(error as Error).message}. Give a plain file path.`);
+    if (error instanceof NbEditError) throw error;
+    throw new NbEditError("bad_path", `Cannot use this path: ${(error as Error).message}. Give a plain file path.`);
   }
 }
 

@@ -1,4 +1,4 @@
-/** A file's content as pieces, most of them views of its previous content, so that nothing has to be joined. */
+/** Bytes to write in order, so that nothing has to be joined. */
 import { Buffer } from "node:buffer";
 
 export type Pieces = readonly Uint8Array[];
@@ -7,12 +7,6 @@ const CHUNK_BYTES = 256 * 1024;
 
 export function sizeOf(pieces: Pieces): number {
   return pieces.reduce((size, piece) => size + piece.length, 0);
-}
-
-export function equalsPieces(bytes: Uint8Array, pieces: Pieces): boolean {
-  let at = 0;
-  return bytes.length === sizeOf(pieces) &&
-    pieces.every((piece) => Buffer.compare(piece, bytes.subarray(at, at += piece.length)) === 0);
 }
 
 /** The same content with runs of small pieces joined, since each write is a system call. */

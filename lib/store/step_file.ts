@@ -4,7 +4,7 @@
  * @module
  */
 import type { Delta, Recipe } from "./delta.ts";
-import { withFile, writeAll } from "./files.ts";
+import { writeAll } from "./files.ts";
 import { inChunks, sizeOf } from "./pieces.ts";
 
 export interface Step {
@@ -27,9 +27,8 @@ interface Header {
 export function writeStep(path: string, { before, after, backward, forward }: Step): number {
   const header: Header = { format: 1, before, after, backward: backward.recipe, forward: forward.recipe };
   const pieces = [new TextEncoder().encode(JSON.stringify(header) + "\n"), ...backward.literals, ...forward.literals];
-  withFile(path, { write: true, createNew: true, mode: 0o600 }, (file) => {
-    for (const chunk of inChunks(pieces)) writeAll(file, chunk);
-  });
+  using file = Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
+  for (const chunk of inChunks(pieces)) writeAll(file, chunk);
   return sizeOf(pieces);
 }
 

@@ -1,13 +1,13 @@
 /** From the untidy arguments that models send to checked ones. */
+import { badArgument, NbEditError } from "../base/error.ts";
 import { parseKeepingNumbers } from "../json/parse.ts";
 import { MAX_DEPTH } from "../json/scan.ts";
 import { Json } from "../json/value.ts";
-import { clip, quote } from "../notebook/text.ts";
-import { badArgument, NbEditError } from "./error.ts";
-import type { Arguments } from "./page.ts";
+import { clip, quote } from "../text/excerpts.ts";
 import type { Schema, Shape } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Fields, Manual } from "./tool.ts";
+import type { Arguments } from "./view/page.ts";
 
 export { parseKeepingNumbers };
 

@@ -1,6 +1,6 @@
 /** Tools that edit a draft. A single edit is a batch of one, so both kinds end in `runEdits`. */
-import { Draft } from "../notebook/draft.ts";
-import { counted } from "../notebook/text.ts";
+import { Draft } from "../notebook/edit/draft.ts";
+import { counted } from "../text/excerpts.ts";
 import type { Shape, ValuesOf } from "./schema.ts";
 import {
   defineTool,
@@ -13,7 +13,7 @@ import {
   type Workspace,
   type WriteArguments,
 } from "./tool.ts";
-import { writeReply } from "./write_reply.ts";
+import { writeReply } from "./view/write_reply.ts";
 
 export function defineEdit<S extends Shape>(
   spec: Manual & { readonly args: S; readonly apply: (draft: Draft, args: ValuesOf<S>) => Report },

@@ -1,5 +1,6 @@
 /** The one table of tools, and what `tools/list` shows of it. */
-import { quote } from "../notebook/text.ts";
+import { badArgument, NbEditError } from "../base/error.ts";
+import { quote } from "../text/excerpts.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./catalog/annotate.ts";
 import { deleteCell, mergeCells, moveCell, splitCell } from "./catalog/arrange.ts";
 import { applyEdits } from "./catalog/batch.ts";
@@ -12,7 +13,6 @@ import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
 import { readOutput } from "./catalog/read_output.ts";
 import { searchCells } from "./catalog/search.ts";
 import { undoEdit } from "./catalog/undo.ts";
-import { badArgument, NbEditError } from "./error.ts";
 import { portable, type PortableSchema, record } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Tool } from "./tool.ts";

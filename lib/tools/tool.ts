@@ -1,9 +1,9 @@
 /** What a tool is: one record, from which the MCP listing, the CLI, the help and the reference all come. */
-import type { Change } from "../notebook/diff.ts";
-import type { Draft, Slot } from "../notebook/draft.ts";
-import type { Image } from "../notebook/images.ts";
-import type { Notebook } from "../notebook/notebook.ts";
-import type { Arguments, Page } from "./page.ts";
+import type { Change } from "../notebook/compare/diff.ts";
+import type { Draft, Slot } from "../notebook/edit/draft.ts";
+import type { Image } from "../notebook/outputs/images.ts";
+import type { Notebook } from "../notebook/model/notebook.ts";
+import type { Arguments, Page } from "./view/page.ts";
 import { flag, optionalText, type Shape, text, type ValuesOf } from "./schema.ts";
 
 export type Fields = Record<string, unknown>;

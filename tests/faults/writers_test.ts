@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Content } from "../../lib/base/content.ts";
 import { replaceFile } from "../../lib/store/commit.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
@@ -60,10 +61,12 @@ Deno.test("of two writers with the same expected_rev, exactly one wins", async (
 Deno.test("a save without the lock is noticed, even with the same size and time", async () => {
   using box = new Sandbox(notebook(["a"]));
   Deno.utimeSync(box.path(), 1000, 1000);
-  const snapshot = Snapshot.read(box.path(), true);
+  const snapshot = Snapshot.read(box.path(), { toWrite: true });
   box.write(notebook(["b"]));
   Deno.utimeSync(box.path(), 1000, 1000);
-  await assert.rejects(replaceFile(snapshot, [new Uint8Array(1)], true), { code: "changed_on_disk" });
+  await assert.rejects(replaceFile(snapshot, Content.of(new Uint8Array(1)), { backup: true }), {
+    code: "changed_on_disk",
+  });
   assert.deepEqual([box.sources(), box.files()], [["b"], [NAME]]);
 });
 

@@ -33,7 +33,7 @@ Deno.test("every test that the guarantees name exists", () => {
 Deno.test("every error and problem code is in the manual", () => {
   const manual = PAGES.map(read).join();
   const source = filesIn("lib", ".ts").map(read).join();
-  const made = /(?:new (?:NbEdit|Notebook|Store)Error\(|report\(\s*"(?:error|warning)",)\s*"(\w+)"/g;
+  const made = /(?:new NbEditError\(|report\(\s*"(?:error|warning)",)\s*"(\w+)"/g;
   const codes = new Set(Array.from(source.matchAll(made), ([, code]) => code));
   assert(codes.size > 50);
   assert.deepEqual([...codes].filter((code) => !manual.includes(`\`${code}\``)), []);

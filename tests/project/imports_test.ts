@@ -10,10 +10,13 @@ const MAY_IMPORT: Record<string, string[]> = {
   "cli": ["tools"],
   "mcp": ["tools"],
   "setup": ["tools", "store"],
-  "tools": ["notebook", "json", "store", "deno.json"],
-  "notebook": ["json"],
-  "json": [],
+  "tools": ["notebook", "json", "text", "store", "deno.json"],
+  "notebook": ["json", "python", "text"],
+  "python": ["text"],
+  "json": ["text"],
+  "text": [],
   "store": [],
+  "base": [],
 };
 
 const roomOf = (file: string) => file.replace(/^lib\//, "").split("/")[0]!;
@@ -30,7 +33,7 @@ Deno.test("imports run one way", () => {
       if (target!.startsWith("@modelcontextprotocol")) assert.equal(file, "lib/mcp/server.ts");
       if (!target!.startsWith(".")) continue;
       const [from, to] = [roomOf(file), roomOf(posix.join(posix.dirname(file), target!))];
-      assert(from === to || MAY_IMPORT[from]!.includes(to), `${file} imports ${target}`);
+      assert(from === to || to === "base" || MAY_IMPORT[from]!.includes(to), `${file} imports ${target}`);
       if (from === "tools" && to === "store") assert.match(file, /\/runner\//);
     }
   }
@@ -41,7 +44,9 @@ Deno.test("the SDK is imported lazily, so that a command never loads it", () => 
 });
 
 Deno.test("the JSON core, the notebook model and the tools' handlers touch no file", () => {
-  const pure = SOURCES.filter(({ file }) => /^lib\/(json|notebook|tools\/catalog)\//.test(file));
+  const pure = SOURCES.filter(({ file }) =>
+    /^lib\/(base|text|json|python|notebook|tools\/(catalog|view))\//.test(file)
+  );
   assert(pure.length > 0);
   for (const { file, code } of pure) assert.doesNotMatch(code, /\bDeno\.|node:fs/, file);
 });

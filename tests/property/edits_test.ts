@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { code, markdown, notebookData, ran, sortKeys, sourceOf } from "../support/fixtures.ts";
-import { rounds } from "../support/random.ts";
+import { rounds, seedOf } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const text = fc.array(fc.constantFrom("a", "b ", "\n", "\n", '"', "\\", "é", "😀", "</", "\t", "\u2028", "$&"), {
@@ -137,6 +137,6 @@ Deno.test("random edits agree with a plain model, and undo and redo pass through
       if (versions.length > 1) await box.call("undo_edit", { steps: versions.length - 1, redo: true });
       assert.equal(box.read(), versions.at(-1));
     }),
-    { seed: 3, numRuns: rounds(80) },
+    { seed: seedOf(3), numRuns: rounds(80) },
   );
 });

@@ -6,9 +6,12 @@ import { parse } from "../../lib/json/parse.ts";
 import { JsonSyntaxError } from "../../lib/json/scan.ts";
 import type { Json } from "../../lib/json/value.ts";
 import { mangle } from "../support/mutate.ts";
-import { rounds, seeded } from "../support/random.ts";
+import { rounds, seeded, seedOf } from "../support/random.ts";
 
-const documents = fc.tuple(fc.jsonValue({ stringUnit: "binary", size: "+1", maxDepth: 3 }), fc.constantFrom(0, 1, "\t"))
+const documents = fc.tuple(
+  fc.jsonValue({ stringUnit: "binary", depthSize: "large", maxDepth: 4 }),
+  fc.constantFrom(0, 1, "\t"),
+)
   .map(([value, indent]) => JSON.stringify(value, null, indent as number));
 
 /** Through the spans, where `toData` would hand a container to `JSON.parse`. */
@@ -30,7 +33,7 @@ function assertAgrees(bytes: Uint8Array): void {
 }
 
 Deno.test("the scanner reads generated documents as JSON.parse does", () => {
-  fc.assert(fc.property(documents, (text) => assertAgrees(encode(text))), { seed: 1, numRuns: rounds(300) });
+  fc.assert(fc.property(documents, (text) => assertAgrees(encode(text))), { seed: seedOf(1), numRuns: rounds(300) });
 });
 
 Deno.test("the scanner agrees with JSON.parse on mutated documents", () => {
@@ -42,7 +45,7 @@ Deno.test("the scanner agrees with JSON.parse on mutated documents", () => {
         if (isUtf8(bytes)) assertAgrees(bytes);
       }
     }),
-    { seed: 2, numRuns: rounds(300) },
+    { seed: seedOf(2), numRuns: rounds(300) },
   );
 });
 

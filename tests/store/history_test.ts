@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { Content } from "../../lib/base/content.ts";
 import { History } from "../../lib/store/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
@@ -75,7 +76,11 @@ Deno.test("past the size limit the oldest steps go, and the newest always stays"
   const state = join(box.home, "small");
   const record = (name: string, size: number) => {
     box.write("x".repeat(size), name);
-    new History(state, box.path(name), 5000).record(Snapshot.read(box.path(name)), [], sha256(""));
+    new History(state, box.path(name), 5000).record(
+      Snapshot.read(box.path(name)),
+      Content.of(new Uint8Array()),
+      sha256(""),
+    );
     // File times are too coarse to order steps that are made this quickly.
     for (const step of stepsIn(state)) Deno.utimeSync(step, 0, Deno.statSync(step).mtime!.getTime() / 1000 - 60);
     return stepsIn(state).map((step) => Math.floor(Deno.statSync(step).size / 1000)).sort();

@@ -1,8 +1,8 @@
 import { Json } from "../../json/value.ts";
-import { type CellType, isCellType } from "../cell.ts";
-import { newId } from "../ids.ts";
-import { quote } from "../text.ts";
-import { IDS_MINOR } from "../version.ts";
+import { quote } from "../../text/excerpts.ts";
+import { type CellType, isCellType } from "../model/cell.ts";
+import { isValidId, newId } from "../model/ids.ts";
+import { IDS_MINOR } from "../model/version.ts";
 import { EXECUTION_COUNT, LIST, METADATA, MULTILINE, OBJECT, required } from "./fields.ts";
 import { checkCellMetadata } from "./metadata.ts";
 import { checkBundle, checkOutput } from "./outputs.ts";
@@ -17,8 +17,6 @@ import {
   type Site,
   type Strays,
 } from "./site.ts";
-
-const VALID_ID = /^(?=.{1,64}$)[\w-]+\n?$/s;
 
 const COMMON: Fields = { metadata: METADATA, source: required(MULTILINE, []) };
 const CODE: Fields = { ...COMMON, execution_count: EXECUTION_COUNT, outputs: required(LIST, []) };
@@ -38,13 +36,15 @@ export class IdRegister {
 
   /** Whether this is the first cell with that id. */
   claim(id: string): boolean {
-    return this.#seen.size < this.#seen.add(id).size;
+    if (this.#seen.has(id)) return false;
+    this.#seen.add(id);
+    return true;
   }
 
   /** A free id: `preferred`, if that will do. */
   issue(preferred = ""): string {
     const isTaken = (id: string): boolean => this.stored.has(id) || this.#seen.has(id);
-    const id = VALID_ID.test(preferred) && !isTaken(preferred) ? preferred : newId(isTaken);
+    const id = isValidId(preferred) && !isTaken(preferred) ? preferred : newId(isTaken);
     this.#seen.add(id);
     return id;
   }
@@ -97,7 +97,7 @@ function checkId(cell: Json, site: Site, ids: IdRegister, strays: Strays): Json 
     if (id) here.report("error", "id_not_allowed", complaint, "raised the version to 4.5");
     return cell;
   }
-  const isWellFormed = VALID_ID.test(id?.text ?? "");
+  const isWellFormed = isValidId(id?.text ?? "");
   if (isWellFormed && ids.claim(id!.text!)) return cell;
   const issued = ids.issue(cell.get("metadata")?.get("id")?.text);
   const fix = `set it to ${quote(issued)}`;

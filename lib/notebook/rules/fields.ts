@@ -1,8 +1,8 @@
 /** The types that Jupyter's schema is made of, each with its harmless conversions. */
 import { Json } from "../../json/value.ts";
-import { isMultiline, readMultiline } from "../multiline.ts";
-import { splitLines } from "../text.ts";
-import { versionNumber } from "../version.ts";
+import { splitLines } from "../../text/lines.ts";
+import { isMultiline, readMultiline } from "../model/multiline.ts";
+import { versionNumber } from "../model/version.ts";
 import type { Field } from "./site.ts";
 
 export const STRING: Field = {

@@ -1,13 +1,16 @@
 /** What Jupyter accepts but what hurts elsewhere, and what only the author can put right. */
+import { Buffer } from "node:buffer";
+import { skipSpace } from "../../json/bytes.ts";
 import type { Json } from "../../json/value.ts";
-import { missingAttachments } from "../attachments.ts";
-import type { Cell } from "../cell.ts";
-import type { Notebook } from "../notebook.ts";
-import { endsLine, quote } from "../text.ts";
+import { quote } from "../../text/excerpts.ts";
+import { endsLine } from "../../text/lines.ts";
+import { missingAttachments } from "../model/attachments.ts";
+import type { Cell } from "../model/cell.ts";
+import type { Notebook } from "../model/notebook.ts";
 import type { Site } from "./site.ts";
 
 export function checkHazards(notebook: Notebook, site: Site): void {
-  const hasNonFinite = notebook.origin.stored.source!.habits.hasNonFinite;
+  const hasNonFinite = mayHoldNonFinite(notebook.storage.root.bytes);
   if (hasNonFinite) checkFinite(notebook.shell.without("cells"), site);
   let latestRun = -1;
   let isInOrder = true;
@@ -55,8 +58,19 @@ function checkLineEnds(cell: Cell, site: Site): void {
     "warning",
     "missing_newline",
     `lacks its newline, so Jupyter joins ${quote(lines[at]!, 40)} with what follows. ` +
-      "If these are separate lines, set the source with edit_cell.",
+      "If these are separate lines, write the source anew.",
   );
+}
+
+/** Spares most notebooks the walk through every value. */
+function mayHoldNonFinite({ buffer, byteOffset, length }: Uint8Array): boolean {
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  return ["NaN", "Infinity"].some((word) => {
+    for (let at = bytes.indexOf(word); at >= 0; at = bytes.indexOf(word, at + 1)) {
+      if (",]}".includes(String.fromCharCode(bytes[skipSpace(bytes, at + word.length)] ?? 0))) return true;
+    }
+    return false;
+  });
 }
 
 /** Reports the first such number only. Returns whether there is none. */

@@ -1,6 +1,6 @@
 /** Metadata is open, but some of its keys have a type. Patterns end in `\n?$` because Python's `$` does. */
 import { Json } from "../../json/value.ts";
-import { isListOfStrings } from "../multiline.ts";
+import { isListOfStrings } from "../model/multiline.ts";
 import { BOOLEAN, LIST, OBJECT, required, STRING, wholeNumber } from "./fields.ts";
 import { checkMember, checkOpenObject, type Field, type Fields, type Site } from "./site.ts";
 

@@ -1,7 +1,7 @@
 import type { Json } from "../../json/value.ts";
-import { isJsonMime } from "../bundle_text.ts";
-import { isListOfStrings, isMultiline, readMultiline } from "../multiline.ts";
-import { convertOutput } from "../version3.ts";
+import { isJsonMime } from "../outputs/bundle_text.ts";
+import { isListOfStrings, isMultiline, readMultiline } from "../model/multiline.ts";
+import { convertOutput } from "../model/version3.ts";
 import { asString, EXECUTION_COUNT, METADATA, MULTILINE, OBJECT, required, STRING } from "./fields.ts";
 import {
   checkField,

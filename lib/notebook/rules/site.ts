@@ -4,7 +4,7 @@
  * @module
  */
 import type { Json } from "../../json/value.ts";
-import { clip, quote } from "../text.ts";
+import { clip, quote } from "../../text/excerpts.ts";
 
 export interface Problem {
   readonly code: string;
@@ -105,11 +105,15 @@ export function shelter(metadata: Json, strays: Strays): Json {
   if (strays.length === 0) return metadata;
   const held = metadata.members;
   const added: Strays = [];
-  const numbers = new Map<string, number>();
+  const lastNumbers = new Map<string, number>();
   for (const [key, value] of strays) {
     if (value.equals(held.get(key))) continue;
     let free = key;
-    while (held.has(free)) free = `${key}_${numbers.set(key, (numbers.get(key) ?? 1) + 1).get(key)}`;
+    while (held.has(free)) {
+      const number = (lastNumbers.get(key) ?? 1) + 1;
+      lastNumbers.set(key, number);
+      free = `${key}_${number}`;
+    }
     held.set(free, value);
     added.push([free, value.reflowed()]);
   }

@@ -1,6 +1,6 @@
 import type { Json } from "../../json/value.ts";
-import type { Notebook } from "../notebook.ts";
-import { missingInVersion3 } from "../version3.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { missingInVersion3 } from "../model/version3.ts";
 import { checkRoot } from "./root.ts";
 import { type Problem, Site } from "./site.ts";
 
@@ -8,7 +8,7 @@ export const CONVERTED = "converted it to version 4.5";
 
 /** The problems of a notebook as it is stored, the file's own included, and its root with them mended. */
 export function checkStored(notebook: Notebook): { problems: Problem[]; root: Json } {
-  const { isBlank, hasBom, isVersion3, stored } = notebook.origin;
+  const { isBlank, hasBom, isVersion3, root: stored } = notebook.storage;
   const site = new Site(notebook.minor);
   if (isBlank) {
     const complaint = "is an empty file, which Jupyter cannot open. If a save crashed, look for its .bak.";

@@ -1,13 +1,19 @@
 /** The edits of what a cell or a notebook holds besides its text: outputs, metadata and tags. */
+import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
-import { oneOf } from "../../notebook/address.ts";
-import { keepsOutput, withMetadata, withMetadataMember, withoutOutputs, withTags } from "../../notebook/cell_edits.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { clip, counted, listSome, quote } from "../../notebook/text.ts";
-import { someOf } from "../bounds.ts";
+import {
+  keepsOutput,
+  withMetadata,
+  withMetadataMember,
+  withoutOutputs,
+  withTags,
+} from "../../notebook/edit/cell_edits.ts";
+import { oneOf } from "../../notebook/model/address.ts";
+import { clip, counted, listSome, quote } from "../../text/excerpts.ts";
 import { defineEdit } from "../edit_tool.ts";
 import { anyObject, flag, texts } from "../schema.ts";
 import type { Outcome } from "../tool.ts";
+import { someOf } from "../view/bounds.ts";
 import { CELL, cellReport, CELLS, cellsReport, SECTION } from "./shared.ts";
 
 const METADATA = {
@@ -63,7 +69,7 @@ export const editCellMetadata = defineEdit({
   apply(draft, args) {
     const slot = draft.findOne(args);
     const before = draft.cell(slot);
-    const after = withMetadata(before, args.metadata, args.merge ?? false);
+    const after = withMetadata(before, args.metadata, { merge: args.merge ?? false });
     draft.replace(slot, after);
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
@@ -84,7 +90,7 @@ export const editNotebookMetadata = defineEdit({
   args: METADATA,
   apply(draft, args) {
     const before = draft.root;
-    const after = withMetadataMember(before, args.metadata, args.merge ?? false);
+    const after = withMetadataMember(before, args.metadata, { merge: args.merge ?? false });
     draft.replaceRoot(after);
     return (outcome) => {
       const { removed_keys, words } = removedKeys(before.get("metadata"), after.get("metadata"), outcome);
@@ -109,10 +115,10 @@ export const tagCells = defineEdit({
   apply(draft, args) {
     const { add = [], remove = [] } = args;
     oneOf(args, ["indices", "ids", "section"]);
-    if (add.length + remove.length === 0) throw new NotebookError("bad_argument", "No tags given. Pass add or remove.");
+    if (add.length + remove.length === 0) throw new NbEditError("bad_argument", "No tags given. Pass add or remove.");
     const bad = add.find((tag) => tag === "" || tag.includes(",") || remove.includes(tag));
     if (bad !== undefined) {
-      throw new NotebookError(
+      throw new NbEditError(
         "bad_tag",
         `Cannot add the tag ${quote(bad)}: a tag is not empty, has no comma, and is not in remove too. ` +
           "Give several tags as a list.",

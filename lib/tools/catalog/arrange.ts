@@ -1,12 +1,12 @@
 /** The edits that change which cells there are, and in what order. */
-import { oneOf } from "../../notebook/address.ts";
-import type { Slot } from "../../notebook/draft.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { mergeCells as merge, splitCell as split } from "../../notebook/restructure.ts";
-import { clip, counted, listSome } from "../../notebook/text.ts";
+import { NbEditError } from "../../base/error.ts";
+import type { Slot } from "../../notebook/edit/draft.ts";
+import { mergeCells as merge, splitCell as split } from "../../notebook/edit/restructure.ts";
+import { oneOf } from "../../notebook/model/address.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
 import { defineEdit } from "../edit_tool.ts";
-import { checkHash } from "./edit_source.ts";
 import { flag, integer, optionalText, position } from "../schema.ts";
+import { checkHash } from "./edit_source.ts";
 import { BESIDE, CELL, cellReport, CELLS, cellsReport, EXPECTED_HASH, KEEP_OUTPUTS, SECTION } from "./shared.ts";
 
 export const deleteCell = defineEdit({
@@ -87,7 +87,12 @@ export const splitCell = defineEdit({
   args: { ...CELL, line: integer("The second cell's first line, from 1"), keep_outputs: KEEP_OUTPUTS },
   apply(draft, args) {
     const slot = draft.findOne(args);
-    const [first, second] = split(draft.cell(slot), args.line, args.keep_outputs ?? false, draft.maker);
+    const [first, second] = split(
+      draft.cell(slot),
+      args.line,
+      { keepOutputs: args.keep_outputs ?? false },
+      draft.maker,
+    );
     const added = draft.insertSplitOff(slot, second);
     draft.rewrite(slot, first);
     return (outcome) => {
@@ -111,7 +116,7 @@ export const mergeCells = defineEdit({
     oneOf(args, ["indices", "ids"]);
     const positions = draft.find(args).map((slot) => draft.order.indexOf(slot)).sort((a, b) => a - b);
     if (positions.length < 2 || positions.at(-1)! - positions[0]! >= positions.length) {
-      throw new NotebookError(
+      throw new NbEditError(
         "not_neighbours",
         `A merge needs two or more cells that stand side by side; these are at ${listSome(positions)}. ` +
           "Name the cells between them too, or move them together first.",
@@ -119,7 +124,7 @@ export const mergeCells = defineEdit({
     }
     const slots = positions.map((position) => draft.order[position]!);
     const cells = slots.map((slot) => draft.cell(slot));
-    const merged = merge(cells, args.keep_outputs ?? false);
+    const merged = merge(cells, { keepOutputs: args.keep_outputs ?? false });
     slots.forEach((slot, at) => !args.keep_outputs && cells[at]!.outputs.length > 0 && draft.outputsCleared.add(slot));
     draft.replace(slots[0]!, merged, cells);
     draft.remove(slots.slice(1));

@@ -1,13 +1,12 @@
-import { NotebookError } from "../../notebook/error.ts";
-import { quote } from "../../notebook/text.ts";
+import { NbEditError } from "../../base/error.ts";
+import { quote } from "../../text/excerpts.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
-import { someOf } from "../bounds.ts";
 import { runEdits } from "../edit_tool.ts";
-import { NbEditError } from "../error.ts";
-import type { Arguments } from "../page.ts";
 import { anyObject, list, optional, record, type Schema, text } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
+import { someOf } from "../view/bounds.ts";
+import type { Arguments } from "../view/page.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./annotate.ts";
 import { deleteCell, mergeCells, moveCell, splitCell } from "./arrange.ts";
 import { editCell, editCellContent, patchCell, replaceText } from "./edit_source.ts";
@@ -94,9 +93,9 @@ function naming<T>(at: number, { op }: Fields, step: () => T): T {
   try {
     return step();
   } catch (error) {
-    if (!(error instanceof NotebookError || error instanceof NbEditError)) throw error;
+    if (!(error instanceof NbEditError)) throw error;
     const name = OPS.some((tool) => tool.name === op) ? ` (${op})` : "";
     const code = error.code === "bad_argument" ? "bad_item" : error.code;
-    throw new NbEditError(code, `edits[${at}]${name} failed, so nothing was written: ${error.message}`);
+    throw error.within(`edits[${at}]${name} failed, so nothing was written: `, code);
   }
 }

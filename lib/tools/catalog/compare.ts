@@ -1,14 +1,14 @@
 /** Comparing notebooks: by cell, or as plain text for git to compare. */
+import { NbEditError } from "../../base/error.ts";
 import { decode } from "../../json/bytes.ts";
-import { changeText, diffNotebooks } from "../../notebook/diff.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { plainText } from "../../notebook/plain_text.ts";
-import { counted } from "../../notebook/text.ts";
-import { pageOf } from "../bounds.ts";
-import { cutToBytes } from "../page.ts";
+import { changeText, diffNotebooks } from "../../notebook/compare/diff.ts";
+import { plainText } from "../../notebook/compare/plain_text.ts";
+import { counted } from "../../text/excerpts.ts";
 import { optionalText } from "../schema.ts";
 import { defineTool } from "../tool.ts";
-import { diffTone } from "../write_reply.ts";
+import { pageOf } from "../view/bounds.ts";
+import { cutToBytes } from "../view/page.ts";
+import { diffTone } from "../view/write_reply.ts";
 import { START } from "./shared.ts";
 
 const PAGE_SIZE = 200;
@@ -62,7 +62,7 @@ export const textconv = defineTool({
     try {
       text = plainText(file.open());
     } catch (error) {
-      if (!(error instanceof NotebookError)) throw error;
+      if (!(error instanceof NbEditError)) throw error;
       text = decode(file.bytes);
     }
     return { json: () => ({ text }), text: (page) => page.add(text) };

@@ -1,10 +1,10 @@
-import type { Cell } from "../../notebook/cell.ts";
-import { withReplacements, withSource, withSummary, withType } from "../../notebook/cell_edits.ts";
-import type { Draft, Slot } from "../../notebook/draft.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { patchReplacement } from "../../notebook/patch.ts";
-import { compilePattern, expandTemplate, namesCr, replacementsIn } from "../../notebook/pattern.ts";
-import { counted, quote } from "../../notebook/text.ts";
+import { NbEditError } from "../../base/error.ts";
+import { withReplacements, withSource, withSummary, withType } from "../../notebook/edit/cell_edits.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
+import { counted, quote } from "../../text/excerpts.ts";
+import { patchReplacement } from "../../text/patch.ts";
+import { compilePattern, expandTemplate, namesCr, replacementsIn } from "../../text/pattern.ts";
 import { defineEdit } from "../edit_tool.ts";
 import { optional, optionalText, text } from "../schema.ts";
 import type { Tool } from "../tool.ts";
@@ -30,7 +30,7 @@ export function checkHash(draft: Draft, slot: Slot, expected: string | undefined
   if (expected === undefined) return;
   const { hash } = draft.base.cells.at(slot);
   if (expected === hash) return;
-  throw new NotebookError(
+  throw new NbEditError(
     "changed_on_disk",
     `Cell ${slot} changed on disk since you read it: its hash is ${hash}, not ${quote(expected)}. ` +
       "Nothing was written. Read the cell again, then repeat the edit.",
@@ -57,16 +57,16 @@ function defineEditCell(name: string, description: string, keepsOutputs: boolean
     apply(draft, args) {
       const { source, cell_type, summary, keep_outputs } = args;
       if ((source ?? cell_type ?? summary) === undefined) {
-        throw new NotebookError("bad_argument", "Nothing to change was given. Pass source, cell_type or summary.");
+        throw new NbEditError("bad_argument", "Nothing to change was given. Pass source, cell_type or summary.");
       }
       const slot = draft.findOne(args);
       checkHash(draft, slot, args.expected_hash);
       let cell = draft.cell(slot);
       if (keep_outputs && cell.type === "code" && (cell_type ?? "code") !== "code" && cell.outputs.length > 0) {
-        throw new NotebookError("has_outputs", `A ${cell_type} cell cannot keep outputs. Leave keep_outputs out.`);
+        throw new NbEditError("has_outputs", `A ${cell_type} cell cannot keep outputs. Leave keep_outputs out.`);
       }
       if (cell_type !== undefined) cell = withType(cell, cell_type);
-      if (source !== undefined) cell = withSource(cell, source, keep_outputs ?? keepsOutputs);
+      if (source !== undefined) cell = withSource(cell, source, { keepOutputs: keep_outputs ?? keepsOutputs });
       if (summary !== undefined) cell = withSummary(cell, summary);
       draft.rewrite(slot, cell);
       return (outcome) => {
@@ -98,7 +98,7 @@ export const patchCell = defineEdit({
     const slot = draft.findOne(args);
     const cell = draft.cell(slot);
     const replacement = patchReplacement(cell.source, args.old, args.new, `cell ${slot}`);
-    draft.rewrite(slot, withReplacements(cell, [replacement], args.keep_outputs ?? false));
+    draft.rewrite(slot, withReplacements(cell, [replacement], { keepOutputs: args.keep_outputs ?? false }));
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
       return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.` };
@@ -131,7 +131,7 @@ export const replaceText = defineEdit({
     );
     const replacements = found.reduce((count, inCell) => count + inCell.length, 0);
     if (replacements === 0) {
-      throw new NotebookError(
+      throw new NbEditError(
         "text_not_found",
         `${quote(args.old)} was not found in the ${counted(targets.length, "cell")} searched. ` +
           "search_cells with ignore_case may show how it is spelt.",
@@ -139,7 +139,7 @@ export const replaceText = defineEdit({
     }
     const slots = targets.flatMap(([slot, cell], at) => {
       if (found[at]!.length === 0) return [];
-      draft.rewrite(slot, withReplacements(cell, found[at]!, args.keep_outputs ?? false));
+      draft.rewrite(slot, withReplacements(cell, found[at]!, { keepOutputs: args.keep_outputs ?? false }));
       return slot;
     });
     return (outcome) => {

@@ -1,14 +1,13 @@
 /** Checking and repairing. */
-import { checkNotebook as check, problemOf } from "../../notebook/check.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { CONFLICT_CHOICES, repair } from "../../notebook/repair.ts";
+import { NbEditError } from "../../base/error.ts";
+import { checkNotebook as check, problemOf } from "../../notebook/repair/check.ts";
+import { CONFLICT_CHOICES, repair } from "../../notebook/repair/repair.ts";
 import type { Problem } from "../../notebook/rules/site.ts";
-import { counted, listSome } from "../../notebook/text.ts";
-import { pageOf, someOf } from "../bounds.ts";
-import { NbEditError } from "../error.ts";
+import { counted, listSome } from "../../text/excerpts.ts";
 import { choice, flag, optional, texts } from "../schema.ts";
 import { defineTool, type Fields, type NotebookFile } from "../tool.ts";
-import { writeReply } from "../write_reply.ts";
+import { pageOf, someOf } from "../view/bounds.ts";
+import { writeReply } from "../view/write_reply.ts";
 import { START } from "./shared.ts";
 
 const PAGE_SIZE = 100;
@@ -102,7 +101,7 @@ function problemsOf(file: NotebookFile): Problem[] {
   try {
     return check(file.open());
   } catch (error) {
-    if (error instanceof NotebookError) return [problemOf(error, file.bytes)];
+    if (error instanceof NbEditError) return [problemOf(error, file.bytes)];
     throw error;
   }
 }

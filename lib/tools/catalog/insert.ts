@@ -1,17 +1,17 @@
-import { Draft } from "../../notebook/draft.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { withMetadataMember } from "../../notebook/cell_edits.ts";
-import type { CellContent } from "../../notebook/new_cell.ts";
-import { Notebook } from "../../notebook/notebook.ts";
-import type { Cell } from "../../notebook/cell.ts";
-import { counted, listSome } from "../../notebook/text.ts";
-import { refuseNewCellFaults } from "../../notebook/validate.ts";
-import { someOf } from "../bounds.ts";
+import { NbEditError } from "../../base/error.ts";
+import { withMetadataMember } from "../../notebook/edit/cell_edits.ts";
+import { Draft } from "../../notebook/edit/draft.ts";
+import type { CellContent } from "../../notebook/edit/new_cell.ts";
+import { refuseNewCellFaults } from "../../notebook/edit/validate.ts";
+import { oneOf } from "../../notebook/model/address.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
+import { Notebook } from "../../notebook/model/notebook.ts";
+import { counted, listSome } from "../../text/excerpts.ts";
 import { defineEdit } from "../edit_tool.ts";
 import { flag, optional, optionalText, position, text } from "../schema.ts";
 import { defineTool, type Fields, type Tool } from "../tool.ts";
-import { writeReply } from "../write_reply.ts";
-import { oneOf } from "../../notebook/address.ts";
+import { someOf } from "../view/bounds.ts";
+import { writeReply } from "../view/write_reply.ts";
 import { BESIDE, CELL_TYPE, cellReport, cellsReport, NEW_CELLS, SUMMARY } from "./shared.ts";
 
 const PLACE = {
@@ -81,7 +81,7 @@ export const createNotebook = defineTool({
     const { cells = [], kernel = "python3" } = args;
     const draft = new Draft(Notebook.empty());
     const kernelspec = { name: kernel, display_name: kernel, ...KERNELS.get(kernel) };
-    draft.replaceRoot(withMetadataMember(draft.root, { kernelspec }, false));
+    draft.replaceRoot(withMetadataMember(draft.root, { kernelspec }, { merge: false }));
     draft.insert(makeCells(draft, cells), {});
     const notebook = draft.finish();
     const written = await workspace.create(args, notebook);
@@ -96,18 +96,18 @@ export const createNotebook = defineTool({
 
 /** Checks all before any goes in, so that one error names every bad one. */
 function makeCells(draft: Draft, contents: readonly CellContent[]): Cell[] {
-  const faults: NotebookError[] = [];
+  const faults: NbEditError[] = [];
   const cells = contents.flatMap((content, at) => {
     try {
       const cell = draft.maker.make(content);
       if (content.metadata) refuseNewCellFaults(cell, [], draft.base.minor);
       return cell;
     } catch (error) {
-      if (!(error instanceof NotebookError)) throw error;
-      faults.push(new NotebookError(error.code, `cells[${at}]: ${error.message}`));
+      if (!(error instanceof NbEditError)) throw error;
+      faults.push(new NbEditError(error.code, `cells[${at}]: ${error.message}`));
       return [];
     }
   });
   if (faults.length === 0) return cells;
-  throw new NotebookError(faults[0]!.code, faults.slice(0, 25).map(({ message }) => message).join("\n"));
+  throw new NbEditError(faults[0]!.code, faults.slice(0, 25).map(({ message }) => message).join("\n"));
 }

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
-import type { Cell } from "../../notebook/cell.ts";
-import { imagesOf } from "../../notebook/images.ts";
-import { headingsOf } from "../../notebook/markdown.ts";
-import type { Notebook } from "../../notebook/notebook.ts";
-import { errorName, outputBytes } from "../../notebook/outputs.ts";
-import { summaryOf } from "../../notebook/summary.ts";
-import { clip, counted, countLines, formatSize, listSome } from "../../notebook/text.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import { summaryOf } from "../../notebook/model/summary.ts";
+import { imagesOf } from "../../notebook/outputs/images.ts";
+import { errorName, outputBytes } from "../../notebook/outputs/outputs.ts";
+import { clip, counted, formatSize, listSome } from "../../text/excerpts.ts";
+import { countLines } from "../../text/lines.ts";
 import { flag } from "../schema.ts";
 import { defineTool, type Fields } from "../tool.ts";
 import { START } from "./shared.ts";
@@ -27,7 +27,7 @@ export const listCells = defineTool({
     const notebook = workspace.read(path).open();
     const { cells, ids } = notebook;
     const indices = cells.indices().slice(start)
-      .filter((index) => !headings_only || headingsOf(cells.at(index)).length > 0);
+      .filter((index) => !headings_only || cells.at(index).headings.length > 0);
     const summary = (cell: Cell): string => headings_only ? headingsText(cell) : summaryOf(cell);
     return {
       json() {
@@ -92,7 +92,7 @@ function lineOf(cell: Cell, summary: string): string {
 }
 
 function headingsText(cell: Cell): string {
-  return headingsOf(cell).slice(0, 3).map(({ level, text }) => clip(`${"#".repeat(level)} ${text}`, 100)).join("\n");
+  return cell.headings.slice(0, 3).map(({ level, text }) => clip(`${"#".repeat(level)} ${text}`, 100)).join("\n");
 }
 
 function oneLine(text: string): string {

@@ -1,9 +1,9 @@
-import { findCells, oneOf } from "../../notebook/address.ts";
-import { viewMetadata } from "../../notebook/metadata.ts";
-import { continued } from "../bounds.ts";
-import { cutToBytes } from "../page.ts";
+import { findCells, oneOf } from "../../notebook/model/address.ts";
+import { viewMetadata } from "../../notebook/edit/metadata.ts";
+import { continued } from "../view/bounds.ts";
+import { cutToBytes } from "../view/page.ts";
 import { defineTool } from "../tool.ts";
-import { addCells, viewsOf } from "./cell_views.ts";
+import { addCells, viewsOf } from "../view/cell_views.ts";
 import { headerOf } from "./outline.ts";
 import { CELLS, OFFSET, SECTION, START } from "./shared.ts";
 
@@ -74,7 +74,7 @@ export const readNotebook = defineTool({
           file_path: path,
           nbformat: 4,
           nbformat_minor: notebook.minor,
-          ...(notebook.origin.isVersion3 && { stored_nbformat: 3 }),
+          ...(notebook.storage.isVersion3 && { stored_nbformat: 3 }),
           metadata: viewMetadata(notebook.metadata),
           cell_count: indices.length,
           cells: views.map((view) => ({ ...view, cell_type: view.type })),

@@ -1,9 +1,9 @@
 import { parse } from "node:path";
-import { findCell } from "../../notebook/address.ts";
-import { type Image, imagesOf, type StoredImage } from "../../notebook/images.ts";
-import { outputText } from "../../notebook/outputs.ts";
-import { counted, formatSize, lengthOf, windowOf } from "../../notebook/text.ts";
-import { byteLength } from "../page.ts";
+import { findCell } from "../../notebook/model/address.ts";
+import { type Image, imagesOf, type StoredImage } from "../../notebook/outputs/images.ts";
+import { outputText } from "../../notebook/outputs/outputs.ts";
+import { counted, formatSize, lengthOf, windowOf } from "../../text/excerpts.ts";
+import { byteLength } from "../view/page.ts";
 import { countFrom, flag, type Optional, optionalText } from "../schema.ts";
 import { defineTool, type Workspace } from "../tool.ts";
 import { CELL, OFFSET } from "./shared.ts";

@@ -1,13 +1,12 @@
-import { NotebookError } from "../../notebook/error.ts";
-import { toLf } from "../../notebook/line_ends.ts";
-import type { Notebook } from "../../notebook/notebook.ts";
-import { outputText } from "../../notebook/outputs.ts";
-import { compilePattern, MatchClock, namesCr } from "../../notebook/pattern.ts";
-import { counted, listSome } from "../../notebook/text.ts";
-import { continued, someOf } from "../bounds.ts";
-import { NbEditError } from "../error.ts";
+import { NbEditError } from "../../base/error.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import { outputText } from "../../notebook/outputs/outputs.ts";
+import { counted, listSome } from "../../text/excerpts.ts";
+import { toLf } from "../../text/line_ends.ts";
+import { compilePattern, MatchClock, namesCr } from "../../text/pattern.ts";
 import { flag, text } from "../schema.ts";
 import { defineTool } from "../tool.ts";
+import { continued, someOf } from "../view/bounds.ts";
 import { MATCHING, START } from "./shared.ts";
 
 const PAGE_SIZE = 50;
@@ -79,7 +78,7 @@ export const searchCells = defineTool({
         try {
           notebook = read().open();
         } catch (error) {
-          if (!(error instanceof NotebookError || error instanceof NbEditError)) throw error;
+          if (!(error instanceof NbEditError)) throw error;
           return void unreadable.push({ path, code: error.code });
         }
         search(path, notebook);

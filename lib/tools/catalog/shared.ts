@@ -1,8 +1,8 @@
 /** Arguments and phrases that several tools have. */
-import { CELL_TYPES } from "../../notebook/cell.ts";
-import type { Slot } from "../../notebook/draft.ts";
-import { listSome } from "../../notebook/text.ts";
-import { someOf } from "../bounds.ts";
+import { CELL_TYPES } from "../../notebook/model/cell.ts";
+import type { Slot } from "../../notebook/edit/draft.ts";
+import { listSome } from "../../text/excerpts.ts";
+import { someOf } from "../view/bounds.ts";
 import {
   anyObject,
   choice,

@@ -1,7 +1,7 @@
-import { counted } from "../../notebook/text.ts";
+import { counted } from "../../text/excerpts.ts";
 import { countFrom, flag } from "../schema.ts";
 import { defineTool } from "../tool.ts";
-import { writeReply } from "../write_reply.ts";
+import { writeReply } from "../view/write_reply.ts";
 
 export const undoEdit = defineTool({
   name: "undo_edit",

@@ -1,13 +1,13 @@
-import { NotebookError } from "../../notebook/error.ts";
-import { isBlankFile } from "../../notebook/notebook.ts";
+import { Content } from "../../base/content.ts";
+import { NbEditError } from "../../base/error.ts";
+import { isBlankFile } from "../../notebook/model/notebook.ts";
 import { backupPath } from "../../store/commit.ts";
 import { sha256 } from "../../store/digest.ts";
-import { StoreError } from "../../store/error.ts";
 import { attempt } from "../../store/files.ts";
 import { isFolder, isNotebookName, type Reach } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
-import { NbEditError } from "../error.ts";
 import type { NotebookFile } from "../tool.ts";
+import { NotebookCache } from "./cache.ts";
 import { notebookFile } from "./notebook_file.ts";
 
 /** What differs from one caller to another. */
@@ -21,9 +21,8 @@ export interface Caller {
 /** The reading half of one call's workspace. What it reads is valid until `close`. */
 export class Reader {
   readonly warnings: string[] = [];
-  readonly #held: Snapshot[] = [];
 
-  constructor(readonly reach: Reach, readonly caller: Caller) {}
+  constructor(readonly reach: Reach, readonly caller: Caller, readonly cache: NotebookCache) {}
 
   most(count: number): number {
     return this.caller.isBounded ? count : Infinity;
@@ -36,7 +35,7 @@ export class Reader {
   read(given: string): NotebookFile {
     if (given !== "-" || !this.caller.readStdin) return this.load(given, this.reach.resolve(given), false).file;
     const bytes = this.caller.readStdin();
-    return notebookFile("standard input", bytes, sha256([bytes]), true);
+    return notebookFile("standard input", bytes, sha256(bytes), true);
   }
 
   readBackup(given: string): NotebookFile {
@@ -51,8 +50,8 @@ export class Reader {
 
   eachNotebook(given: string, visit: (path: string, read: () => NotebookFile) => void): void {
     for (const { path, error } of this.isFolder(given) ? this.reach.notebooksIn(given) : [{ path: given }]) {
-      const reader = new Reader(this.reach, this.caller);
-      try {
+      const reader = new Reader(this.reach, this.caller, new NotebookCache());
+      {
         visit(path, () => {
           try {
             if (error) throw error;
@@ -61,20 +60,23 @@ export class Reader {
             throw toNbEditError(failure);
           }
         });
-      } finally {
-        reader.close();
       }
     }
   }
 
-  close(): void {
-    for (const snapshot of this.#held.splice(0)) snapshot.release();
-  }
-
   protected load(given: string, path: string, toWrite: boolean): { snapshot: Snapshot; file: NotebookFile } {
-    const snapshot = Snapshot.read(path, toWrite);
-    this.#held.push(snapshot);
-    const file = notebookFile(path, snapshot.bytes, snapshot.digest, isNotebookName(given) || isNotebookName(path));
+    const likely = this.cache.get(path);
+    const snapshot = Snapshot.read(path, { toWrite, likely });
+    const version = { content: Content.of(snapshot.bytes), digest: snapshot.digest };
+    const known = likely?.digest === snapshot.digest ? likely.memo : undefined;
+    this.cache.set(path, { ...version, memo: known });
+    const file = notebookFile(
+      path,
+      snapshot.bytes,
+      snapshot.digest.hex,
+      isNotebookName(given) || isNotebookName(path),
+      { known, keep: (memo) => this.cache.set(path, { ...version, memo }) },
+    );
     if (isBlankFile(snapshot.bytes) && attempt(() => Deno.statSync(backupPath(path)))) {
       this.warn(
         `The file was empty, perhaps from a save that crashed. Its backup is kept: ${backupPath(path)}. ` +
@@ -88,7 +90,6 @@ export class Reader {
 /** Each layer has an error of its own; callers see one kind. */
 export function toNbEditError(error: unknown): NbEditError {
   if (error instanceof NbEditError) return error;
-  if (error instanceof NotebookError || error instanceof StoreError) return new NbEditError(error.code, error.message);
   const message = error instanceof Error ? error.message : String(error);
   if (/Invalid string length|string longer than|maximum length|allocation failed/i.test(message)) {
     return new NbEditError(

@@ -1,9 +1,10 @@
-import type { Image } from "../../notebook/images.ts";
+import { NbEditError } from "../../base/error.ts";
+import type { Image } from "../../notebook/outputs/images.ts";
 import { isFolder, Reach } from "../../store/paths.ts";
 import { parseArguments } from "../arguments.ts";
-import { NbEditError } from "../error.ts";
-import { type Arguments, cutToBytes, type Medium, Page } from "../page.ts";
 import type { Fields, Reply, Tool } from "../tool.ts";
+import { type Arguments, cutToBytes, type Medium, Page } from "../view/page.ts";
+import { NotebookCache } from "./cache.ts";
 import { type Caller, toNbEditError } from "./reading.ts";
 import { FileWorkspace, type WritePolicy } from "./writing.ts";
 
@@ -30,6 +31,7 @@ export interface Result {
 /** Runs any tool for any front end. Calls on one notebook run in the order in which they were made. */
 export class Runner {
   readonly #reach: Reach;
+  readonly #cache = new NotebookCache();
   /** For each real path, the last call that is waiting or running. */
   readonly #queues = new Map<string, Promise<unknown>>();
 
@@ -70,14 +72,12 @@ export class Runner {
 
   async #run(tool: Tool, args: Arguments, request: Request): Promise<Result> {
     request.signal?.throwIfAborted();
-    const workspace = new FileWorkspace(this.#reach, request, this.settings);
-    try {
+    const workspace = new FileWorkspace(this.#reach, request, this.#cache, this.settings);
+    {
       const reply = await tool.run(workspace, args);
       const page = request.medium && new Page(request.medium, tool.name, tool.effect === "reads" ? args : {});
       const shown = page ? asText(reply, page, workspace.warnings) : asJson(reply, workspace.warnings);
       return { ...shown, images: reply.images ?? [], isNegative: reply.isNegative ?? false };
-    } finally {
-      workspace.close();
     }
   }
 }

@@ -1,23 +1,22 @@
 /** The one way by which anything is written: guard, dry run, commit, backup and history. */
-import { Buffer } from "node:buffer";
 import { dirname, join, parse } from "node:path";
-import { type Change, diffNotebooks } from "../../notebook/diff.ts";
-import { NotebookError } from "../../notebook/error.ts";
-import { isBlankFile, Notebook } from "../../notebook/notebook.ts";
-import { completeConversion } from "../../notebook/repair.ts";
-import { clip, quote } from "../../notebook/text.ts";
+import type { Content } from "../../base/content.ts";
+import { NbEditError } from "../../base/error.ts";
+import { type Change, diffNotebooks } from "../../notebook/compare/diff.ts";
+import { isBlankFile, type Memo, Notebook } from "../../notebook/model/notebook.ts";
+import { completeConversion } from "../../notebook/repair/repair.ts";
 import { checkNameFree, createFile, replaceFile } from "../../store/commit.ts";
-import { explain } from "../../store/error.ts";
 import { attempt } from "../../store/files.ts";
 import { History } from "../../store/history.ts";
 import { withLock } from "../../store/lock.ts";
 import { isFolder, isNotebookName, type Reach } from "../../store/paths.ts";
-import { equalsPieces, type Pieces } from "../../store/pieces.ts";
 import { checkFile, type Snapshot } from "../../store/snapshot.ts";
 import { stateFolder } from "../../store/state_folder.ts";
-import { NbEditError } from "../error.ts";
+import { explain } from "../../store/system_errors.ts";
+import { clip, quote } from "../../text/excerpts.ts";
 import type { NotebookFile, Rewrite, Workspace, WriteArguments, Written } from "../tool.ts";
-import { remember, revOf } from "./notebook_file.ts";
+import type { NotebookCache } from "./cache.ts";
+import { revOf } from "./notebook_file.ts";
 import { type Caller, Reader } from "./reading.ts";
 
 /** No file has this rev, so a twin's handle from a dry run can never be used by mistake. */
@@ -30,8 +29,8 @@ export interface WritePolicy {
 }
 
 export class FileWorkspace extends Reader implements Workspace {
-  constructor(reach: Reach, caller: Caller, readonly policy: WritePolicy) {
-    super(reach, caller);
+  constructor(reach: Reach, caller: Caller, cache: NotebookCache, readonly policy: WritePolicy) {
+    super(reach, caller, cache);
   }
 
   write(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<Written & { notebook: Notebook }> {
@@ -39,11 +38,11 @@ export class FileWorkspace extends Reader implements Workspace {
       const { before, after: edited } = change(file);
       const unchanged = { rev: file.rev, changed: false, notebook: before, ...(args.dry_run && { preview: [] }) };
       if (edited === before) return unchanged;
-      const after = edited.origin.isVersion3 ? completeConversion(edited) : edited;
-      const pieces = after.print();
-      if (equalsPieces(file.bytes, pieces)) return unchanged;
+      const after = edited.storage.isVersion3 ? completeConversion(edited) : edited;
+      const content = after.print();
+      if (content.equals(file.bytes)) return unchanged;
 
-      if (before.origin.isVersion3) {
+      if (before.storage.isVersion3) {
         this.warn(`The notebook ${args.dry_run ? "would be" : "was"} converted from format version 3 to 4.5.`);
       }
       this.#warnOfPair(after);
@@ -51,10 +50,10 @@ export class FileWorkspace extends Reader implements Workspace {
         const notebook = after.withRev(DRY_RUN_REV);
         return { rev: file.rev, changed: true, notebook, preview: diffNotebooks(before, notebook) };
       }
-      const digest = await this.#commit(snapshot, pieces);
       // Repair and conversion bring in values from other bytes, of which the old scan knows nothing.
-      if (after.origin === before.origin) remember(digest, after.memo(pieces));
-      if (this.policy.history) this.#keepHistory(snapshot, (history) => history.record(snapshot, pieces, digest));
+      const memo = after.storage === before.storage && content.base === file.bytes ? after.memo(content) : undefined;
+      const digest = await this.#commit(snapshot, content, memo);
+      if (this.policy.history) this.#keepHistory(snapshot, (history) => history.record(snapshot, content, digest));
       return { rev: revOf(digest), changed: true, notebook: after.withRev(revOf(digest)) };
     });
   }
@@ -67,12 +66,12 @@ export class FileWorkspace extends Reader implements Workspace {
       );
     }
     return this.#guarded(args, async (snapshot, file) => {
-      const { steps, pieces, settle } = new History(stateFolder(), snapshot.path).plan(snapshot, wanted, redo);
-      const changed = !equalsPieces(file.bytes, pieces);
+      const { steps, content, settle } = new History(stateFolder(), snapshot.path).plan(snapshot, wanted, redo);
+      const changed = !content.equals(file.bytes);
       // What is redone may start from a file that does not open.
       if (changed) attempt(() => this.#warnOfPair(file.open()));
-      if (args.dry_run) return { rev: file.rev, changed, steps, preview: previewOf(file, pieces) };
-      const rev = changed ? revOf(await this.#commit(snapshot, pieces)) : file.rev;
+      if (args.dry_run) return { rev: file.rev, changed, steps, preview: previewOf(file, content) };
+      const rev = changed ? revOf(await this.#commit(snapshot, content)) : file.rev;
       this.#keepHistory(snapshot, settle);
       return { rev, changed, steps };
     });
@@ -91,7 +90,7 @@ export class FileWorkspace extends Reader implements Workspace {
     if (args.dry_run) {
       return { path, rev: undefined, changed: true, preview: diffNotebooks(Notebook.empty(), notebook) };
     }
-    return { path, rev: revOf(await withLock(path, () => createFile(path, notebook.print()))), changed: true };
+    return { path, rev: revOf((await withLock(path, () => createFile(path, notebook.print()))).hex), changed: true };
   }
 
   save(folder: string, name: string, bytes: Uint8Array): string {
@@ -125,12 +124,13 @@ export class FileWorkspace extends Reader implements Workspace {
     return withLock(path, run);
   }
 
-  async #commit(snapshot: Snapshot, pieces: Pieces): Promise<string> {
+  async #commit(snapshot: Snapshot, content: Content, memo?: Memo): Promise<string> {
     // Empty content is usually a save that crashed, and then the backup is all that is left.
     const backup = this.policy.backup && !isBlankFile(snapshot.bytes);
-    const { digest, warning } = await replaceFile(snapshot, pieces, backup);
+    const { digest, warning } = await replaceFile(snapshot, content, { backup });
+    this.cache.set(snapshot.path, { content, digest, memo });
     if (warning) this.warn(warning);
-    return digest;
+    return digest.hex;
   }
 
   /** The edit is on disk by now, so nothing here may fail it. */
@@ -160,11 +160,11 @@ function checkRev({ path, expected_rev }: WriteArguments, rev: string): void {
 }
 
 /** Undoing a repair leads back to bytes that are no notebook. */
-function previewOf(file: NotebookFile, pieces: Pieces): Change[] {
+function previewOf(file: NotebookFile, content: Content): Change[] {
   try {
-    return diffNotebooks(file.open(), Notebook.open(Buffer.concat(pieces), DRY_RUN_REV));
+    return diffNotebooks(file.open(), Notebook.open(content.joined(), DRY_RUN_REV));
   } catch (error) {
-    if (!(error instanceof NotebookError)) throw error;
+    if (!(error instanceof NbEditError)) throw error;
     return [{ kind: "format", summary: `one side is not a readable notebook (${error.code})` }];
   }
 }

@@ -1,0 +1,66 @@
+/**
+ * Text for a user in which tools and arguments stay data, so that each front end spells them its own way: a model
+ * reads `repair_notebook with upgrade: true` where a terminal shows `nb-edit repair-notebook --upgrade`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ *
+ * const remedy = say`Run ${toolCall("repair_notebook", { conflicts: "ours" })}, without ${argument("dry_run")}.`;
+ * assert.equal(spell(remedy), 'Run repair_notebook with conflicts: "ours", without dry_run.');
+ * ```
+ *
+ * @module
+ */
+
+export interface ToolMention {
+  readonly kind: "tool";
+  readonly name: string;
+  readonly args: Readonly<Record<string, unknown>>;
+}
+
+export interface ArgumentMention {
+  readonly kind: "argument";
+  readonly name: string;
+  /** `undefined` if only the name is meant. */
+  readonly value: unknown;
+}
+
+export type Mention = ToolMention | ArgumentMention;
+export type Words = string | Mention | readonly Words[];
+
+/** How one front end names tools and arguments. */
+export type Dialect = (mention: Mention) => string;
+
+export function toolCall(name: string, args: ToolMention["args"] = {}): Mention {
+  return { kind: "tool", name, args };
+}
+
+export function argument(name: string, value?: unknown): Mention {
+  return { kind: "argument", name, value };
+}
+
+/** A template whose mentions are kept as they are. */
+export function say(texts: TemplateStringsArray, ...inserts: readonly (Words | number)[]): Words {
+  return texts.map((text, at) => {
+    const insert = inserts[at] ?? "";
+    return [text, typeof insert === "number" ? String(insert) : insert];
+  });
+}
+
+export function joinWords(items: readonly Words[], separator: string): Words {
+  return items.map((item, at) => at === 0 ? item : [separator, item]);
+}
+
+export function spell(words: Words, dialect: Dialect = toolDialect): string {
+  if (typeof words === "string") return words;
+  return "kind" in words ? dialect(words) : words.map((part) => spell(part, dialect)).join("");
+}
+
+/** The names as MCP and the library have them. */
+export function toolDialect(mention: Mention): string {
+  if (mention.kind === "argument") {
+    return mention.value === undefined ? mention.name : `${mention.name}: ${JSON.stringify(mention.value)}`;
+  }
+  const args = Object.entries(mention.args).map(([name, value]) => toolDialect(argument(name, value)));
+  return args.length > 0 ? `${mention.name} with ${args.join(", ")}` : mention.name;
+}

@@ -1,0 +1,160 @@
+/**
+ * Finds which cell of an older notebook each cell of a newer one is, with or without stored ids, in about linear
+ * time. What is certain is paired first, and then narrows down where the rest can be.
+ * @module
+ */
+import { diffArrays } from "diff";
+import { partitionPoint } from "../../base/sorted.ts";
+import type { Cell } from "../model/cell.ts";
+import type { CellList } from "../model/cell_list.ts";
+
+/** Beyond these, the leftovers are told as removed and added. */
+const MOST_COMPARISONS = 200_000;
+const LONGEST_EDIT_SCRIPT = 1000;
+const LEAST_LIKENESS = 0.4;
+/** Far from its old place, a changed cell must be more alike to count as the same one. */
+const LEAST_LIKENESS_IF_MOVED = 0.7;
+
+export interface Matching {
+  /** For each new cell, the position of the old one, or -1 if it was added. */
+  readonly oldOf: Int32Array;
+  /** The fewest new cells whose moving explains the new order. */
+  readonly moved: ReadonlySet<number>;
+}
+
+/** Unpaired positions in the old and in the new notebook. */
+type Gap = readonly [number[], number[]];
+
+export function matchCells(older: CellList, newer: CellList): Matching {
+  const matcher = new Matcher(older, newer);
+  matcher.pairUnique(idOf);
+  const idsAreComparable = matcher.oldOf.some((old) => old >= 0);
+  matcher.pairUnique(contentOf);
+  for (const gap of matcher.gaps()) matcher.pairInOrder(gap);
+  matcher.pairTwins();
+
+  const mayPair = (a: Cell, b: Cell): boolean => !(idsAreComparable && idOf(a) && idOf(b) && idOf(a) !== idOf(b));
+  for (const gap of matcher.gaps()) matcher.pairAlike(gap, LEAST_LIKENESS, mayPair);
+  matcher.pairAlike(matcher.unpaired(), LEAST_LIKENESS_IF_MOVED, mayPair);
+  for (const [olds, news] of matcher.gaps()) {
+    // As many cells of the same types at the same place: they were rewritten.
+    const fits = (old: number, at: number): boolean =>
+      older.at(old).type === newer.at(news[at]!).type && mayPair(older.at(old), newer.at(news[at]!));
+    if (olds.length === news.length && olds.every(fits)) olds.forEach((old, at) => matcher.pair(old, news[at]!));
+  }
+  const stayed = new Set(matcher.anchors());
+  const { oldOf } = matcher;
+  return { oldOf, moved: new Set([...oldOf.keys()].filter((at) => oldOf[at]! >= 0 && !stayed.has(at))) };
+}
+
+function idOf(cell: Cell): string {
+  return cell.storedId || cell.colabId;
+}
+
+function contentOf(cell: Cell): string {
+  return cell.handle;
+}
+
+class Matcher {
+  readonly oldOf: Int32Array;
+  readonly #isTaken: Uint8Array;
+  #comparisonsLeft = MOST_COMPARISONS;
+
+  constructor(readonly older: CellList, readonly newer: CellList) {
+    this.oldOf = new Int32Array(newer.length).fill(-1);
+    this.#isTaken = new Uint8Array(older.length);
+  }
+
+  pair(old: number, now: number): void {
+    this.oldOf[now] = old;
+    this.#isTaken[old] = 1;
+  }
+
+  unpaired(oldStart = 0, oldEnd = this.older.length, newStart = 0, newEnd = this.newer.length): Gap {
+    const gap: Gap = [[], []];
+    for (let at = oldStart; at < oldEnd; at++) if (!this.#isTaken[at]) gap[0].push(at);
+    for (let at = newStart; at < newEnd; at++) if (this.oldOf[at]! < 0) gap[1].push(at);
+    return gap;
+  }
+
+  /** Pairs the cells whose key occurs once on each side. */
+  pairUnique(keyOf: (cell: Cell) => string): void {
+    const [olds, news] = this.unpaired();
+    const oldsByKey = Map.groupBy(olds, (at) => keyOf(this.older.at(at)));
+    for (const [key, group] of Map.groupBy(news, (at) => keyOf(this.newer.at(at)))) {
+      const partners = oldsByKey.get(key);
+      if (key && group.length === 1 && partners?.length === 1) this.pair(partners[0]!, group[0]!);
+    }
+  }
+
+  /** Pairs identical cells within a gap, keeping their order. */
+  pairInOrder([olds, news]: Gap): void {
+    const [a, b] = [olds.map((at) => contentOf(this.older.at(at))), news.map((at) => contentOf(this.newer.at(at)))];
+    let [old, now] = [0, 0];
+    for (const { added, removed, count } of diffArrays(a, b, { maxEditLength: LONGEST_EDIT_SCRIPT }) ?? []) {
+      if (!added && !removed) { for (let at = 0; at < count; at++) this.pair(olds[old + at]!, news[now + at]!); }
+      if (!added) old += count;
+      if (!removed) now += count;
+    }
+  }
+
+  /** Pairs the identical cells that are left, wherever they are. */
+  pairTwins(): void {
+    const [olds, news] = this.unpaired();
+    const byContent = Map.groupBy(olds.reverse(), (at) => contentOf(this.older.at(at)));
+    for (const now of news) {
+      const old = byContent.get(contentOf(this.newer.at(now)))?.pop();
+      if (old !== undefined) this.pair(old, now);
+    }
+  }
+
+  /** Pairs cells that share enough words, the most alike first. */
+  pairAlike([olds, news]: Gap, least: number, mayPair: (a: Cell, b: Cell) => boolean): void {
+    if (olds.length * news.length > this.#comparisonsLeft || olds.length * news.length === 0) return;
+    this.#comparisonsLeft -= olds.length * news.length;
+    const oldWords = olds.map((at) => wordsOf(this.older.at(at)));
+    const candidates = news.flatMap((now) => {
+      const words = wordsOf(this.newer.at(now));
+      return olds.map((old, at) => ({ old, now, score: likeness(oldWords[at]!, words) }))
+        .filter(({ old, score }) => score >= least && mayPair(this.older.at(old), this.newer.at(now)));
+    });
+    for (const { old, now } of candidates.sort((a, b) => b.score - a.score)) {
+      if (!this.#isTaken[old] && this.oldOf[now]! < 0) this.pair(old, now);
+    }
+  }
+
+  /** The stretches between pairs that kept their order, where both sides have unpaired cells. */
+  gaps(): Gap[] {
+    const gaps: Gap[] = [];
+    let [oldStart, newStart] = [0, 0];
+    for (const now of [...this.anchors(), this.newer.length]) {
+      const old = this.oldOf[now] ?? this.older.length;
+      if (old > oldStart && now > newStart) gaps.push(this.unpaired(oldStart, old, newStart, now));
+      [oldStart, newStart] = [old + 1, now + 1];
+    }
+    return gaps;
+  }
+
+  /** The most paired new cells that are in their old order: a longest increasing subsequence. */
+  anchors(): number[] {
+    const tails: number[] = [];
+    const before = new Int32Array(this.oldOf.length);
+    this.oldOf.forEach((old, now) => {
+      if (old < 0) return;
+      const low = partitionPoint(0, tails.length, (at) => this.oldOf[tails[at]!]! < old);
+      before[now] = tails[low - 1] ?? -1;
+      tails[low] = now;
+    });
+    const anchors: number[] = [];
+    for (let now = tails.at(-1) ?? -1; now >= 0; now = before[now]!) anchors.push(now);
+    return anchors.reverse();
+  }
+}
+
+function wordsOf(cell: Cell): Set<string> {
+  return new Set(cell.source.slice(0, 4000).match(/[\p{L}\p{N}_]+|\S/gu));
+}
+
+function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  return a.size + b.size === 0 ? 1 : 2 * a.intersection(b).size / (a.size + b.size);
+}

@@ -1,0 +1,125 @@
+/** Changes to one cell. Each returns the same cell if there is nothing to change. */
+import { NbEditError } from "../../base/error.ts";
+import { say, toolCall } from "../../base/words.ts";
+import type { Words } from "../../base/words.ts";
+import { Json } from "../../json/value.ts";
+import { listSome, quote } from "../../text/excerpts.ts";
+import { applyReplacements, type Replacement } from "../../text/replacement.ts";
+import type { Cell, CellType } from "../model/cell.ts";
+import { withMultiline, withReplacementsInItems } from "../model/multiline.ts";
+import { assign } from "./metadata.ts";
+
+export const REPAIR_FIRST: Words = say`Run ${toolCall("repair_notebook")} first.`;
+
+export interface SourceChange {
+  readonly keepOutputs: boolean;
+}
+
+export interface MetadataChange {
+  /** Apply it as a merge patch, in place of replacing what is there. */
+  readonly merge: boolean;
+}
+
+/** Outputs that no longer match the code would mislead, so they go unless the caller wants them. */
+export function withSource(cell: Cell, source: string, { keepOutputs }: SourceChange, stored?: Json): Cell {
+  if (source === cell.source) return cell;
+  if (!source.isWellFormed() && cell.source.isWellFormed()) {
+    throw new NbEditError(
+      "lone_surrogate",
+      "The edit would leave half of a character (a lone surrogate), which Jupyter cannot save. Match whole characters.",
+    );
+  }
+  const changed = cell.become(objectOf(cell).with("source", stored ?? withMultiline(cell.json.get("source"), source)));
+  return keepOutputs ? changed : withoutOutputs(changed);
+}
+
+export function withReplacements(cell: Cell, replacements: readonly Replacement[], change: SourceChange): Cell {
+  const stored = withReplacementsInItems(cell.json.get("source"), replacements);
+  return withSource(cell, applyReplacements(cell.source, replacements), change, stored);
+}
+
+export function withoutOutputs(cell: Cell): Cell {
+  if (cell.type !== "code") return cell;
+  let json = cell.json;
+  if (cell.outputs.length > 0) json = json.with("outputs", []);
+  if ((json.get("execution_count")?.kind ?? "null") !== "null") json = json.with("execution_count", null);
+  return cell.become(json);
+}
+
+export function withType(cell: Cell, type: CellType): Cell {
+  if (type === cell.type) return cell;
+  // A cell of a type from the future need not have a source.
+  let json = objectOf(cell).with("cell_type", type).with("source", cell.json.get("source") ?? []);
+  if (type !== "code") return cell.become(json.without("outputs", "execution_count"));
+  if (cell.attachments.size > 0) {
+    throw new NbEditError(
+      "has_attachments",
+      `A code cell cannot hold this cell's attachments (${
+        listSome([...cell.attachments.keys()].map((n) => quote(n)))
+      }` +
+        "), and they are never dropped. Insert a new code cell instead.",
+    );
+  }
+  if (json.get("attachments")?.isEmpty) json = json.without("attachments");
+  return cell.become(
+    json.with("execution_count", json.get("execution_count") ?? null).with("outputs", json.get("outputs") ?? []),
+  );
+}
+
+/** The cell with its metadata replaced or merge-patched. */
+export function withMetadata(cell: Cell, metadata: unknown, change: MetadataChange): Cell {
+  return cell.become(withMetadataMember(objectOf(cell), metadata, change));
+}
+
+/** A cell's or the root's object, with its metadata replaced or merge-patched. */
+export function withMetadataMember(holder: Json, metadata: unknown, { merge }: MetadataChange): Json {
+  const stored = holder.get("metadata");
+  const assigned = assign(merge ? metadataToExtend(holder) : stored, Json.of(metadata), merge);
+  return merge && assigned.isEmpty && stored?.kind !== "object" ? holder : holder.with("metadata", assigned);
+}
+
+/** The metadata of a cell or the root, as an object to add to. */
+export function metadataToExtend(holder: Json): Json {
+  const stored = holder.get("metadata");
+  if (stored?.kind === "object") return stored;
+  if (!stored || stored.isEmpty) return Json.of({});
+  throw new NbEditError(
+    "needs_repair",
+    `The stored metadata is a ${stored.kind}, not an object, and adding to it would lose it.`,
+    { remedy: REPAIR_FIRST },
+  );
+}
+
+export function withSummary(cell: Cell, summary: string): Cell {
+  return withMetadata(cell, { summary: summary.trim() || null }, { merge: true });
+}
+
+export function withTags(cell: Cell, add: readonly string[], remove: readonly string[]): Cell {
+  const stored = cell.metadata?.get("tags");
+  const tags = cell.tags;
+  const added = [...new Set(add)].filter((tag) => !tags.includes(tag));
+  if (added.length === 0 && !tags.some((tag) => remove.includes(tag))) return cell;
+  if (stored && stored.kind !== "list" && !stored.isEmpty) {
+    throw new NbEditError("needs_repair", `The stored tags are a ${stored.kind}, not a list.`, {
+      remedy: REPAIR_FIRST,
+    });
+  }
+  const kept = (stored?.items ?? []).filter((tag) => tag.text === undefined || !remove.includes(tag.text));
+  const all = [...kept, ...added];
+  return withMetadata(cell, { tags: all.length > 0 ? all : null }, { merge: true });
+}
+
+/** nbstripout's mark, as a tag or a metadata key, for outputs that a wholesale clearing leaves alone. */
+export function keepsOutput(cell: Cell): boolean {
+  const mark = cell.metadata?.get("keep_output");
+  return cell.tags.includes("keep_output") || (mark !== undefined && mark.literal !== "false");
+}
+
+function objectOf(cell: Cell): Json {
+  if (cell.json.kind === "object") return cell.json;
+  throw new NbEditError(
+    "needs_repair",
+    `This cell is stored as a ${cell.json.kind}, not an object.`,
+    { remedy: say`Delete it, or run ${toolCall("repair_notebook")} first.` },
+  );
+}

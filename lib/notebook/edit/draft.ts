@@ -1,0 +1,179 @@
+import { NbEditError } from "../../base/error.ts";
+import type { Json } from "../../json/value.ts";
+import { MatchClock } from "../../text/pattern.ts";
+import { type Address, checkIndices, findCells, oneOf } from "../model/address.ts";
+import type { Cell } from "../model/cell.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { CellMaker } from "./new_cell.ts";
+import { admitCell, refuseNewCellFaults, refuseNewMetadataFaults } from "./validate.ts";
+
+/** Follows one cell through a batch. The cells that were there at the start have their index; new ones count on. */
+export type Slot = number;
+
+/** Beside a cell of the notebook as it was; at the end if nothing is given. */
+export interface Place {
+  readonly index?: number;
+  readonly after?: string;
+  readonly before?: string;
+}
+
+/** A notebook in the course of a batch of edits. Addresses mean the notebook as it was when the batch began. */
+export class Draft {
+  readonly clock = new MatchClock();
+  /** The cells that lost their outputs to a change of source or type. */
+  readonly outputsCleared = new Set<Slot>();
+  #root: Json;
+  /** The cells that were changed or added, and as `undefined` those that were deleted. */
+  readonly #changed = new Map<Slot, Cell | undefined>();
+  #slotCount: number;
+  #order: Slot[];
+  /** The latest cell put after each one, so that the next goes after that. */
+  readonly #lastAfter = new Map<Slot, Slot>();
+  /** What was split off each cell. It stays in that cell's section. */
+  readonly #splitOff = new Map<Slot, Slot[]>();
+  #maker: CellMaker | undefined;
+
+  constructor(readonly base: Notebook) {
+    this.#root = base.shell;
+    this.#slotCount = base.cells.length;
+    this.#order = base.cells.indices();
+  }
+
+  get root(): Json {
+    return this.#root;
+  }
+
+  get maker(): CellMaker {
+    return this.#maker ??= new CellMaker(this.base);
+  }
+
+  /** The cells as they stand now. */
+  get order(): readonly Slot[] {
+    return this.#order;
+  }
+
+  cell(slot: Slot): Cell {
+    const cell = this.#changed.has(slot) ? this.#changed.get(slot) : this.base.cells.at(slot);
+    if (cell) return cell;
+    throw new NbEditError(
+      "cell_deleted",
+      `Cell ${slot} (${this.base.ids.idOf(slot)}) was deleted or merged away earlier in this batch. ` +
+        "Indices and ids mean the notebook as it was before the batch; reorder the edits or pick another cell.",
+    );
+  }
+
+  /** The cells that an address picks, each once. Of a section, those that are still there, in their present order. */
+  find(address: Address): Slot[] {
+    const slots = [...new Set(findCells(this.base, address))];
+    for (const slot of address.section === undefined ? slots : slots.slice(0, 1)) this.cell(slot);
+    if (address.section === undefined) return slots;
+    const members = new Set(slots.flatMap((slot) => [slot, ...this.#splitOff.get(slot) ?? []]));
+    return this.#order.filter((slot) => members.has(slot));
+  }
+
+  findOne(address: Address): Slot {
+    oneOf(address, ["index", "cell_id"]);
+    return this.find(address)[0]!;
+  }
+
+  /** A cell of any notebook, fit to be inserted here: in this file's style, with a valid id, and checked. */
+  adopt(cell: Cell, from: Notebook): Cell {
+    return admitCell(this.maker.restyle(cell), from.minor, this.base.minor);
+  }
+
+  /** `sources` are the cells whose content the new version has, and so whose faults it may have too. */
+  replace(slot: Slot, cell: Cell, sources: readonly Cell[] = [this.cell(slot)]): void {
+    if (cell.json.isSameAs(this.cell(slot).json)) return;
+    refuseNewCellFaults(cell, sources, this.base.minor);
+    this.#changed.set(slot, cell);
+  }
+
+  /** Like `replace`, for an edit in which outputs are lost as a side effect, which the caller must be told. */
+  rewrite(slot: Slot, cell: Cell): void {
+    if (this.cell(slot).outputs.length > cell.outputs.length) this.outputsCleared.add(slot);
+    this.replace(slot, cell);
+  }
+
+  replaceRoot(root: Json): void {
+    refuseNewMetadataFaults(root, this.#root, this.base.minor);
+    this.#root = root;
+  }
+
+  insert(cells: readonly Cell[], place: Place): Slot[] {
+    oneOf(place, ["index", "after", "before"], true);
+    const { index, after, before } = place;
+    const count = this.base.cells.length;
+    if (index !== undefined) checkIndices([index], count, count);
+    const anchor = index === count || (index ?? after ?? before) === undefined
+      ? undefined
+      : this.findOne({ index, cell_id: after ?? before });
+
+    const slots = cells.map((cell) => this.#add(cell, []));
+    if (anchor === undefined) this.#place(slots, this.#order.length);
+    else if (after === undefined) this.#place(slots, this.#order.indexOf(anchor));
+    else if (slots.length > 0) {
+      this.#place(slots, this.#order.indexOf(this.#lastAfter.get(anchor) ?? anchor) + 1);
+      this.#lastAfter.set(anchor, slots.at(-1)!);
+    }
+    return slots;
+  }
+
+  /** Puts `rest`, which was part of the cell in `slot`, right after it. */
+  insertSplitOff(slot: Slot, rest: Cell): Slot {
+    const added = this.#add(rest, [this.cell(slot)]);
+    this.#place([added], this.#order.indexOf(slot) + 1);
+    this.#splitOff.set(slot, [...this.#splitOff.get(slot) ?? [], added]);
+    if (!this.#lastAfter.has(slot)) this.#lastAfter.set(slot, added);
+    return added;
+  }
+
+  remove(slots: readonly Slot[]): void {
+    this.#takeOut(slots);
+    for (const slot of slots) this.#changed.set(slot, undefined);
+  }
+
+  /** Moves the cells so that the first has position `to`, or so that they stand beside another. */
+  move(slots: readonly Slot[], to: number | { readonly beside: Slot; readonly isAfter: boolean }): void {
+    if (typeof to === "number") checkIndices([to], this.#order.length, this.#order.length - slots.length);
+    else if (slots.includes(to.beside)) {
+      throw new NbEditError("bad_place", "Cannot move cells beside one of themselves. Name a cell that stays.");
+    }
+    this.#takeOut(slots);
+    this.#place(slots, typeof to === "number" ? to : this.#order.indexOf(to.beside) + Number(to.isAfter));
+  }
+
+  /** The base itself, if nothing was changed. */
+  finish(): Notebook {
+    const { base } = this;
+    const isSame = this.#changed.size === 0 && this.#order.every((slot, position) => slot === position);
+    if (isSame) return this.#root === base.shell ? base : base.with(undefined, this.#root);
+    return base.with(this.#order.map((slot) => this.#changed.get(slot) ?? base.cells.refAt(slot)), this.#root);
+  }
+
+  /** Each slot's position now; -1 for a deleted cell. */
+  positions(): Int32Array {
+    const positions = new Int32Array(this.#slotCount).fill(-1);
+    this.#order.forEach((slot, position) => positions[slot] = position);
+    return positions;
+  }
+
+  #add(cell: Cell, sources: readonly Cell[]): Slot {
+    refuseNewCellFaults(cell, sources, this.base.minor);
+    this.#changed.set(this.#slotCount, cell);
+    return this.#slotCount++;
+  }
+
+  #place(slots: readonly Slot[], position: number): void {
+    if (slots.length === 1) this.#order.splice(position, 0, slots[0]!);
+    else this.#order = this.#order.slice(0, position).concat(slots, this.#order.slice(position));
+  }
+
+  #takeOut(slots: readonly Slot[]): void {
+    const leaving = new Set(slots);
+    if (slots.length === 1) this.#order.splice(this.#order.indexOf(slots[0]!), 1);
+    else this.#order = this.#order.filter((slot) => !leaving.has(slot));
+    for (const slot of slots) {
+      if (!leaving.has(this.#lastAfter.get(slot) ?? slot)) this.#lastAfter.delete(slot);
+    }
+  }
+}

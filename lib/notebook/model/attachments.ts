@@ -1,0 +1,36 @@
+/** How Markdown refers to a cell's attachments: `attachment:NAME`, with the name plain or percent-encoded. */
+import type { Cell } from "./cell.ts";
+import { proseLines } from "../../text/markdown.ts";
+
+/** The target of a link, of a link definition, or of an HTML attribute. */
+const REFERENCE = /(?:\]\(\s?<?|\]: ?<?|=["']?)(attachment:[^\n]{1,300}?)(?=[)"'>]|$)/gm;
+
+export function refersTo(source: string, name: string): boolean {
+  return referencePattern(name).test(source);
+}
+
+export function renameReferences(source: string, name: string, newName: string): string {
+  return source.replace(
+    referencePattern(name),
+    (_, spelt: string) => `attachment:${spelt === name ? newName : encodeURI(newName.toWellFormed())}`,
+  );
+}
+
+/** The names that the source refers to, outside code, and that the cell does not hold. */
+export function missingAttachments(cell: Cell): string[] {
+  if (cell.type !== "markdown" || !cell.source.includes("attachment:")) return [];
+  const prose = proseLines(cell.source).join("\n").replace(/`[^`\n]*`/g, "");
+  const held = [...cell.attachments.keys()].map((name) => referencePattern(name, "y"));
+  const missing = [...prose.matchAll(REFERENCE)].filter((match) =>
+    !held.some((pattern) => {
+      pattern.lastIndex = match.index + match[0].length - match[1]!.length;
+      return pattern.test(prose);
+    })
+  );
+  return [...new Set(missing.map((match) => match[1]!.slice("attachment:".length).trim()))];
+}
+
+function referencePattern(name: string, flags = "g"): RegExp {
+  const spellings = [name, encodeURI(name.toWellFormed()), encodeURIComponent(name.toWellFormed())];
+  return new RegExp(`attachment:(${spellings.map(RegExp.escape).join("|")})(?=[\\s)"'>]|$)`, flags);
+}

@@ -1,0 +1,116 @@
+import { NbEditError } from "../../base/error.ts";
+import { argument, say, toolCall } from "../../base/words.ts";
+import { listSome, quote } from "../../text/excerpts.ts";
+import type { IdKind } from "./cell.ts";
+import type { CellList } from "./cell_list.ts";
+
+const SHARED = -1;
+const NOBODY = -2;
+const HANDLE = /^h[0-9a-f]{8}$/;
+const TWIN_HANDLE = /^t(\d+)-[0-9a-f]{8}$/;
+const ID_KINDS: readonly IdKind[] = ["storedId", "colabId", "handle"];
+/** A call that needs more passes over the cells than this gets a table of all ids. */
+const MOST_PASSES = 3;
+/** Asked for one cell's id, a pass also settles those of so many cells after it, since replies list neighbours. */
+const NEIGHBOURS = 512;
+
+/** As Jupyter's validator has it, whose `$` also matches before a final newline. */
+export function isValidId(id: string): boolean {
+  return /^(?=.{1,64}$)[\w-]+\n?$/s.test(id);
+}
+
+/** A random id of 8 hex digits that is not `taken`. */
+export function newId(taken: (id: string) => boolean): string {
+  for (;;) {
+    const id = crypto.randomUUID().slice(0, 8);
+    if (!taken(id)) return id;
+  }
+}
+
+/**
+ * Gives every cell a usable id: the stored one, else Colab's, else a handle from its content. Identical twins get
+ * a handle from their position and the file's rev instead. An id names one cell or fails; it never slips to another.
+ */
+export class CellIds {
+  readonly #owners: Record<IdKind, Owners>;
+
+  constructor(readonly cells: CellList, readonly rev: string) {
+    const owners = (kind: IdKind): Owners => new Owners(cells, kind);
+    this.#owners = { storedId: owners("storedId"), colabId: owners("colabId"), handle: owners("handle") };
+  }
+
+  idOf(index: number): string {
+    for (const kind of ID_KINDS) {
+      const id = this.cells.idAt(index, kind);
+      if (id && this.#ownerOf(id, index) === index) return id;
+    }
+    return `t${index}-${this.rev.slice(0, 8)}`;
+  }
+
+  indexOf(id: string): number {
+    const index = this.#ownerOf(id);
+    if (index >= 0) return index;
+    if (index === SHARED) {
+      const sharing = this.cells.indices().filter((at) => ID_KINDS.some((kind) => this.cells.idAt(at, kind) === id));
+      const names = listSome(sharing.map((at) => `${this.idOf(at)} (index ${at})`));
+      throw new NbEditError("ambiguous_id", `Cell id ${quote(id)} is not unique. Use one of: ${names}.`);
+    }
+    const cause = HANDLE.test(id)
+      ? "This kind of id goes stale when the cell's source changes. "
+      : TWIN_HANDLE.test(id)
+      ? "This kind of id, for identical cells, goes stale at any change to the file. "
+      : /^\d{1,6}$/.test(id)
+      ? say`To give a position, use the ${argument("index")} argument, not an id. `
+      : "";
+    throw new NbEditError(
+      "cell_not_found",
+      `Cell id ${quote(id)} not found: notebook has ${this.cells.length} cell(s).`,
+      { remedy: say`${cause}${toolCall("list_cells")} gives the current ids.` },
+    );
+  }
+
+  isTaken(id: string, kind: IdKind): boolean {
+    return this.#owners[kind].of(id) !== NOBODY;
+  }
+
+  #ownerOf(id: string, near?: number): number {
+    for (const kind of ID_KINDS) {
+      // A cell with a stored id answers to its handle too, so handles outlive an upgrade that gives each cell an id.
+      const owner = kind === "handle" && !HANDLE.test(id) ? NOBODY : this.#owners[kind].of(id, near);
+      if (owner !== NOBODY) return owner;
+    }
+    const position = Number(TWIN_HANDLE.exec(id)?.[1]);
+    return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : NOBODY;
+  }
+}
+
+/** Which cell has an id of one kind. Most calls ask about few ids, and a table of all is most of such a call's cost. */
+class Owners {
+  #table = new Map<string, number>();
+  #passes = 0;
+  #isComplete = false;
+
+  constructor(readonly cells: CellList, readonly kind: IdKind) {}
+
+  /** A position, or `SHARED` or `NOBODY`. */
+  of(id: string, near?: number): number {
+    if (!this.#isComplete && !this.#table.has(id)) this.#makePass(id, near ?? this.cells.length);
+    return this.#table.get(id) ?? NOBODY;
+  }
+
+  #makePass(wanted: string, near: number): void {
+    const { cells, kind } = this;
+    const table = this.#table = new Map([[wanted, NOBODY]]);
+    const takesAll = ++this.#passes > MOST_PASSES;
+    for (let at = near; at < Math.min(near + NEIGHBOURS, cells.length); at++) table.set(cells.idAt(at, kind), NOBODY);
+    let hasAny = false;
+    for (let at = 0; at < cells.length; at++) {
+      const id = cells.idAt(at, kind);
+      if (id === "") continue;
+      hasAny = true;
+      const owner = table.get(id);
+      if (takesAll || owner !== undefined) table.set(id, (owner ?? NOBODY) === NOBODY ? at : SHARED);
+    }
+    this.#isComplete = takesAll || !hasAny;
+  }
+}

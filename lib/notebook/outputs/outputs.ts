@@ -1,0 +1,118 @@
+/** A cell's outputs as the text that a terminal would have been left showing. */
+import { stripVTControlCharacters } from "node:util";
+import { type Json, Stored } from "../../json/value.ts";
+import { clip, lengthOf } from "../../text/excerpts.ts";
+import type { Cell } from "../model/cell.ts";
+import { readMultiline } from "../model/multiline.ts";
+import { bundleText } from "./bundle_text.ts";
+
+const PREVIEW_LENGTH = 2000;
+/** For so many characters of the preview, one more of a cell's errors gets a share to itself. */
+const ROOM_PER_ERROR = 300;
+
+interface Part {
+  readonly text: string;
+  readonly isError: boolean;
+}
+
+export function outputType(output: Json): string {
+  return clip(output.get("output_type")?.text ?? "unknown", 40);
+}
+
+/** The name of the first error among the outputs. */
+export function errorName(cell: Cell): string | undefined {
+  const error = cell.outputs.find((output) => outputType(output) === "error");
+  return error && (readMultiline(error.get("ename")) || "Error");
+}
+
+/** How many bytes of the file the outputs take, if they are stored. */
+export function outputBytes(cell: Cell): number {
+  return cell.outputs.reduce((size, output) => size + (output instanceof Stored ? output.end - output.start : 0), 0);
+}
+
+export function outputText(cell: Cell): string {
+  return joined(partsOf(cell));
+}
+
+/** At most `length` characters: the head and the tail, and the errors wherever they stand. */
+export function outputPreview(cell: Cell, length: number = PREVIEW_LENGTH): string {
+  const parts = partsOf(cell);
+  const whole = joined(parts);
+  if (whole.length <= length) return whole;
+
+  const kept = new Set(parts.filter((part) => part.isError).slice(-Math.floor(length / ROOM_PER_ERROR)));
+  const groups: Part[][] = [];
+  for (const part of parts) {
+    const open = groups.at(-1);
+    if (open && !kept.has(part) && !kept.has(open[0]!)) open.push(part);
+    else groups.push([part]);
+  }
+  // Short segments take what they need and leave the rest to the long ones. An error gets a double share.
+  const segments = groups.map((group) => ({ text: joined(group), weight: kept.has(group[0]!) ? 2 : 1 }));
+  let room = length - (segments.length - 1);
+  let weights = segments.reduce((sum, { weight }) => sum + weight, 0);
+  for (const segment of segments.toSorted((a, b) => a.text.length / a.weight - b.text.length / b.weight)) {
+    segment.text = headAndTail(segment.text, Math.floor(room * segment.weight / weights));
+    room -= segment.text.length;
+    weights -= segment.weight;
+  }
+  return segments.map(({ text }) => text).join("\n");
+}
+
+function headAndTail(text: string, room: number): string {
+  if (text.length <= room) return text;
+  const marker = (count: number): string => `\n[… ${count} characters left out; read_output has all …]\n`;
+  const half = Math.max(1, (room - marker(text.length).length) >> 1);
+  const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
+  const tail = text.slice(-half).replace(/^[\udc00-\udfff]/, "");
+  return head + marker(lengthOf(text) - lengthOf(head + tail)) + tail;
+}
+
+function joined(parts: readonly Part[]): string {
+  return parts.map((part) => part.text).join("\n");
+}
+
+function partsOf(cell: Cell): Part[] {
+  const raw: { text: string; isError: boolean; stream?: string }[] = [];
+  for (const output of cell.outputs) {
+    const type = outputType(output);
+    const stream = type === "stream" ? output.get("name")?.text ?? "" : undefined;
+    const text = textOf(output, type);
+    // The kernel cuts a stream into outputs at any place, also within a line or a progress bar.
+    if (stream !== undefined && raw.at(-1)?.stream === stream) raw.at(-1)!.text += text;
+    else raw.push({ text, isError: type === "error", stream });
+  }
+  return raw.map(({ text, isError }) => ({ text: settle(text), isError })).filter(({ text }) => text.trim() !== "");
+}
+
+function textOf(output: Json, type: string): string {
+  if (type === "error") {
+    const traceback = output.get("traceback");
+    const frames = traceback?.kind === "list" ? traceback.items : [traceback];
+    const headline = `${readMultiline(output.get("ename"))}: ${readMultiline(output.get("evalue"))}`;
+    return [...headline === ": " ? [] : [headline], ...frames.map(readMultiline)].join("\n");
+  }
+  if (output.get("data")) return bundleText(output.get("data"));
+  return output.get("text") ? readMultiline(output.get("text")) : `[${type}]`;
+}
+
+/** Drops colour codes, and leaves of each line what the last carriage return or backspace left. */
+function settle(raw: string): string {
+  let text = stripVTControlCharacters(raw);
+  if (text.includes("\r") || text.includes("\b")) text = text.split("\n").map(lastState).join("\n");
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
+function lastState(line: string): string {
+  const state = line.split("\r").findLast((part) => part.replaceAll("\b", "") !== "") ?? "";
+  if (!state.includes("\b")) return state;
+  const screen: string[] = [];
+  let cursor = 0;
+  for (const character of state) {
+    if (character === "\b") cursor = Math.max(0, cursor - 1);
+    else screen[cursor++] = character;
+  }
+  return screen.join("");
+}

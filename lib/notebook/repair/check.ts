@@ -1,0 +1,20 @@
+import type { NbEditError } from "../../base/error.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { checkHazards } from "../rules/hazards.ts";
+import { type Problem, Site } from "../rules/site.ts";
+import { checkStored } from "../rules/stored.ts";
+import { canRepair } from "./repair.ts";
+
+/** Everything that is wrong with a notebook, errors first. */
+export function checkNotebook(notebook: Notebook): Problem[] {
+  const site = new Site(notebook.minor, checkStored(notebook).problems);
+  checkHazards(notebook, site);
+  const rank = ({ severity }: Problem): number => severity === "error" ? 0 : 1;
+  return site.problems.sort((a, b) => rank(a) - rank(b) || (a.index ?? -1) - (b.index ?? -1));
+}
+
+/** The problem of a file that does not open. */
+export function problemOf(error: NbEditError, bytes: Uint8Array): Problem {
+  const fix = canRepair(bytes) ? "mended the JSON" : undefined;
+  return { code: error.code, severity: "error", message: error.message, ...error.place, at: "", fix };
+}

@@ -16,7 +16,7 @@ export const BOOLEAN: Field = {
   accepts: (value) => value.kind === "boolean",
   convert: (value) => {
     const spelling = (value.text ?? value.literal ?? "").toLowerCase();
-    return /^(true|1)$/.test(spelling) ? true : /^(false|0)$/.test(spelling) ? false : undefined;
+    return /^(true|1(\.0)?)$/.test(spelling) ? true : /^(false|0(\.0)?)$/.test(spelling) ? false : undefined;
   },
 };
 

@@ -34,8 +34,7 @@ const CELL_FIELDS = new Map<string | undefined, Fields>([
     scrolled: {
       ...BOOLEAN,
       wanted: 'true, false or "auto"',
-      // To Jupyter's validator, as to Python, 1 is True and 0 is False.
-      accepts: (value) => !value.isContainer && ([true, false, "auto", 0, 1] as unknown[]).includes(value.toData()),
+      accepts: (value) => value.kind === "boolean" || value.text === "auto",
     },
     execution: { ...OBJECT, since: 4 },
   }],

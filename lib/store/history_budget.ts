@@ -7,9 +7,17 @@ import { join } from "node:path";
 import { attempt } from "./files.ts";
 
 export const MAX_HISTORY_BYTES = 256 * 2 ** 20;
+/** The most that the steps of one write may take, so that it leaves room for those of others. */
+export const MAX_WRITE_BYTES = MAX_HISTORY_BYTES * 0.75;
+/** What most file systems give a folder, and the unit in which they give a file room. */
+export const BLOCK_BYTES = 4096;
 const MAX_LEDGER_LINES = 1000;
 /** A sweep goes below the limit, or a full history would need one at every edit. */
 const SWEEP_DOWN_TO = 0.95;
+
+export function onDisk(size: number): number {
+  return Math.max(1, Math.ceil(size / BLOCK_BYTES)) * BLOCK_BYTES;
+}
 
 /** Accounts for the step just written at `newest`, which always stays, and drops the oldest if need be. */
 export function chargeStep(root: string, newest: string, size: number, limit: number): void {

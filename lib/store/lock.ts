@@ -10,23 +10,54 @@ const LOCK_WAIT_MS = 30_000;
 /** On Windows, a lock file that is being deleted refuses to open for a moment, just as a protected folder does. */
 const DELETE_PENDING_MS = IS_WINDOWS ? 2000 : 0;
 
+export interface LockOptions {
+  /** Ends the wait. Once `work` has begun, it runs to its end. */
+  readonly signal?: AbortSignal;
+  /** For each lock. */
+  readonly waitMs?: number;
+}
+
 /** Runs `work` while no other nb-edit writes to the real path `path`. */
-export async function withLock<T>(path: string, work: () => Promise<T>, waitMs: number = LOCK_WAIT_MS): Promise<T> {
-  const lockPath = helperPath(path, "lock");
-  const file = await acquire(path, lockPath, waitMs);
+export function withLock<T>(path: string, work: () => Promise<T>, options: LockOptions = {}): Promise<T> {
+  return withLocks([path], work, options);
+}
+
+/** The same for several paths. Everyone takes them in sorted order, so that no two writers wait for each other. */
+export async function withLocks<T>(
+  paths: Iterable<string>,
+  work: () => Promise<T>,
+  options: LockOptions = {},
+): Promise<T> {
+  const held: { lockPath: string; file: Deno.FsFile }[] = [];
   try {
+    for (const path of [...new Set(paths)].sort()) {
+      const lockPath = helperPath(path, "lock");
+      held.push({ lockPath, file: await acquire(path, lockPath, options) });
+    }
+    checkNotCancelled(options.signal);
     return await work();
   } finally {
-    // Removing before unlocking makes whoever gets this file's lock next see that it is no longer the lock.
-    attempt(() => Deno.removeSync(lockPath));
-    file.close();
+    for (const { lockPath, file } of held) {
+      // Removing before unlocking makes whoever gets this file's lock next see that it is no longer the lock.
+      attempt(() => Deno.removeSync(lockPath));
+      file.close();
+    }
   }
 }
 
-async function acquire(path: string, lockPath: string, waitMs: number): Promise<Deno.FsFile> {
+export function checkNotCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new NbEditError("cancelled", "The call was cancelled, so nothing was written.");
+}
+
+async function acquire(
+  path: string,
+  lockPath: string,
+  { signal, waitMs = LOCK_WAIT_MS }: LockOptions,
+): Promise<Deno.FsFile> {
   const started = performance.now();
   let lastOpened = started;
   for (let round = 0;; round++) {
+    checkNotCancelled(signal);
     try {
       const file = await tryAcquire(lockPath);
       if (file) return file;

@@ -1,52 +1,94 @@
 /**
- * One step of the undo history on disk, format 1: a line of JSON, then the literal bytes of the way back, then those
- * of the way forward. Steps are not synced: the digests tell a damaged one.
+ * One step of the undo history on disk, format 1: a line of JSON, then the literal bytes of each recipe in it, in the
+ * order of {@link mapWays}. Steps are not synced: the digests tell a damaged one.
  * @module
  */
+import { Buffer } from "node:buffer";
 import type { Delta, Recipe } from "./delta.ts";
-import { writeAll } from "./files.ts";
-import { inChunks, sizeOf } from "./pieces.ts";
+import { readInto, writeAll } from "./files.ts";
+import { inChunks, type Pieces } from "./pieces.ts";
 
-export interface Step {
-  /** The digests of the notebook before and after the edit. */
+const HEADER_CHUNK_BYTES = 4096;
+
+/** How one file changed. `Way` is a whole delta, or its recipe alone in a header. */
+export interface Change<Way = Delta> {
+  /** The digests of the file before and after the edit. */
   readonly before: string;
   readonly after: string;
-  readonly backward: Delta;
-  readonly forward: Delta;
+  readonly backward: Way;
+  readonly forward: Way;
 }
 
-interface Header {
-  readonly format: 1;
-  readonly before: string;
-  readonly after: string;
-  readonly backward: Recipe;
-  readonly forward: Recipe;
+/** What a step says about itself. One that an earlier release wrote says nothing. */
+export interface StepNotes {
+  /** In ISO 8601. */
+  readonly time?: string;
+  readonly summary?: string;
+  /** Shared by the steps of one write to many notebooks. */
+  readonly batch?: string;
 }
 
-/** Returns the size of the file. */
-export function writeStep(path: string, { before, after, backward, forward }: Step): number {
-  const header: Header = { format: 1, before, after, backward: backward.recipe, forward: forward.recipe };
-  const pieces = [new TextEncoder().encode(JSON.stringify(header) + "\n"), ...backward.literals, ...forward.literals];
+export interface Step<Way = Delta> extends Change<Way>, StepNotes {
+  /** A second file that the same write changed, by its real path. */
+  readonly companion?: Change<Way> & { readonly path: string };
+}
+
+export type StepHeader = Step<Recipe>;
+
+/** The bytes of a step's file. */
+export function encodeStep(step: Step): Pieces {
+  const literals: Pieces[] = [];
+  const header = mapWays(step, (delta) => {
+    literals.push(delta.literals);
+    return delta.recipe;
+  });
+  return [new TextEncoder().encode(JSON.stringify({ format: 1, ...header }) + "\n"), ...literals.flat()];
+}
+
+export function writeStep(path: string, encoded: Pieces): void {
   using file = Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
-  for (const chunk of inChunks(pieces)) writeAll(file, chunk);
-  return sizeOf(pieces);
+  for (const chunk of inChunks(encoded)) writeAll(file, chunk);
 }
 
 /** Throws if the file is no step of this format. */
 export function readStep(path: string): Step {
   const bytes = Deno.readFileSync(path);
-  const headerEnd = bytes.indexOf(0x0a) + 1;
-  const header: Header = JSON.parse(new TextDecoder().decode(bytes.subarray(0, headerEnd)));
-  const middle = headerEnd + literalBytes(header.backward);
-  if (header.format !== 1 || middle + literalBytes(header.forward) !== bytes.length) throw new Error("not a step");
-  return {
-    before: header.before,
-    after: header.after,
-    backward: { recipe: header.backward, literals: [bytes.subarray(headerEnd, middle)] },
-    forward: { recipe: header.forward, literals: [bytes.subarray(middle)] },
-  };
+  let used = bytes.indexOf(0x0a) + 1;
+  const step = mapWays(parseHeader(bytes.subarray(0, used)), (recipe) => {
+    const start = used;
+    for (const part of recipe) if (typeof part === "number") used += part;
+    return { recipe, literals: [bytes.subarray(start, used)] };
+  });
+  if (used !== bytes.length) throw new Error("not a step");
+  return step;
 }
 
-function literalBytes(recipe: Recipe): number {
-  return recipe.reduce<number>((sum, part) => typeof part === "number" ? sum + part : sum, 0);
+/** Reads no further than the first line. Throws if that is no header of this format. */
+export function readStepHeader(path: string): StepHeader {
+  using file = Deno.openSync(path);
+  const chunks: Uint8Array[] = [];
+  for (let size = HEADER_CHUNK_BYTES;; size *= 2) {
+    const chunk = new Uint8Array(size);
+    const count = readInto(file, chunk);
+    const end = chunk.indexOf(0x0a);
+    chunks.push(chunk.subarray(0, end < 0 ? count : end));
+    if (end >= 0 || count < size) return parseHeader(Buffer.concat(chunks));
+  }
+}
+
+function parseHeader(line: Uint8Array): StepHeader {
+  const { format, ...header } = JSON.parse(new TextDecoder().decode(line));
+  if (format !== 1 || typeof header.before !== "string" || typeof header.after !== "string") {
+    throw new Error("not a step");
+  }
+  return header;
+}
+
+/** Visits the deltas in the order in which the file stores their literal bytes. */
+function mapWays<From, To>({ companion, ...step }: Step<From>, map: (way: From) => To): Step<To> {
+  const both = (change: Change<From>): Pick<Change<To>, "backward" | "forward"> => ({
+    backward: map(change.backward),
+    forward: map(change.forward),
+  });
+  return { ...step, ...both(step), companion: companion && { ...companion, ...both(companion) } };
 }

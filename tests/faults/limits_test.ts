@@ -75,7 +75,7 @@ limit("a pattern that runs for 2 s", async (server) => {
 
 limit("a wait for the lock past its limit", async (server, box) => {
   await withLock(box.path(), async () => {
-    await assert.rejects(withLock(box.path(), () => Promise.resolve(), 20), { code: "lock_timeout" });
+    await assert.rejects(withLock(box.path(), () => Promise.resolve(), { waitMs: 20 }), { code: "lock_timeout" });
     assert(!(await server.callTool("list_cells", { path: NAME })).isError);
     if (IS_SOAK) await assertRefused(server, "delete_cell", { index: 0 }, /30 s/);
   });

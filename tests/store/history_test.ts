@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Content } from "../../lib/base/content.ts";
-import { History } from "../../lib/store/history.ts";
+import { diskCostOf, History } from "../../lib/store/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { IS_WINDOWS } from "../support/places.ts";
@@ -109,4 +109,29 @@ Deno.test("a step in format 1 can be undone and redone", () => {
   assert.equal(box.read(), before);
   box.cliJson("undo-edit", NAME, "--redo");
   assert.equal(box.read(), after);
+});
+
+Deno.test("a step holds its batch and a companion's change, and its cost is known beforehand", () => {
+  using box = new Sandbox("old notebook");
+  box.write("old script", "a.py");
+  const state = join(box.home, "state");
+  const history = new History(state, box.path());
+  const read = (name: string) => Snapshot.read(box.path(name));
+  const contentOf = (text: string) => Content.of(new TextEncoder().encode(text));
+  const textOf = (content: Content) => new TextDecoder().decode(content.joined());
+  const [next, script] = ["new notebook", "new script".repeat(1000)];
+  const extras = { summary: "edit", batch: "b1", companion: { old: read("a.py"), content: contentOf(script) } };
+  assert.equal(diskCostOf(read(NAME), contentOf(next), extras), 4 * 4096);
+  history.record(read(NAME), contentOf(next), sha256(next), extras);
+  box.write(next);
+  box.write("by hand", "a.py");
+  assert.throws(() => history.plan(read(NAME), 1, false), { code: "changed_on_disk", message: /a\.py/ });
+
+  box.write(script, "a.py");
+  assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], ["b1", undefined]);
+  assert.deepEqual(history.companionPaths(1, { redo: false }), [box.path("a.py")]);
+  const { content, companions, settle } = history.plan(read(NAME), 1, false);
+  assert.deepEqual([textOf(content), textOf(companions[0]!.content)], ["old notebook", "old script"]);
+  settle();
+  assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], [undefined, "b1"]);
 });

@@ -4,8 +4,9 @@
  */
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
-import { denoLaunch } from "../lib/setup/launch.ts";
+import { isPassing, keepDeno } from "../lib/setup/lasting.ts";
 import { IS_WINDOWS } from "../lib/store/files.ts";
+import { batchFile, shellScript } from "./launchers.ts";
 import { BUNDLE } from "./project.ts";
 
 const root = resolve(Deno.env.get("DENO_INSTALL_ROOT") || join(homedir(), ".deno"));
@@ -18,24 +19,14 @@ function put(path: string, content: string): void {
   Deno.renameSync(path + ".new", path);
 }
 
-/** The Deno that installs may not be on the PATH, as with npx; but it may also be gone one day. */
-function shellScript(deno: string, args: readonly string[]): string {
-  const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-  return `#!/bin/sh\ndeno=${quoted(deno)}\n[ -x "$deno" ] || deno=deno\nexec "$deno" ${
-    args.map(quoted).join(" ")
-  } "$@"\n`;
-}
-
-function batchFile(deno: string, args: readonly string[]): string {
-  return `@${[deno, ...args].map((word) => `"${word.replaceAll("%", "%%")}"`).join(" ")} %*\r\n`;
-}
-
 Deno.mkdirSync(dirname(bundle), { recursive: true });
 put(bundle, Deno.readTextFileSync(BUNDLE));
-const { command, args } = denoLaunch(Deno.execPath(), bundle);
-for (const [name, words] of [["nb-edit", args], ["nb-edit-mcp", [...args, "mcp"]]] as const) {
-  put(join(bin, name), shellScript(command, words));
-  if (IS_WINDOWS) put(join(bin, name + ".cmd"), batchFile(command, words));
+// A batch file cannot spell a path outside ASCII, but it can name what lies beside it.
+const needsOwnDeno = isPassing(Deno.execPath()) || (IS_WINDOWS && /[^ -~]/.test(Deno.execPath()));
+const deno = needsOwnDeno ? keepDeno(dirname(bundle)) : Deno.execPath();
+for (const [name, words] of [["nb-edit", []], ["nb-edit-mcp", ["mcp"]]] as const) {
+  put(join(bin, name), shellScript({ bin, deno, bundle, words }));
+  if (IS_WINDOWS) put(join(bin, name + ".cmd"), batchFile({ bin, deno, bundle, words }));
 }
 console.log(`Installed nb-edit and nb-edit-mcp in ${bin}`);
 if (!Deno.env.get("PATH")?.split(delimiter).includes(bin)) {

@@ -1,10 +1,9 @@
 /** What differs between two notebooks, cell by cell. Outputs and attachments are summarised, never shown. */
 import { structuredPatch, type StructuredPatchHunk } from "diff";
 import type { Json } from "../../json/value.ts";
-import { isJsonMime } from "../outputs/bundle_text.ts";
 import type { Cell } from "../model/cell.ts";
 import { matchCells } from "./match_cells.ts";
-import { readMultiline } from "../model/multiline.ts";
+import { haveSameOutputs } from "./same_outputs.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName, outputType } from "../outputs/outputs.ts";
 import { clip, counted, listSome } from "../../text/excerpts.ts";
@@ -38,14 +37,20 @@ export interface Change {
   readonly diff?: string;
 }
 
-export function diffNotebooks(older: Notebook, newer: Notebook): Change[] {
+/** What a diff can be told to leave out. */
+export const ASPECTS = ["outputs", "counts", "metadata"] as const;
+export type Aspect = (typeof ASPECTS)[number];
+
+export function diffNotebooks(older: Notebook, newer: Notebook, ignore: readonly Aspect[] = []): Change[] {
   const changes: Change[] = [];
   const [oldVersion, newVersion] = [older.version, newer.version];
   if (oldVersion !== newVersion) changes.push({ kind: "format", summary: `${oldVersion} → ${newVersion}` });
-  const metadata = describeMembers(older.metadata, newer.metadata);
+  const metadata = !ignore.includes("metadata") && describeMembers(older.metadata, newer.metadata);
   if (metadata) changes.push({ kind: "notebook_metadata", summary: metadata });
 
-  const { oldOf, moved } = matchCells(older.cells, newer.cells);
+  const { oldOf, moved, idsFollowCells } = matchCells(older.cells, newer.cells);
+  // A change of version or a renumbering gives every cell another id, which would bury all else.
+  const ignored = new Set([...ignore, ...idsFollowCells && oldVersion === newVersion ? [] : ["ids" as const]]);
   const survivors = new Set(oldOf);
   let nextOld = 0;
   const addRemovals = (upTo: number): void => {
@@ -57,8 +62,7 @@ export function diffNotebooks(older: Notebook, newer: Notebook): Change[] {
     const old = oldOf[index]!;
     addRemovals(moved.has(index) ? -1 : old + 1);
     if (old < 0) return void changes.push(wholeCell("added", newer, index));
-    // A change of version gives every cell an id, which would bury all else.
-    const found = cellChanges(older.cells.at(old), cell, oldVersion !== newVersion);
+    const found = cellChanges(older.cells.at(old), cell, ignored);
     if (moved.has(index)) found.unshift({ kind: "moved", old_index: old, summary: `from index ${old}` });
     for (const { kind, ...details } of found) {
       changes.push({ kind, index, id: newer.ids.idOf(index), ...(old !== index && { old_index: old }), ...details });
@@ -91,28 +95,27 @@ function wholeCell(kind: "added" | "removed", notebook: Notebook, index: number)
   };
 }
 
-function cellChanges(older: Cell, newer: Cell, ignoreId: boolean): Change[] {
+function cellChanges(older: Cell, newer: Cell, ignored: ReadonlySet<Aspect | "ids">): Change[] {
   if (older.json.equals(newer.json)) return [];
   const changes: Change[] = [];
   const add = (kind: Change["kind"], summary: string): void => void (summary && changes.push({ kind, summary }));
   if (older.type !== newer.type) add("type", `${clip(older.type, 40)} → ${clip(newer.type, 40)}`);
   if (older.source !== newer.source) changes.push({ kind: "source", diff: unifiedDiff(older.source, newer.source) });
-  add("metadata", describeMembers(older.metadata, newer.metadata));
+  if (!ignored.has("metadata")) add("metadata", describeMembers(older.metadata, newer.metadata));
   add("attachments", describeMembers(older.json.get("attachments"), newer.json.get("attachments")));
 
-  const [before, after] = [older.outputs, newer.outputs];
   const results: string[] = [];
-  if (before.length !== after.length || before.some((output, at) => !isSameOutput(output, after[at]!))) {
+  if (!ignored.has("outputs") && !haveSameOutputs(older, newer)) {
     const [was, is] = [describeOutputs(older), describeOutputs(newer)];
     results.push(was === is ? `${is}, with other content` : `${was} → ${is}`);
   }
-  if (older.executionCount !== newer.executionCount) {
+  if (!ignored.has("counts") && older.executionCount !== newer.executionCount) {
     results.push(`execution_count ${older.executionCount} → ${newer.executionCount}`);
   }
   add("outputs", results.join("; "));
 
   const covered = ["cell_type", "source", "metadata", "attachments", "outputs", "execution_count"];
-  const rest = ({ json }: Cell): Json => json.without(...covered, ...ignoreId ? ["id"] : []);
+  const rest = ({ json }: Cell): Json => json.without(...covered, ...ignored.has("ids") ? ["id"] : []);
   add("other", describeMembers(rest(older), rest(newer)));
   return changes;
 }
@@ -134,18 +137,6 @@ function totalRewrite(older: string, newer: string): StructuredPatchHunk {
 
 function marked(sign: string, source: string): string[] {
   return source === "" ? [] : source.replace(DATA_URI, "$1…").split("\n").map((line) => sign + line);
-}
-
-/** Writers differ in where they cut a text into lines, which is no difference in content. */
-function isSameOutput(older: Json, newer: Json): boolean {
-  const joined = (output: Json): Json => {
-    if (output.get("text")) return output.with("text", readMultiline(output.get("text")));
-    const data = output.get("data");
-    if (data?.kind !== "object") return output;
-    const mimes = [...data.members].filter(([mime]) => !isJsonMime(mime));
-    return output.with("data", mimes.reduce((all, [mime, value]) => all.with(mime, readMultiline(value)), data));
-  };
-  return older.equals(newer) || joined(older).equals(joined(newer));
 }
 
 function describeOutputs(cell: Cell): string {

@@ -20,35 +20,63 @@ export interface Matching {
   readonly oldOf: Int32Array;
   /** The fewest new cells whose moving explains the new order. */
   readonly moved: ReadonlySet<number>;
+  /** False if the two share no id, or if a tool has dealt the ids out anew. A changed id then means nothing. */
+  readonly idsFollowCells: boolean;
 }
 
 /** Unpaired positions in the old and in the new notebook. */
 type Gap = readonly [number[], number[]];
 
+/** Content decides, and an id is a hint: nbstripout numbers the cells anew each time. */
 export function matchCells(older: CellList, newer: CellList): Matching {
   const matcher = new Matcher(older, newer);
-  matcher.pairUnique(idOf);
-  const idsAreComparable = matcher.oldOf.some((old) => old >= 0);
-  matcher.pairUnique(contentOf);
+  matcher.pairUnique(telltaleOf);
+  const idsMayHelp = matcher.idsAgreeWithPairs();
+  const idsFollowCells = idsMayHelp && !hasCountedIds(newer);
+  if (idsFollowCells) matcher.pairUnique(idOf, (a, b) => likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS);
   for (const gap of matcher.gaps()) matcher.pairInOrder(gap);
-  matcher.pairTwins();
+  matcher.pairTwins(telltaleOf);
 
-  const mayPair = (a: Cell, b: Cell): boolean => !(idsAreComparable && idOf(a) && idOf(b) && idOf(a) !== idOf(b));
-  for (const gap of matcher.gaps()) matcher.pairAlike(gap, LEAST_LIKENESS, mayPair);
-  matcher.pairAlike(matcher.unpaired(), LEAST_LIKENESS_IF_MOVED, mayPair);
+  const idsDiffer = (a: Cell, b: Cell): boolean => idsFollowCells && !!idOf(a) && !!idOf(b) && idOf(a) !== idOf(b);
+  for (const gap of matcher.gaps()) {
+    matcher.pairAlike(gap, (a, b) => idsDiffer(a, b) ? LEAST_LIKENESS_IF_MOVED : LEAST_LIKENESS);
+  }
+  matcher.pairAlike(matcher.unpaired(), () => LEAST_LIKENESS_IF_MOVED);
+  if (idsFollowCells) matcher.pairUnique(idOf);
   for (const [olds, news] of matcher.gaps()) {
     // As many cells of the same types at the same place: they were rewritten.
-    const fits = (old: number, at: number): boolean =>
-      older.at(old).type === newer.at(news[at]!).type && mayPair(older.at(old), newer.at(news[at]!));
+    const fits = (old: number, at: number): boolean => {
+      const [a, b] = [older.at(old), newer.at(news[at]!)];
+      return a.type === b.type && !idsDiffer(a, b);
+    };
     if (olds.length === news.length && olds.every(fits)) olds.forEach((old, at) => matcher.pair(old, news[at]!));
   }
+  if (idsMayHelp) matcher.pairUnique(idOf);
+  matcher.pairTwins(contentOf);
   const stayed = new Set(matcher.anchors());
   const { oldOf } = matcher;
-  return { oldOf, moved: new Set([...oldOf.keys()].filter((at) => oldOf[at]! >= 0 && !stayed.has(at))) };
+  const moved = new Set([...oldOf.keys()].filter((at) => oldOf[at]! >= 0 && !stayed.has(at)));
+  return { oldOf, moved, idsFollowCells };
+}
+
+/** Whether two cells are as alike as two versions of one. */
+export function areAlike(a: Cell, b: Cell): boolean {
+  return likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS_IF_MOVED;
 }
 
 function idOf(cell: Cell): string {
   return cell.storedId || cell.colabId;
+}
+
+/** Whether the ids only count the cells, as `0`, `1`, `2` or `cell-1`, `cell-2` do. */
+function hasCountedIds(cells: CellList): boolean {
+  const numberAt = (index: number): number => Number(/\d+$/.exec(cells.idAt(index, "storedId"))?.[0]);
+  return cells.length > 1 && cells.indices().every((index) => numberAt(index) === numberAt(0) + index);
+}
+
+/** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */
+function telltaleOf(cell: Cell): string {
+  return cell.json.transient().get("source")?.isEmpty ?? true ? "" : contentOf(cell);
 }
 
 function contentOf(cell: Cell): string {
@@ -78,13 +106,25 @@ class Matcher {
   }
 
   /** Pairs the cells whose key occurs once on each side. */
-  pairUnique(keyOf: (cell: Cell) => string): void {
+  pairUnique(keyOf: (cell: Cell) => string, mayPair?: (a: Cell, b: Cell) => boolean): void {
     const [olds, news] = this.unpaired();
     const oldsByKey = Map.groupBy(olds, (at) => keyOf(this.older.at(at)));
-    for (const [key, group] of Map.groupBy(news, (at) => keyOf(this.newer.at(at)))) {
-      const partners = oldsByKey.get(key);
-      if (key && group.length === 1 && partners?.length === 1) this.pair(partners[0]!, group[0]!);
+    for (const [key, [now, twin]] of Map.groupBy(news, (at) => keyOf(this.newer.at(at)))) {
+      const [old, oldTwin] = oldsByKey.get(key) ?? [];
+      if (!key || old === undefined || now === undefined || (twin ?? oldTwin) !== undefined) continue;
+      if (mayPair?.(this.older.at(old), this.newer.at(now)) ?? true) this.pair(old, now);
     }
+  }
+
+  /** Whether the two share an id, and no id has passed from a paired cell to another cell. */
+  idsAgreeWithPairs(): boolean {
+    const [olds, news] = [this.older.map(idOf), this.newer.map(idOf)];
+    const shared = new Set(olds).intersection(new Set(news));
+    shared.delete("");
+    return shared.size > 0 && news.every((id, now) => {
+      const oldId = olds[this.oldOf[now]!] ?? id;
+      return oldId === id || !(shared.has(oldId) || shared.has(id));
+    });
   }
 
   /** Pairs identical cells within a gap, keeping their order. */
@@ -99,24 +139,27 @@ class Matcher {
   }
 
   /** Pairs the identical cells that are left, wherever they are. */
-  pairTwins(): void {
+  pairTwins(keyOf: (cell: Cell) => string): void {
     const [olds, news] = this.unpaired();
-    const byContent = Map.groupBy(olds.reverse(), (at) => contentOf(this.older.at(at)));
+    const byContent = Map.groupBy(olds.reverse(), (at) => keyOf(this.older.at(at)));
+    byContent.delete("");
     for (const now of news) {
-      const old = byContent.get(contentOf(this.newer.at(now)))?.pop();
+      const old = byContent.get(keyOf(this.newer.at(now)))?.pop();
       if (old !== undefined) this.pair(old, now);
     }
   }
 
   /** Pairs cells that share enough words, the most alike first. */
-  pairAlike([olds, news]: Gap, least: number, mayPair: (a: Cell, b: Cell) => boolean): void {
+  pairAlike([olds, news]: Gap, leastFor: (a: Cell, b: Cell) => number): void {
     if (olds.length * news.length > this.#comparisonsLeft || olds.length * news.length === 0) return;
     this.#comparisonsLeft -= olds.length * news.length;
-    const oldWords = olds.map((at) => wordsOf(this.older.at(at)));
+    const oldCells = olds.map((at) => this.older.at(at));
+    const oldWords = oldCells.map(wordsOf);
     const candidates = news.flatMap((now) => {
-      const words = wordsOf(this.newer.at(now));
-      return olds.map((old, at) => ({ old, now, score: likeness(oldWords[at]!, words) }))
-        .filter(({ old, score }) => score >= least && mayPair(this.older.at(old), this.newer.at(now)));
+      const cell = this.newer.at(now);
+      const words = wordsOf(cell);
+      return olds.map((old, at) => ({ old, now, score: words.size > 0 ? likeness(oldWords[at]!, words) : 0 }))
+        .filter(({ score }, at) => score >= leastFor(oldCells[at]!, cell));
     });
     for (const { old, now } of candidates.sort((a, b) => b.score - a.score)) {
       if (!this.#isTaken[old] && this.oldOf[now]! < 0) this.pair(old, now);

@@ -1,0 +1,211 @@
+/** The three-way merge of notebooks, by cell. The result is ours, edited: its layout, version and other bytes stay. */
+import { withConflictTags } from "../edit/conflict_tags.ts";
+import { CellMaker } from "../edit/new_cell.ts";
+import { Cell } from "../model/cell.ts";
+import { type BySide, bySide, conflictNumberTag, conflictTag, type Side, SIDES } from "../model/conflicts.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { checkCell, IdRegister } from "../rules/cells.ts";
+import { checkNotebookMetadata } from "../rules/metadata.ts";
+import { checkMember, Site } from "../rules/site.ts";
+import { matchCells, type Matching } from "./match_cells.ts";
+import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cell.ts";
+import { withDistinctIds } from "./merge_ids.ts";
+import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
+import { mergeMembers } from "./merge_metadata.ts";
+import { describeDecisions, type PlacedDecision } from "./merge_notes.ts";
+import { mergeOrder, type OldCell } from "./merge_order.ts";
+
+export interface NotebookVersions extends BySide<Notebook> {
+  /** `Notebook.empty()` if both sides made the notebook anew. */
+  readonly base: Notebook;
+}
+
+export interface Conflict {
+  readonly reason: Dispute["reason"];
+  /** The tag that its cells share. */
+  readonly tag: string;
+  /** Its cells in the merged notebook. */
+  readonly indices: readonly number[];
+}
+
+export interface Merged {
+  /** Ours itself, if theirs brings nothing. Like any edit of version 3, it has yet to be converted. */
+  readonly notebook: Notebook;
+  readonly conflicts: readonly Conflict[];
+  /** A sentence for each kind of choice that was made without a conflict. */
+  readonly notes: readonly string[];
+}
+
+/** A cell of the result. */
+interface Placed {
+  readonly cell: Cell;
+  /** The position of the cell of ours that it is a version of. */
+  readonly home: number | undefined;
+  readonly conflict?: { readonly dispute: Dispute; readonly side: Side } | undefined;
+  readonly decisions?: readonly Decision[];
+}
+
+export function mergeNotebooks(versions: NotebookVersions): Merged {
+  const { ours } = versions;
+  const merger = new CellMerger(versions);
+  const placed = merger.placeAll();
+  const conflicts = numberConflicts(placed);
+
+  const tagged = placed.map(({ cell, conflict }) => {
+    if (!conflict) return cell;
+    const tags = [conflictTag(conflict.side), conflicts.get(conflict.dispute)!.tag];
+    return withConflictTags(cell, tags, new Site(ours.minor));
+  });
+  const homes = placed.map(({ home }) => home === undefined ? undefined : merger.cells.ours[home]);
+  const cells = withDistinctIds(tagged, homes, ours.minor);
+  const refs = cells.map((cell, at) => cell === homes[at] ? ours.cells.refAt(placed[at]!.home!) : cell);
+  const isSame = cells.length === ours.cells.length && cells.every((cell, at) => cell === merger.cells.ours[at]);
+
+  const decisions: PlacedDecision[] = placed.flatMap(({ decisions = [] }, index) =>
+    decisions.map((decision) => ({ decision, index }))
+  );
+  const shell = mergeShells(versions, decisions);
+  return {
+    notebook: isSame && shell === ours.shell ? ours : ours.with(isSame ? undefined : refs, shell),
+    conflicts: [...conflicts.values()],
+    notes: describeDecisions(decisions),
+  };
+}
+
+class CellMerger {
+  readonly cells: Readonly<Record<Side | "base", readonly Cell[]>>;
+  readonly #matchings: BySide<Matching>;
+  /** For each cell of the base, its position on each side, or -1. */
+  readonly #positions: BySide<Int32Array>;
+  readonly #maker: CellMaker;
+  readonly #moves = new Map<number, Dispute>();
+
+  constructor(readonly versions: NotebookVersions) {
+    const { base, ours } = versions;
+    const opened = ({ cells }: Notebook): Cell[] => cells.map((cell) => cell);
+    this.cells = { base: opened(base), ...bySide((side) => opened(versions[side])) };
+    const olds = base.cells.rearranged(this.cells.base);
+    this.#matchings = bySide((side) => matchCells(olds, versions[side].cells.rearranged(this.cells[side])));
+    this.#positions = bySide((side) => {
+      const positions = new Int32Array(olds.length).fill(-1);
+      for (const [now, old] of this.#matchings[side].oldOf.entries()) if (old >= 0) positions[old] = now;
+      return positions;
+    });
+    this.#maker = new CellMaker(ours);
+  }
+
+  placeAll(): Placed[] {
+    const lists = bySide((side) => this.versions[side].cells);
+    return mergeOrder(this.cells.base.length, this.#matchings, (old) => this.#survives(old)).flatMap((step) =>
+      step.kind === "old"
+        ? this.#placeOld(step)
+        : mergeInsertions(step.insertions, lists).flatMap((arrival) => this.#placeNew(arrival))
+    );
+  }
+
+  #keepers(old: number): Side[] {
+    return SIDES.filter((side) => this.#positions[side][old]! >= 0);
+  }
+
+  #survives(old: number): boolean {
+    const keepers = this.#keepers(old);
+    return keepers.length === 2 ||
+      keepers.some((side) => isEdited(this.cells.base[old]!, this.cells[side][this.#positions[side][old]!]!));
+  }
+
+  #placeOld({ position: old, mover }: OldCell): Placed[] {
+    const positions = bySide((side) => this.#positions[side][old]!);
+    const [keeper, second] = this.#keepers(old);
+    if (keeper && !second) return [this.#oneSided(keeper, positions[keeper], { reason: "deleted" })];
+    const merged = this.#merge(this.cells.base[old], positions);
+    if (!mover) return placeMerged(merged, positions.ours);
+
+    const dispute = this.#moves.get(old) ?? { reason: "moved" };
+    this.#moves.set(old, dispute);
+    return [placeVersion(merged, positions.ours, mover, dispute)];
+  }
+
+  #placeNew(arrival: Arrival): Placed[] {
+    if (arrival.kind === "one") return [this.#oneSided(arrival.side, arrival.position, arrival.dispute)];
+    return placeMerged(this.#merge(undefined, arrival.positions), arrival.positions.ours);
+  }
+
+  #oneSided(side: Side, position: number, dispute: Dispute | undefined): Placed {
+    const cell = this.cells[side][position]!;
+    const conflict = dispute && { dispute, side };
+    if (side === "ours") return { cell, home: position, conflict };
+    const { json } = this.#maker.restyle(cell);
+    // Which ids are free is known only when all cells have their places.
+    const restyled = new Cell(json.get("id") ? json.with("id", cell.storedId) : json);
+    return { cell: this.#keptValid(restyled, { theirs: cell }), home: undefined, conflict };
+  }
+
+  #merge(base: Cell | undefined, positions: BySide<number>): MergedCell {
+    const sides = bySide((side) => this.cells[side][positions[side]]!);
+    const merged = mergeCell({ base, ...sides });
+    if (merged.kind !== "clean") {
+      return { ...merged, cells: bySide((side) => this.#keptValid(merged.cells[side], sides)) };
+    }
+    return merged.cell === sides.ours ? merged : { ...merged, cell: this.#keptValid(merged.cell, sides) };
+  }
+
+  /** What is valid in their version of the format, or in a cell of another type, need not be valid here. */
+  #keptValid(cell: Cell, sources: Partial<BySide<Cell>>): Cell {
+    const { ours, theirs } = this.versions;
+    if (ours.minor === theirs.minor && (sources.ours ?? cell).type === sources.theirs?.type) return cell;
+    const hadFaults = SIDES.some((side) => sources[side] && mended(sources[side], this.versions[side].minor));
+    return hadFaults ? cell : mended(cell, ours.minor) ?? cell;
+  }
+}
+
+/** `undefined` if the cell is sound but for its id, which is seen to later. */
+function mended(cell: Cell, minor: number): Cell | undefined {
+  const site = new Site(minor);
+  const json = checkCell(cell.json, site, new IdRegister());
+  const hasFaults = site.problems.some(({ severity, at }) => severity === "error" && at !== "id");
+  if (!hasFaults || !json) return undefined;
+  return cell.become(json.get("id") ? json.with("id", cell.storedId) : json);
+}
+
+function placeMerged(merged: MergedCell, home: number): Placed[] {
+  if (merged.kind === "clean") return [{ cell: merged.cell, home, decisions: merged.decisions }];
+  const dispute = { reason: merged.kind };
+  return SIDES.map((side) => placeVersion(merged, home, side, dispute));
+}
+
+function placeVersion(merged: MergedCell, home: number, side: Side, dispute: Dispute): Placed {
+  const cell = merged.kind === "clean" ? merged.cell : merged.cells[side];
+  const conflict = { dispute, side };
+  if (side === "ours") return { cell, home, conflict, decisions: merged.decisions };
+  return { cell: new Cell(cell.json), home: undefined, conflict };
+}
+
+/** The numbers of conflicts that a side still holds from an earlier merge are not used again. */
+function numberConflicts(placed: readonly Placed[]): Map<Dispute, Conflict> {
+  const conflicts = new Map<Dispute, Conflict & { indices: number[] }>();
+  if (!placed.some(({ conflict }) => conflict)) return conflicts;
+  const taken = new Set(placed.map(({ cell }) => conflictNumberTag(cell)));
+  let number = 0;
+  for (const [index, { conflict }] of placed.entries()) {
+    if (!conflict) continue;
+    const { dispute } = conflict;
+    if (!conflicts.has(dispute)) {
+      do number++; while (taken.has(conflictTag(number)));
+      conflicts.set(dispute, { reason: dispute.reason, tag: conflictTag(number), indices: [] });
+    }
+    conflicts.get(dispute)?.indices.push(index);
+  }
+  return conflicts;
+}
+
+function mergeShells({ base, ours, theirs }: NotebookVersions, decisions: PlacedDecision[]): Notebook["shell"] {
+  const shell = mergeMembers({ base: base.shell, ours: ours.shell, theirs: theirs.shell }, (path) => {
+    decisions.push({ decision: { kind: "metadata", name: path.join(".") }, index: undefined });
+    return "ours";
+  }, { except: ["cells", "nbformat", "nbformat_minor"] });
+  if (shell === ours.shell || ours.minor <= theirs.minor) return shell;
+  // Our later version has rules for keys that theirs leaves free.
+  const site = new Site(ours.minor);
+  const checked = checkMember(shell, "metadata", site, checkNotebookMetadata);
+  return site.problems.some(({ severity }) => severity === "error") ? checked : shell;
+}

@@ -13,6 +13,8 @@ export interface Client {
   readonly refusesSpaces?: boolean;
   readonly tools?: string;
   readonly nextStep: string;
+  /** How to let writes through where nobody can approve them. That is the user's choice, so setup only tells of it. */
+  readonly approval?: string;
 }
 
 export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
@@ -47,12 +49,21 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
   ["gemini", {
     file: ".gemini/settings.json",
     key: "mcpServers",
-    nextStep: "Start gemini in this folder. /mcp shows the state of notebook-edit.",
+    nextStep: "Start gemini in this folder and trust the folder when it asks; until then it ignores the entry. " +
+      "/mcp shows the state of notebook-edit.",
+    approval: 'gemini -p cannot ask for approval, so there the tools work only if you add "trust": true to the entry.',
   }],
-  ["codex", { pasteInto: ".codex/config.toml", key: "mcp_servers", isToml: true, nextStep: "Then restart Codex." }],
+  ["codex", {
+    pasteInto: ".codex/config.toml",
+    key: "mcp_servers",
+    isToml: true,
+    nextStep: "Start codex in this folder and trust the folder when it asks; until then it ignores the entry.",
+    approval: "codex exec cannot ask for approval, so there it cancels edits unless you add " +
+      'default_tools_approval_mode = "approve" to the entry.',
+  }],
   ["claude-desktop", {
     pasteInto: "claude_desktop_config.json (Settings > Developer > Edit Config)",
     key: "mcpServers",
-    nextStep: "Then restart Claude Desktop.",
+    nextStep: "Restart Claude Desktop.",
   }],
 ]);

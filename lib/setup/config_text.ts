@@ -11,7 +11,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { NbEditError } from "../base/error.ts";
+import { unusable } from "./project_file.ts";
 
 /**
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
@@ -64,11 +64,4 @@ export function withEntry(
   if (!oldNode) set([key, name], entry);
   else for (const [member, value] of Object.entries(entry)) set([key, name, member], value);
   return bom + result;
-}
-
-export function unusable(file: string, reason: string): NbEditError {
-  return new NbEditError(
-    "bad_config",
-    `${file} was left alone, because ${reason}. Correct it and run setup again, or add --print and paste the entry.`,
-  );
 }

@@ -1,30 +1,32 @@
-/** `nb-edit setup CLIENT`: adds our server to a client's config. */
-import { isUtf8 } from "node:buffer";
-import { dirname, resolve } from "node:path";
-import { Content } from "../base/content.ts";
-import { badArgument, NbEditError } from "../base/error.ts";
-import { createFile, replaceFile } from "../store/commit.ts";
-import { IS_WINDOWS, lstatIfPresent } from "../store/files.ts";
-import { withLock } from "../store/lock.ts";
-import { Reach } from "../store/paths.ts";
-import { Snapshot } from "../store/snapshot.ts";
-import { explain } from "../store/system_errors.ts";
+/** `nb-edit setup`: adds our server to a client's config, or writes the skill. */
+import { resolve } from "node:path";
+import { badArgument } from "../base/error.ts";
+import { IS_WINDOWS } from "../store/files.ts";
+import { isInside, Reach } from "../store/paths.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
-import { currentLaunch, type Launch } from "./launch.ts";
+import { type Choices, type Entry, entryFor, printed, withEarlierChoices } from "./entry.ts";
+import { lastingFolder } from "./lasting.ts";
+import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
+import { changeText } from "./project_file.ts";
+import { renewedSkill, SKILL_FILE, skillText } from "./skill.ts";
 
-export interface SetupRequest {
+/** Without roots, the working directory is the project's folder. */
+export interface SetupRequest extends Choices {
   readonly client: string | undefined;
   readonly help: boolean;
   readonly print: boolean;
-  /** The first is the project's folder; without any, the working directory is. */
-  readonly roots: readonly string[];
-  /** Global flags for the entry, with their values. */
-  readonly flags: ReadonlyMap<string, string | undefined>;
 }
 
-const HELP = `Usage: nb-edit setup CLIENT [--print] [FLAGS]
+export interface SetupResult {
+  /** What `--print` asked for. */
+  readonly entry?: string;
+  /** For the user. */
+  readonly message: string;
+}
+
+const HELP = `Usage: nb-edit setup CLIENT|skill|git [--print] [FLAGS]
 
 Adds nb-edit to the MCP config of the project in this folder, or in the first --root. Other entries and
 comments stay. --print only shows the entry. The flags of nb-edit --help go into the entry.
@@ -32,80 +34,83 @@ comments stay. --print only shows the entry. The flags of nb-edit --help go into
 Clients:
 ${[...CLIENTS].map(([name, { file }]) => `  ${name.padEnd(16)}${file ?? "with --print only"}`).join("\n")}
 
+Others:
+  skill           ${SKILL_FILE}, for agents that work in a shell
+  git             Diffs and merges of notebooks; see nb-edit setup git --help
+
 Example:
   nb-edit setup trae`;
 
-export async function setup(request: SetupRequest): Promise<{ entry?: string; message: string }> {
+export async function setup(request: SetupRequest): Promise<SetupResult> {
   if (request.help) return { message: HELP };
-  const client = clientOf(request);
-  let file = "the config";
-  try {
-    const reach = new Reach(request.roots);
-    const roots = [reach.resolve("."), ...request.roots.slice(1).map((root) => resolve(root))];
-    const launch = currentLaunch();
-    const entry = entryFor(client, launch, roots, request.flags);
-    const caution = client.refusesSpaces && /\s/.test(entry.command) ? [spaceAdvice(entry.command)] : [];
-    if (request.print) {
-      const where = `Put this into ${client.file ?? client.pasteInto}.`;
-      return { entry: printed(client, entry), message: [...caution, `${where} ${client.nextStep}`].join("\n") };
-    }
-    file = new Reach([]).resolve(resolve(roots[0]!, client.file!));
-    let kept: string[] = [];
-    const entryAfter = (oldArgs: readonly string[]): Launch => {
-      const old = choicesIn(oldArgs);
-      const allRoots = roots.length > 1 ? roots : [...roots, ...old.roots.slice(1)];
-      const renewed = entryFor(client, launch, allRoots, new Map([...old.flags, ...request.flags]));
-      if (renewed.args.join() !== entry.args.join()) {
-        kept = [
-          `It keeps the flags that it had, which you can remove there: ${
-            renewed.args.slice(launch.args.length).join(" ")
-          }`,
-        ];
-      }
-      return renewed;
-    };
-    const outcome = await update(file, client.key, entryAfter);
-    return { message: [outcome, ...kept, ...caution, `Next: ${client.nextStep}`].join("\n") };
-  } catch (error) {
-    if (error instanceof NbEditError) throw error;
-    const { code, message } = explain(error, `write ${file}`);
-    throw new NbEditError(code, message);
-  }
-}
-
-export function entryFor(
-  client: Client,
-  { command, args }: Launch,
-  roots: readonly string[],
-  given: SetupRequest["flags"],
-): Launch & { type?: string } {
-  const flags = new Map([["--format", "text"], ...client.tools ? [["--tools", client.tools] as const] : [], ...given]);
-  return {
-    ...(client.needsType && { type: "stdio" }),
-    command,
-    args: [
-      ...args,
-      ...roots.flatMap((root, at) => ["--root", at === 0 && client.knowsWorkspace ? "${workspaceFolder}" : root]),
-      ...[...flags].flat().filter((word) => word !== undefined),
-    ],
+  const client = request.client === "skill" ? undefined : clientOf(request);
+  const project = new Reach(request.roots).resolve(".");
+  const launch = currentLaunch();
+  const job: Job = {
+    launch,
+    print: request.print,
+    choices: { roots: [project, ...request.roots.slice(1).map((root) => resolve(root))], flags: request.flags },
+    inProject: (file) => new Reach([]).resolve(resolve(project, file)),
   };
+  const { entry, lines } = await (client ? setUpClient(client, job) : setUpSkill(job));
+  return { entry, message: [...lines, ...notesOn(launch)].join("\n") };
 }
 
-/** What the user chose for an earlier entry. Running setup again must not lift --read-only. */
-function choicesIn(args: readonly string[]): Pick<SetupRequest, "roots" | "flags"> {
-  const words = args.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  const flags = new Map<string, string | undefined>();
-  words.forEach((word, at) => {
-    if (/^--(read-only|no-backup|no-history)$/.test(word) && words[at + 1] !== "false") flags.set(word, undefined);
-    else if (/^--(format|tools)$/.test(word) && words[at + 1]) flags.set(word, words[at + 1]);
-  });
-  return { roots: words.filter((_, at) => words[at - 1] === "--root"), flags };
+interface Job {
+  readonly launch: Launch;
+  readonly print: boolean;
+  readonly choices: Choices;
+  /** The real path of one of the project's files. */
+  readonly inProject: (file: string) => string;
+}
+
+interface Outcome {
+  readonly entry?: string;
+  readonly lines: readonly string[];
+}
+
+async function setUpClient(client: Client, { launch, print, choices, inProject }: Job): Promise<Outcome> {
+  const fresh = entryFor(client, launch, choices);
+  const caution = client.refusesSpaces && /\s/.test(fresh.command) ? [spaceAdvice(fresh.command)] : [];
+  const steps = [`Next: ${client.nextStep}`, ...client.approval ? [client.approval] : []];
+  if (print || !client.file) {
+    const where = `Put this into ${client.file ?? client.pasteInto}.`;
+    return { entry: printed(client, fresh), lines: [...caution, where, ...steps] };
+  }
+
+  // No other command needs its parser.
+  const { withEntry } = await import("./config_text.ts");
+  const file = inProject(client.file);
+  let entry = fresh;
+  const entryAfter = (earlierArgs: readonly string[]): Entry => {
+    entry = entryFor(client, launch, withEarlierChoices(choices, earlierArgs));
+    return entry;
+  };
+  const outcome = await changeText(file, (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file))
+    ? `Wrote the server ${SERVER_NAME} to ${file}.`
+    : `${file} already has ${SERVER_NAME}. Nothing was changed.`;
+  const kept = entry.args.join() === fresh.args.join() ? [] : [
+    `It keeps the flags that it had, which you can remove there: ${entry.args.slice(launch.args.length).join(" ")}`,
+  ];
+  return { lines: [outcome, ...kept, ...caution, ...steps] };
+}
+
+async function setUpSkill({ launch, print, choices, inProject }: Job): Promise<Outcome> {
+  const text = skillText(launch, choices.flags);
+  if (print) {
+    return { entry: text.trimEnd(), lines: [`Put this into ${SKILL_FILE}, or where your agent keeps skills.`] };
+  }
+  const file = inProject(SKILL_FILE);
+  const outcome = await changeText(file, (stored) => renewedSkill(stored, text, file))
+    ? `Wrote ${file}.`
+    : `${file} is up to date. Nothing was changed.`;
+  return { lines: [outcome, "Next: Start Gemini CLI or Codex in this folder, and trust the folder when it asks."] };
 }
 
 function clientOf({ client: name, print }: SetupRequest): Client {
   const client = CLIENTS.get(name ?? "");
-  const names = [...CLIENTS.keys()];
   if (!client) {
+    const names = [...CLIENTS.keys(), "skill", "git"];
     const found = name === undefined ? "No client was named." : `Unknown client ${JSON.stringify(name)}.`;
     throw badArgument(`${found}${didYouMean(name ?? "", names)} Use one of: ${names.join(", ")}.`);
   }
@@ -113,32 +118,19 @@ function clientOf({ client: name, print }: SetupRequest): Client {
   throw badArgument(`setup does not write ${name}'s config. Run: nb-edit setup ${name} --print`);
 }
 
-/** A JSON string is a TOML string too, except that TOML wants DEL escaped. */
-function printed({ key, isToml }: Client, entry: Launch): string {
-  if (!isToml) return JSON.stringify({ [key]: { [SERVER_NAME]: entry } }, null, 2);
-  const spell = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
-  return `[${key}.${SERVER_NAME}]\ncommand = ${spell(entry.command)}\nargs = [${entry.args.map(spell).join(", ")}]`;
-}
-
 function spaceAdvice(command: string): string {
   const folder = IS_WINDOWS ? "C:\\tools" : "/usr/local/bin";
   return `Warning: Trae refuses a command with a space in it, and this one has one: ${command}\n` +
-    `Move or copy that program to a folder without spaces, such as ${folder}, and run setup again from there.`;
+    `Move or copy that program to a folder without spaces, such as ${folder}, and put its new path into the entry.`;
 }
 
-/** Returns what happened, in words. */
-async function update(file: string, key: string, entryAfter: (oldArgs: readonly string[]) => Launch): Promise<string> {
-  // No other command needs its parser.
-  const { unusable, withEntry } = await import("./config_text.ts");
-  Deno.mkdirSync(dirname(file), { recursive: true });
-  return await withLock(file, async () => {
-    const old = lstatIfPresent(file) && Snapshot.read(file, { toWrite: true });
-    if (old && !isUtf8(old.bytes)) throw unusable(file, "it is not UTF-8");
-    const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(old?.bytes);
-    const after = withEntry(before, key, SERVER_NAME, entryAfter, file);
-    if (after === before) return `${file} already has ${SERVER_NAME}. Nothing was changed.`;
-    const content = Content.of(new TextEncoder().encode(after));
-    await (old ? replaceFile(old, content, { backup: false }) : createFile(file, content));
-    return `Wrote the server ${SERVER_NAME} to ${file}.`;
-  });
+/** What the user would not expect of the way in which the program is started. */
+function notesOn({ command, args }: Launch): string[] {
+  const notes = [];
+  const folder = lastingFolder();
+  if ([command, ...args.slice(-1)].some((path) => isInside(folder, path, IS_WINDOWS))) {
+    notes.push(`It starts a copy of the program in ${folder}, which outlives npm's cache. Run setup again to update.`);
+  }
+  if (areSharesChosen()) notes.push("It has all of Deno's permissions, which network shares take.");
+  return notes;
 }

@@ -8,6 +8,7 @@ import type { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { type Digest, digestOf } from "./digest.ts";
 import { attempt, helperPath, IS_WINDOWS, lstatIfPresent, retryWhileBusy, writeAll } from "./files.ts";
+import { checkNewPath } from "./misspelt_paths.ts";
 import { inChunks, type Pieces } from "./pieces.ts";
 import { checkSize, type Snapshot } from "./snapshot.ts";
 import { changedOnDisk, explain } from "./system_errors.ts";
@@ -71,8 +72,9 @@ export async function createFile(path: string, content: Content): Promise<Digest
   });
 }
 
+/** Refuses a name that is taken, or that is a Windows path on another system. */
 export function checkNameFree(path: string): void {
-  if (!attempt(() => Deno.lstatSync(path))) return;
+  if (!attempt(() => Deno.lstatSync(path))) return checkNewPath(path);
   throw new NbEditError(
     "already_exists",
     `${path} already exists and is never overwritten. Edit it, or use a new name.`,

@@ -2,9 +2,12 @@
 import * as nodePath from "node:path";
 import { NbEditError } from "../base/error.ts";
 import { IS_WINDOWS } from "./files.ts";
+import { misspelling } from "./misspelt_paths.ts";
 import { explain } from "./system_errors.ts";
 
 const SKIPPED_FOLDERS = new Set([".ipynb_checkpoints", ".git", "node_modules"]);
+/** Folders whose notebooks belong to a tool or to an installed package. */
+const FOREIGN_FOLDER = /^(\.|(site|dist)-packages$|node_modules$)/;
 
 export interface Platform {
   readonly windows: boolean;
@@ -50,7 +53,13 @@ export function isNotebookName(path: string): boolean {
 export interface Found {
   /** The given folder plus the way from there, so it works as a path in the next call. */
   readonly path: string;
+  readonly real: string;
   readonly error?: NbEditError;
+}
+
+export interface WalkOptions {
+  /** Stay out of hidden folders, installed packages, and links that lead there or out of the folder. */
+  readonly ownOnly?: boolean;
 }
 
 /** The folders that calls may reach: all, unless roots are given. */
@@ -59,16 +68,22 @@ export class Reach {
 
   constructor(roots: readonly string[]) {
     this.#roots = roots.map((root) => {
-      const path = realPath(absolutePath(root));
-      if (isFolder(path)) return path;
-      throw new NbEditError("bad_root", `--root ${root} is not a folder. Give one that exists.`);
+      const { path, isDeadEnd } = follow(absolutePath(root));
+      if (!isDeadEnd && isFolder(path)) return path;
+      throw new NbEditError(
+        "bad_root",
+        `--root ${root} is not a folder. ${misspelling(path) ?? "Give one that exists."}`,
+      );
     });
   }
 
   /** The real path, whether or not a file is there yet. Refuses one outside the roots. */
   resolve(given: string): string {
-    const path = realPath(absolutePath(given, this.#roots[0]));
-    if (this.#allows(path)) return path;
+    const { path, isDeadEnd } = follow(absolutePath(given, this.#roots[0]));
+    if (this.#allows(path)) {
+      if (!isDeadEnd) return path;
+      throw new NbEditError("not_found", `Folder not found: ${path}, so ${given} leads nowhere. Check the path.`);
+    }
     throw new NbEditError(
       "outside_root",
       `${given} is outside the allowed folders (--root ${this.#roots.join(", ")}), links resolved. ` +
@@ -77,17 +92,21 @@ export class Reach {
   }
 
   /** Every notebook below a folder, once, in order of name. */
-  *notebooksIn(given: string): Generator<Found> {
-    yield* this.#walk(this.resolve(given), toNativePath(given, THIS_PLATFORM), new Set());
+  *notebooksIn(given: string, { ownOnly = false }: WalkOptions = {}): Generator<Found> {
+    const top = this.resolve(given);
+    const isOwn = (folder: string): boolean =>
+      isInside(top, folder, IS_WINDOWS) &&
+      !nodePath.relative(top, folder).split(nodePath.sep).some((name) => FOREIGN_FOLDER.test(name));
+    yield* this.#walk(top, toNativePath(given, THIS_PLATFORM), new Set(), ownOnly ? isOwn : () => true);
   }
 
-  *#walk(folder: string, shown: string, seen: Set<string>): Generator<Found> {
+  *#walk(folder: string, shown: string, seen: Set<string>, mayEnter: (folder: string) => boolean): Generator<Found> {
     seen.add(folder);
     let entries: Deno.DirEntry[];
     try {
       entries = [...Deno.readDirSync(folder)];
     } catch (error) {
-      return yield { path: shown, error: explain(error, "list this folder") };
+      return yield { path: shown, real: folder, error: explain(error, "list this folder") };
     }
     // Links come last, so that a notebook is known by its own name rather than by a link's beside it.
     entries.sort((a, b) => Number(a.isSymlink) - Number(b.isSymlink) || (a.name < b.name ? -1 : 1));
@@ -95,10 +114,11 @@ export class Reach {
       if (SKIPPED_FOLDERS.has(name)) continue;
       const real = isSymlink ? realPath(nodePath.join(folder, name)) : nodePath.join(folder, name);
       if (seen.has(real) || (isSymlink && !this.#allows(real))) continue;
-      if (isDirectory || (isSymlink && isFolder(real))) yield* this.#walk(real, nodePath.join(shown, name), seen);
-      else if (isNotebookName(name)) {
+      if (isDirectory || (isSymlink && isFolder(real))) {
+        if (mayEnter(real)) yield* this.#walk(real, pathBelow(shown, name), seen, mayEnter);
+      } else if (isNotebookName(name) && (!isSymlink || mayEnter(nodePath.dirname(real)))) {
         seen.add(real);
-        yield { path: nodePath.join(shown, name) };
+        yield { path: pathBelow(shown, name), real };
       }
     }
   }
@@ -116,16 +136,45 @@ export function isFolder(path: string): boolean {
   }
 }
 
+/** Like `join`, which would shorten `link/..` to the wrong folder. */
+export function pathBelow(folder: string, name: string): string {
+  return goesUp(folder) ? `${folder.replace(/\/+$/, "")}/${name}` : nodePath.join(folder, name);
+}
+
+/** Whether the system has to be asked what the path means. Windows itself shortens `..` before it looks at the disk. */
+function goesUp(path: string): boolean {
+  return !IS_WINDOWS && /(^|\/)\.\.(\/|$)/.test(path);
+}
+
+/** Keeps each `..` that depends on links. */
 function absolutePath(given: string, base?: string): string {
   try {
     if (given.includes("\0") || given.length > 4096) throw new Error("it holds a NUL or is over 4,096 characters");
     const path = toNativePath(given, THIS_PLATFORM);
+    if (goesUp(path)) return nodePath.isAbsolute(path) ? path : `${base ?? Deno.cwd()}/${path}`;
     // Left to find the working folder itself, `resolve` loads all of `node:process`, a tenth of a command's time.
     return nodePath.resolve(base ?? (nodePath.isAbsolute(path) ? "" : Deno.cwd()), path);
   } catch (error) {
     if (error instanceof NbEditError) throw error;
     throw new NbEditError("bad_path", `Cannot use this path: ${(error as Error).message}. Give a plain file path.`);
   }
+}
+
+/**
+ * The real path of what the system would open: `..` leads to the parent of where a link points. The runtime shortens
+ * it instead, so it is followed here. A dead end is a `..` after what is no folder, and `path` is then that name.
+ */
+function follow(absolute: string): { readonly path: string; readonly isDeadEnd: boolean } {
+  if (!goesUp(absolute)) return { path: realPath(absolute), isDeadEnd: false };
+  let path = "/";
+  for (const name of absolute.split("/")) {
+    if (name === "..") {
+      path = realPath(path);
+      if (!isFolder(path)) return { path, isDeadEnd: true };
+    }
+    path = nodePath.join(path, name);
+  }
+  return { path: realPath(path), isDeadEnd: false };
 }
 
 /** Resolves the links in as much of the path as can be resolved. Using the rest fails with its own cause. */

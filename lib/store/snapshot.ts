@@ -4,6 +4,7 @@ import { NbEditError } from "../base/error.ts";
 import { say, toolCall } from "../base/words.ts";
 import { type Digest, digestOf } from "./digest.ts";
 import { attempt, isSameFile, lstatIfPresent, readInto } from "./files.ts";
+import { misspelling } from "./misspelt_paths.ts";
 import { changedOnDisk, explain } from "./system_errors.ts";
 
 export const MAX_FILE_BYTES = 2 ** 30;
@@ -94,7 +95,7 @@ export function checkFile(path: string, toWrite: boolean): void {
     const wayOn = attempt(() => Deno.lstatSync(path + ".ipynb"))
       ? "Add .ipynb to the name."
       : say`Check the path (an absolute one is safest), or make it with ${toolCall("create_notebook")}.`;
-    throw new NbEditError("not_found", `File not found: ${path}.`, { remedy: wayOn });
+    throw new NbEditError("not_found", `File not found: ${path}.`, { remedy: misspelling(path) ?? wayOn });
   }
   if (!info.isFile) {
     const found = info.isDirectory ? "a folder" : "a pipe, socket or device";

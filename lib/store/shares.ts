@@ -30,6 +30,7 @@ export function shareRefusal(error: unknown, doing: string): NbEditError | undef
 
 /** Throws if `path` is on a share that is closed to us, which would otherwise pass for a path with nothing there. */
 export function checkShareOpen(path: string): void {
+  if (!IS_WINDOWS) return;
   try {
     Deno.statSync(path);
   } catch (error) {

@@ -5,6 +5,7 @@ import { say, toolCall } from "../base/words.ts";
 import { clip, listSome } from "./excerpts.ts";
 import { offsetsWithCr, toLf, withLineEndsOf } from "./line_ends.ts";
 import { countNewlines } from "./lines.ts";
+import { describeNearMiss, findNearMiss } from "./near_miss.ts";
 import type { Replacement } from "./replacement.ts";
 
 const MOST_MATCHES_COUNTED = 100;
@@ -38,6 +39,10 @@ export function patchReplacement(source: string, old: string, text: string, labe
 }
 
 function notFound(source: string, old: string, label: string): NbEditError {
+  const finding = `old was not found in ${label}.`;
+  const nearMiss = findNearMiss([source], old);
+  if (nearMiss) return new NbEditError("text_not_found", finding, { remedy: describeNearMiss(nearMiss, "the cell") });
+
   const lines = source.split("\n", MOST_LINES_COMPARED);
   // The line of `old` that is at fault says most; if each is there, only their order or spacing is wrong.
   const wanted = old.split("\n", 200).filter((line) => line.trim() !== "");
@@ -48,7 +53,7 @@ function notFound(source: string, old: string, label: string): NbEditError {
   const remedy = shown
     ? `Nearest lines:\n${shown}\nCopy the text exactly, spaces included.`
     : say`It is blank; use ${toolCall("edit_cell")}.`;
-  return new NbEditError("text_not_found", `old was not found in ${label}.`, { remedy });
+  return new NbEditError("text_not_found", finding, { remedy });
 }
 
 /** The edit distance, with what a longer line has in excess counted only lightly: `wanted` may be a part of it. */

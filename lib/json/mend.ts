@@ -21,8 +21,19 @@ import {
   skipWord,
   SPACE,
 } from "./bytes.ts";
+import { parse } from "./parse.ts";
+import { JsonSyntaxError } from "./scan.ts";
 
-export type Slip = "trailing_comma" | "missing_comma" | "control_character" | "stray_bracket";
+export type Slip =
+  | "trailing_comma"
+  | "missing_comma"
+  | "control_character"
+  | "stray_bracket"
+  | "trailing_nul"
+  | "repeated_document";
+
+/** A crash leaves NUL bytes where the disk had made room, and DOS tools end a file with 0x1A. */
+const FILLERS: readonly (number | undefined)[] = [0x00, 0x1a];
 
 /** Puts `text` in place of `length` bytes at `offset`. */
 export interface Splice {
@@ -41,14 +52,12 @@ export function findSlips(bytes: Uint8Array): Splice[] {
   let previous: Token | undefined;
   let previousEnd = 0;
   let commaFollowsValue = false;
-  for (let at = skipSpace(bytes, bomLength(bytes)); at < bytes.length; at = skipSpace(bytes, previousEnd)) {
+  const start = skipSpace(bytes, bomLength(bytes));
+  for (let at = start; at < bytes.length; at = skipSpace(bytes, previousEnd)) {
     const token = tokenOf(bytes[at]!);
     const end = token === "string" ? skipString(bytes, at) : token === "word" ? skipWord(bytes, at) : at + 1;
     const followsValue = previous === "close" || previous === "string" || previous === "word";
-    if (depth === 0 && previous) {
-      if (token !== "close") break;
-      splices.push({ slip: "stray_bracket", offset: at, length: 1, text: "" });
-    } else if (token === "close") {
+    if (token === "close") {
       depth--;
       if (previous === "comma" && commaFollowsValue) {
         splices.push({ slip: "trailing_comma", offset: previousEnd - 1, length: 1, text: "" });
@@ -63,8 +72,45 @@ export function findSlips(bytes: Uint8Array): Splice[] {
     }
     previous = token;
     previousEnd = end;
+    if (depth === 0) return splices.concat(findSurplus(bytes, start, end));
   }
   return splices;
+}
+
+/** The splices that remove what follows the document from `start` to `end`, as far as that holds nothing new. */
+function findSurplus(bytes: Uint8Array, start: number, end: number): Splice[] {
+  const splices: Splice[] = [];
+  for (let offset = skipSpace(bytes, end); offset < bytes.length;) {
+    const surplus = surplusAt(bytes.subarray(offset), bytes.subarray(start, end));
+    if (!surplus) break;
+    splices.push({ ...surplus, offset, text: "" });
+    offset = skipSpace(bytes, offset + surplus.length);
+  }
+  return splices;
+}
+
+function surplusAt(rest: Uint8Array, document: Uint8Array): { slip: Slip; length: number } | undefined {
+  if (tokenOf(rest[0]!) === "close") return { slip: "stray_bracket", length: 1 };
+  let length = 0;
+  while (FILLERS.includes(rest[length])) length = skipSpace(rest, length + 1);
+  if (length > 0) return { slip: "trailing_nul", length };
+
+  const copyStart = bomLength(rest);
+  const copyEnd = copyStart + document.length;
+  if (Buffer.compare(rest.subarray(copyStart, copyEnd), document) === 0) {
+    return { slip: "repeated_document", length: skipSpace(rest, copyEnd) };
+  }
+  return meansTheSame(rest, document) ? { slip: "repeated_document", length: rest.length } : undefined;
+}
+
+/** A second writer may have spelt the same document its own way. */
+function meansTheSame(one: Uint8Array, other: Uint8Array): boolean {
+  try {
+    return parse(one).equals(parse(other));
+  } catch (error) {
+    if (error instanceof JsonSyntaxError) return false;
+    throw error;
+  }
 }
 
 export function applySplices(bytes: Uint8Array, splices: readonly Splice[]): Uint8Array {

@@ -1,6 +1,6 @@
 /** Names the cause when bytes are not JSON. */
 import { NbEditError } from "../../base/error.ts";
-import { say, toolCall } from "../../base/words.ts";
+import { argument, say, toolCall } from "../../base/words.ts";
 import { bomLength, decode, LF, locate, skipSpace } from "../../json/bytes.ts";
 import { type JsonSyntaxError, MAX_DEPTH } from "../../json/scan.ts";
 import { quote } from "../../text/excerpts.ts";
@@ -32,11 +32,12 @@ export function notJson(bytes: Uint8Array, error: JsonSyntaxError): NbEditError 
   const marker = findConflictMarker(bytes);
   if (marker !== undefined) {
     const { line } = locate(bytes, marker);
+    const [theirs, both] = [argument("conflicts", "theirs"), argument("conflicts", "both")];
     return new NbEditError(
       "conflict_markers",
       `This file has git conflict markers, the first on line ${line}.`,
       {
-        remedy: say`Run ${toolCall("repair_notebook", { conflicts: "ours" })}, "theirs" or "both".`,
+        remedy: say`Run ${toolCall("repair_notebook", { conflicts: "ours" })}, ${theirs} or ${both}.`,
         place: { line },
       },
     );
@@ -71,7 +72,8 @@ function syntaxFault(bytes: Uint8Array, { fault, message, offset, path }: JsonSy
         "extra_data",
         `This file has extra data after the end of its JSON, at ${where}, ${near}.`,
         {
-          remedy: say`${repair} removes stray closing brackets; anything else needs a text editor.`,
+          remedy:
+            say`${repair} removes stray closing brackets, NUL bytes and a second copy of the notebook; anything else needs a text editor.`,
           place,
         },
       );

@@ -1,4 +1,5 @@
 import { NbEditError } from "../../base/error.ts";
+import { say, toolCall } from "../../base/words.ts";
 import type { Json } from "../../json/value.ts";
 import { clip, listSome } from "../../text/excerpts.ts";
 
@@ -14,21 +15,24 @@ export function versionNumber(value: Json | undefined): number | undefined {
 /** Which of the two layouts we know the root has. Refuses what is no notebook, or one of another version. */
 export function majorVersion(root: Json): 3 | 4 {
   const declared = versionNumber(root.get("nbformat"));
+  const cells = root.get("cells");
+  const ifMislabelled = cells?.kind === "list"
+    ? say`If only the number is wrong, ${toolCall("repair_notebook")} corrects it. `
+    : "";
   if (declared !== undefined && declared > 4) {
     throw new NbEditError(
       "future_version",
-      `This notebook has format version ${declared}, from the future: only versions 3 and 4 are known. ` +
-        "Look for a newer nb-edit.",
+      `This notebook has format version ${declared}, from the future: only versions 3 and 4 are known.`,
+      { remedy: [ifMislabelled, "Look for a newer nb-edit to open a true one."] },
     );
   }
   if (declared !== undefined && declared < 3) {
     throw new NbEditError(
       "unsupported_version",
-      `This notebook has format version ${declared}, which is too old. ` +
-        "Convert it first: jupyter nbconvert --to notebook FILE.",
+      `This notebook has format version ${declared}, which is too old.`,
+      { remedy: [ifMislabelled, "Convert an old one first: jupyter nbconvert --to notebook FILE."] },
     );
   }
-  const cells = root.get("cells");
   if (cells?.kind === "list") return 4;
   if (!cells && (root.get("worksheets") || declared === 3)) return 3;
   if (declared === 4 && (!cells || cells.isEmpty)) return 4;

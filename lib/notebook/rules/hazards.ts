@@ -7,6 +7,7 @@ import { endsLine } from "../../text/lines.ts";
 import { missingAttachments } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
+import { isSplitIntoCharacters } from "./characters.ts";
 import type { Site } from "./site.ts";
 
 export function checkHazards(notebook: Notebook, site: Site): void {
@@ -53,7 +54,7 @@ function checkLineEnds(cell: Cell, site: Site): void {
   const at = lines.findIndex((line, at) =>
     at < last && line !== "" && !endsLine(line) && !/^[\r\n]/.test(lines[at + 1]!)
   );
-  if (at < 0) return;
+  if (at < 0 || isSplitIntoCharacters(cell.json.get("source"))) return;
   site.in("source").in(at).report(
     "warning",
     "missing_newline",

@@ -1,5 +1,6 @@
 import type { Json } from "../../json/value.ts";
 import { checkCell, IdRegister } from "./cells.ts";
+import { checkCharacters } from "./characters.ts";
 import { LIST, METADATA, required, wholeNumber } from "./fields.ts";
 import { checkNotebookMetadata } from "./metadata.ts";
 import { checkFields, checkMetadata, checkNoOtherKeys, type Fields, type Site, type Strays } from "./site.ts";
@@ -27,7 +28,9 @@ export function checkRoot(stored: Json, site: Site): Json {
     "cells",
     cells.map((cell, index) => {
       const copy = cell.transient();
-      const checked = checkCell(copy, site.inCell(index), ids);
+      const here = site.inCell(index);
+      const valid = checkCell(copy, here, ids);
+      const checked = valid && checkCharacters(valid, here);
       return checked === copy ? cell : checked;
     }),
   );

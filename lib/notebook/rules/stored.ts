@@ -1,8 +1,9 @@
 import type { Json } from "../../json/value.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { missingInVersion3 } from "../model/version3.ts";
+import { checkLanguage } from "./language.ts";
 import { checkRoot } from "./root.ts";
-import { type Problem, Site } from "./site.ts";
+import { checkMember, type Problem, Site } from "./site.ts";
 
 export const CONVERTED = "converted it to version 4.5";
 
@@ -19,7 +20,7 @@ export function checkStored(notebook: Notebook): { problems: Problem[]; root: Js
     site.report("warning", "old_version", "has format version 3. The first edit converts it to 4.5.", CONVERTED);
     for (const key of missingInVersion3(stored)) site.in(key).report("error", "missing_key", "is missing.", CONVERTED);
   }
-  const root = checkRoot(notebook.root, site);
+  const root = checkMember(checkRoot(notebook.root, site), "metadata", site, checkLanguage);
   // Version 3 has no ids, so none is missing from it.
   return { problems: site.problems.filter(({ code }) => !isVersion3 || code !== "missing_id"), root };
 }

@@ -1,3 +1,5 @@
+import { NbEditError } from "../base/error.ts";
+
 /** Puts `text` in place of the UTF-16 units from `start` to `end`. */
 export interface Replacement {
   readonly start: number;
@@ -26,4 +28,11 @@ export function sharedEnds(a: string, b: string): { head: number; tail: number }
   while (tail < most - head && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   if ((a.charCodeAt(a.length - tail) & 0xfc00) === 0xdc00) tail--;
   return { head, tail };
+}
+
+export function loneSurrogate(): NbEditError {
+  return new NbEditError(
+    "lone_surrogate",
+    "The edit would leave half of a character (a lone surrogate), which Jupyter cannot save. Match whole characters.",
+  );
 }

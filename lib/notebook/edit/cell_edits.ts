@@ -1,10 +1,11 @@
 /** Changes to one cell. Each returns the same cell if there is nothing to change. */
 import { NbEditError } from "../../base/error.ts";
-import { say, toolCall } from "../../base/words.ts";
-import type { Words } from "../../base/words.ts";
+import { say, toolCall, type Words } from "../../base/words.ts";
+import { asLongText } from "../../json/long_text.ts";
+import { rewriteLongText } from "../../json/rewrite_text.ts";
 import { Json } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
-import { applyReplacements, type Replacement } from "../../text/replacement.ts";
+import { applyReplacements, loneSurrogate, type Replacement } from "../../text/replacement.ts";
 import type { Cell, CellType } from "../model/cell.ts";
 import { withMultiline, withReplacementsInItems } from "../model/multiline.ts";
 import { assign } from "./metadata.ts";
@@ -21,21 +22,26 @@ export interface MetadataChange {
 }
 
 /** Outputs that no longer match the code would mislead, so they go unless the caller wants them. */
-export function withSource(cell: Cell, source: string, { keepOutputs }: SourceChange, stored?: Json): Cell {
-  if (source === cell.source) return cell;
-  if (!source.isWellFormed() && cell.source.isWellFormed()) {
-    throw new NbEditError(
-      "lone_surrogate",
-      "The edit would leave half of a character (a lone surrogate), which Jupyter cannot save. Match whole characters.",
-    );
-  }
-  const changed = cell.become(objectOf(cell).with("source", stored ?? withMultiline(cell.json.get("source"), source)));
-  return keepOutputs ? changed : withoutOutputs(changed);
+export function withSource(cell: Cell, source: string, change: SourceChange): Cell {
+  return source === cell.source ? cell : withStoredSource(cell, withMultiline(cell.json.get("source"), source), change);
 }
 
-export function withReplacements(cell: Cell, replacements: readonly Replacement[], change: SourceChange): Cell {
-  const stored = withReplacementsInItems(cell.json.get("source"), replacements);
-  return withSource(cell, applyReplacements(cell.source, replacements), change, stored);
+/** The replacements are in order and do not overlap. */
+export function withReplacements(cell: Cell, replacements: Iterable<Replacement>, change: SourceChange): Cell {
+  const stored = cell.json.get("source");
+  const long = asLongText(stored);
+  if (long) return withStoredSource(cell, rewriteLongText(long, replacements), change);
+  const all = [...replacements];
+  const inItems = withReplacementsInItems(stored, all);
+  if (inItems) return withStoredSource(cell, inItems, change);
+  return withSource(cell, applyReplacements(cell.source, all), change);
+}
+
+function withStoredSource(cell: Cell, stored: Json, { keepOutputs }: SourceChange): Cell {
+  const changed = cell.become(objectOf(cell).with("source", stored));
+  if (changed.source === cell.source) return cell;
+  if (!changed.source.isWellFormed() && cell.source.isWellFormed()) throw loneSurrogate();
+  return keepOutputs ? changed : withoutOutputs(changed);
 }
 
 export function withoutOutputs(cell: Cell): Cell {

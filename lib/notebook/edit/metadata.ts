@@ -55,12 +55,18 @@ export function assign(stored: Json | undefined, wanted: Json, merge: boolean): 
   );
 }
 
+/** Whether the member is what a view of `object` shows in place of the keys that it has no room for. */
+export function isRestMarker(key: string, value: Json | undefined, object: () => Json): boolean {
+  if (key !== REST || !MARKER.test(value?.text ?? "")) return false;
+  const { hidden } = partition(object());
+  return hidden.length > 0 && value?.text === restMarker(hidden);
+}
+
 function assignObject(stored: Json, wanted: Json, merge: boolean): Json {
   const [current, members] = [stored.members, wanted.members];
-  const { hidden } = partition(stored);
-  const keepsHidden = hidden.length > 0 && members.get(REST)?.text === restMarker(hidden);
+  const keepsHidden = isRestMarker(REST, members.get(REST), () => stored);
   if (keepsHidden) members.delete(REST);
-  const unseen = new Set(keepsHidden ? hidden : []);
+  const unseen = new Set(keepsHidden ? partition(stored).hidden : []);
   const isRemoved = (key: string): boolean =>
     merge ? members.get(key)?.kind === "null" : !members.has(key) && !unseen.has(key);
 

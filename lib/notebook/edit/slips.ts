@@ -1,0 +1,125 @@
+/** Warnings of a write that went through, but is unlikely to be what its author meant. They block and alter nothing. */
+import { say, toolCall, type Words } from "../../base/words.ts";
+import type { Json } from "../../json/value.ts";
+import { listSome, quote } from "../../text/excerpts.ts";
+import { countLines } from "../../text/lines.ts";
+import type { Cell } from "../model/cell.ts";
+import { languageConflict, languageOf } from "../rules/language.ts";
+import { placeholdersIn } from "./placeholders.ts";
+import { type Slip, slipsIn } from "./source_slips.ts";
+
+/** No model writes a longer source. */
+const LONGEST_EXAMINED = 1_000_000;
+/** A comment is taken to stand for lines only if at least so many went away. */
+const FEWEST_LINES_LOST = 2;
+
+/** What a write did to one cell. */
+export interface CellChange {
+  /** Its position after the write or, if it was deleted, before. */
+  readonly index: number;
+  /** `undefined` for a new cell. */
+  readonly before: Cell | undefined;
+  /** `undefined` for a deleted cell. */
+  readonly after: Cell | undefined;
+}
+
+/** The root's metadata on either side of the write. */
+export interface RootMetadata {
+  readonly before: Json | undefined;
+  readonly after: Json | undefined;
+}
+
+/** One warning for each kind of slip that the write brought in. Only the cells that it changed are looked at. */
+export function slipWarnings(changes: readonly CellChange[], metadata: RootMetadata): Words[] {
+  const rewritten = changes.filter(({ before, after }) => !hasSameText(before, after));
+  const found = [
+    ...newSlips(rewritten, languageOf(metadata.after)),
+    ...lostLines(rewritten),
+    ...lockedCells(rewritten),
+  ];
+  const byKind = Map.groupBy(found.sort((a, b) => a.index - b.index), ({ slip }) => slip.kind);
+  return [...Array.from(byKind.values(), warningOf), ...kernelWarnings(metadata)];
+}
+
+interface Found {
+  readonly index: number;
+  readonly slip: Slip;
+}
+
+function hasSameText(before: Cell | undefined, after: Cell | undefined): boolean {
+  if (!before || !after) return before === after;
+  const isUntouched = before.json.get("source") === after.json.get("source");
+  return before.type === after.type && (isUntouched || before.source === after.source);
+}
+
+/** Text that a split or a merge moved to another cell brings its slips along, and those are not new. */
+function newSlips(changes: readonly CellChange[], language: string | undefined): Found[] {
+  const examine = (cell: Cell | undefined): Slip[] => isExamined(cell) ? slipsIn(cell, language) : [];
+  const found = changes.flatMap(({ index, after }) => examine(after).map((slip) => ({ index, slip })));
+  if (found.length === 0) return [];
+
+  const identity = ({ kind, evidence }: Slip): string => `${kind} ${evidence}`;
+  const remaining = new Set(found.map(({ index, slip }) => `${index} ${identity(slip)}`));
+  const [stayed, left] = [new Set<string>(), new Set<string>()];
+  for (const { index, before, after } of changes) {
+    for (const name of examine(before).map(identity)) {
+      if (after && remaining.has(`${index} ${name}`)) stayed.add(`${index} ${name}`);
+      else left.add(name);
+    }
+  }
+  return found.filter(({ index, slip }) => !stayed.has(`${index} ${identity(slip)}`) && !left.has(identity(slip)));
+}
+
+/** A cell may also be replaced by deleting it and inserting another. */
+function lostLines(changes: readonly CellChange[]): Found[] {
+  const deleted = changes.flatMap(({ before, after }) => before && !after ? before : []);
+  const isWritten = changes.some(({ after }) => after);
+  const longestDeleted = isWritten ? deleted.reduce((most, cell) => Math.max(most, countLines(cell.source)), 0) : 0;
+  const suspects = changes.flatMap(({ index, before, after }) => {
+    if (!isExamined(after)) return [];
+    const [had, has] = [before ? countLines(before.source) : longestDeleted, countLines(after.source)];
+    return had - has < FEWEST_LINES_LOST ? [] : placeholdersIn(after.source).map((line) => ({ index, line, had, has }));
+  });
+  if (suspects.length === 0) return [];
+
+  const old = new Set(changes.flatMap(({ before }) => isExamined(before) ? placeholdersIn(before.source) : []));
+  return suspects.filter(({ line }) => !old.has(line)).map(({ index, line, had, has }) => {
+    const finding = `shrank from ${had} lines to ${has}, and the placeholder comment ${
+      quote(line)
+    } stands for the rest`;
+    const remedy = say`${toolCall("undo_edit")} brings it back; ${toolCall("patch_cell")} changes a part.`;
+    return {
+      index,
+      slip: { kind: "placeholder", evidence: line, complaint: say`${finding}, which is gone. ${remedy}` },
+    };
+  });
+}
+
+function lockedCells(changes: readonly CellChange[]): Found[] {
+  return changes.flatMap(({ index, before, after }) => {
+    const locks = after ? ["editable"] : ["deletable", "editable"];
+    const lock = locks.find((key) => before?.metadata?.get(key)?.literal === "false");
+    if (!lock) return [];
+    const deed = after ? "changed" : "deleted";
+    const complaint = say`was ${deed}, though its author locked it with ${lock}: false in its metadata. ${
+      toolCall("undo_edit")
+    } takes that back.`;
+    return { index, slip: { kind: deed, evidence: lock, complaint } };
+  });
+}
+
+function isExamined(cell: Cell | undefined): cell is Cell {
+  return cell !== undefined && cell.source.length <= LONGEST_EXAMINED;
+}
+
+function warningOf(alike: readonly Found[]): Words {
+  const [first, ...others] = [...new Set(alike.map(({ index }) => index))];
+  const more = others.length > 0 ? ` Likewise cell${others.length > 1 ? "s" : ""} ${listSome(others)}.` : "";
+  return say`Cell ${first!} ${alike[0]!.slip.complaint}${more}`;
+}
+
+function kernelWarnings({ before, after }: RootMetadata): Words[] {
+  const conflict = languageConflict(after);
+  if (!conflict || conflict === languageConflict(before)) return [];
+  return [say`metadata.language_info ${conflict} ${toolCall("repair_notebook")} drops the stale entry.`];
+}

@@ -1,0 +1,69 @@
+/** jupytext's config files. A parser is loaded only for a file that is one. */
+import { NbEditError } from "../../base/error.ts";
+import { Json } from "../../json/value.ts";
+import { clip } from "../../text/excerpts.ts";
+
+const STEMS = ["jupytext", "jupytext.toml", "jupytext.yml", "jupytext.yaml", "jupytext.json"];
+const PROJECT_FILE = "pyproject.toml";
+
+/** In the order in which jupytext tries them in each folder. */
+export const CONFIG_NAMES: readonly string[] = [
+  ...STEMS,
+  ...STEMS.map((name) => "." + name),
+  ".jupytext.py",
+  PROJECT_FILE,
+];
+
+/** Most projects have a `pyproject.toml`, and many name jupytext there as a mere dependency. */
+const MAY_HAVE_SECTION = /tool["']?\s*\.\s*["']?jupytext|^[ \t]*(\[\s*tool\s*\]|tool\s*=)/m;
+
+export interface Config {
+  /** Groups of formats. The first that covers a notebook pairs it. */
+  readonly groups: readonly string[];
+  readonly options: Json;
+}
+
+/** `undefined` for a `pyproject.toml` without a section for jupytext. */
+export async function parseConfig(name: string, text: string): Promise<Config | undefined> {
+  if (name.endsWith(".py")) throw new NbEditError("bad_config", "It is Python, which nb-edit never runs.");
+  if (name === PROJECT_FILE && !MAY_HAVE_SECTION.test(text)) return undefined;
+  const document = await parseDocument(name, text);
+  const stated = name === PROJECT_FILE ? document.get("tool")?.get("jupytext") : document;
+  if (!stated) return undefined;
+  if (stated.kind !== "object" && !stated.isEmpty) throw new NbEditError("bad_config", "It is no table of options.");
+
+  // Options had `default_` before their names once, and jupytext still takes those.
+  const options = new Map(stated.members);
+  for (const [key, value] of stated.members) {
+    const newName = key.replace(/^default_(jupytext_)?/, "");
+    if (!options.has(newName)) options.set(newName, value);
+  }
+  return { groups: groupsOf(options.get("formats")), options: Json.object(options) };
+}
+
+async function parseDocument(name: string, text: string): Promise<Json> {
+  const parse: (text: string) => unknown = name.endsWith(".json")
+    ? JSON.parse
+    : /\.ya?ml$/.test(name)
+    ? await import("yaml").then(({ parse }) => (text: string) => parse(text, { logLevel: "error", uniqueKeys: false }))
+    : (await import("smol-toml")).parse;
+  try {
+    return Json.of(text.trim() === "" ? {} : parse(text));
+  } catch (error) {
+    const cause = (error as Error).message.split("\n")[0]!.replace(/[:.]$/, "");
+    throw new NbEditError("bad_config", `${clip(cause, 120)}.`);
+  }
+}
+
+function groupsOf(formats: Json | undefined): string[] {
+  if (!formats || formats.isEmpty) return [];
+  if (formats.text !== undefined) return formats.text.split(";");
+  return (formats.kind === "list" ? formats.items : [formats]).map((group) => {
+    if (group.text !== undefined) return group.text;
+    const byFolder = [...group.members];
+    if (group.kind !== "object" || byFolder.some(([, format]) => format.text === undefined)) {
+      throw new NbEditError("bad_config", "Its formats must be a string, a list, or a table of folders.");
+    }
+    return byFolder.map(([folder, { text }]) => folder ? `${folder.replace(/\/$/, "")}///${text}` : text).join();
+  });
+}

@@ -1,0 +1,73 @@
+/** The percent format in both directions, with the real jupytext as the judge. */
+import assert from "node:assert/strict";
+import { writeScript } from "../../lib/notebook/script/convert.ts";
+import { plainCells } from "../../lib/notebook/script/plain_cell.ts";
+import { openScript } from "../../lib/notebook/script/script.ts";
+import { firstDifference } from "../../lib/notebook/script/sides.ts";
+import { forEach } from "../support/corpus.ts";
+import { notebook } from "../support/fixtures.ts";
+import { testWith } from "../support/needs.ts";
+import { rounds, seeded } from "../support/random.ts";
+import { awkwardCell, KERNEL } from "./awkward.ts";
+import { bytesOf, Jupytext, opened, ourReading, scriptableNotebooks } from "./support.ts";
+
+/** Returns whether jupytext can write the notebook at all. */
+async function compareWith(judge: Jupytext, text: string, extension: string): Promise<boolean> {
+  const format = `${extension.slice(1)}:percent`;
+  const { value: theirs } = await judge.tell("write", text, format);
+  const { value: wanted } = theirs === undefined ? { value: undefined } : await judge.tell("read", theirs, format);
+  if (!wanted) return false;
+  const ours = opened(text);
+  const around = { extension, format: "percent", metadata: ours.metadata };
+  const written = await writeScript(plainCells(ours), around);
+  assert.deepEqual(await judge.must("read", written.text, format), wanted, theirs);
+  assert.deepEqual(await ourReading(theirs, extension), wanted, theirs);
+  assert.equal(firstDifference(await openScript(bytesOf(theirs), around), ours), undefined, theirs);
+  return true;
+}
+
+testWith(["corpus", "nbformat"], "real notebooks: each reads the other's script as its own", async () => {
+  await using judge = new Jupytext();
+  let judged = 0;
+  await forEach(scriptableNotebooks(), async ({ text, extension }) => {
+    judged += Number(await compareWith(judge, text, extension));
+  });
+  assert(judged >= 50);
+});
+
+testWith(["nbformat"], "awkward notebooks: each reads the other's script as its own", async () => {
+  await using judge = new Jupytext();
+  const random = seeded(14);
+  const settings = [{}, {}, { cell_markers: '"""' }, { comment_magics: false }, { cell_metadata_filter: "tags,-all" }];
+  let judged = 0;
+  for (let round = 0; round < rounds(150); round++) {
+    const cells = Array.from({ length: 1 + random.below(4) }, () => awkwardCell(random));
+    const [extension, language] = random.pick([[".py", "python"], [".py", "python"], [".R", "R"], [".jl", "julia"]]);
+    const metadata = { kernelspec: { ...KERNEL, language }, jupytext: random.pick(settings) };
+    judged += Number(await compareWith(judge, notebook(cells, { metadata }), extension!));
+  }
+  assert(judged >= 140);
+});
+
+testWith(["nbformat"], "the comment sign follows the language", async () => {
+  await using judge = new Jupytext();
+  const cells = [":dep serde\n#!time\n!*ls\n%%\n%time x", "#!fsharp\nlet a = 1", awkwardCell(seeded(3))];
+  const languages = { ".rs": "rust", ".cs": "C#", ".go": "go", ".ml": "ocaml", ".m": "matlab", ".ts": "typescript" };
+  for (const [extension, language] of Object.entries(languages)) {
+    assert(await compareWith(judge, notebook(cells, { metadata: { kernelspec: { ...KERNEL, language } } }), extension));
+  }
+});
+
+testWith(["nbformat"], "scripts written by hand read as jupytext reads them", async () => {
+  await using judge = new Jupytext();
+  for (
+    const text of [
+      "#%%\na = 1\n#%% Second part\nb = 2\n\n\n\n#%% [md]\n#no space\n#\n# text\n",
+      "#!/usr/bin/env python\n# coding: utf-8\nimport os\n\n# In[1]:\n\n\nx = 1\n\n\n# <codecell>\ny = 2\n",
+      "# %% tags=['a', 'b',] hide=True .wide\n1\n\n# %%% Sub [markdown] a={'b': None}\n# text\n",
+      '# %% {"tags": ["a"]}\n1\n\n# %% Load x=what\n2\n\n# %% cell_type="raw"\n# 3\n',
+      '# %% [markdown]\n"""\n# Title\n# %% not a marker\n"""\n\n# %% [markdown]\nr"""a \\b"""\n',
+      "# ---\n# title: Mine\n# ---\n\n# %%\nif a:\n    # %% Inside\n    # %time b\r\n",
+    ]
+  ) assert.deepEqual((await ourReading(text)).cells, (await judge.must("read", text, "py:percent")).cells, text);
+});

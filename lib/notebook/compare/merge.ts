@@ -9,7 +9,7 @@ import { checkNotebookMetadata } from "../rules/metadata.ts";
 import { checkMember, Site } from "../rules/site.ts";
 import { matchCells, type Matching } from "./match_cells.ts";
 import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cell.ts";
-import { withDistinctIds } from "./merge_ids.ts";
+import { restyledWithOwnId, withDistinctIds } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
 import { mergeMembers } from "./merge_metadata.ts";
 import { describeDecisions, type PlacedDecision } from "./merge_notes.ts";
@@ -134,9 +134,7 @@ class CellMerger {
     const cell = this.cells[side][position]!;
     const conflict = dispute && { dispute, side };
     if (side === "ours") return { cell, home: position, conflict };
-    const { json } = this.#maker.restyle(cell);
-    // Which ids are free is known only when all cells have their places.
-    const restyled = new Cell(json.get("id") ? json.with("id", cell.storedId) : json);
+    const restyled = restyledWithOwnId(cell, this.#maker);
     return { cell: this.#keptValid(restyled, { theirs: cell }), home: undefined, conflict };
   }
 

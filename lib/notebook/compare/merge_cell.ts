@@ -3,7 +3,7 @@ import { Json } from "../../json/value.ts";
 import { mergeLines } from "../../text/merge_lines.ts";
 import { refersTo, renameReferences } from "../model/attachments.ts";
 import { Cell } from "../model/cell.ts";
-import { type BySide, bySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
+import { type BySide, bySide, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import { withMultiline } from "../model/multiline.ts";
 import { RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { areEqual, mergeMembers, withMember } from "./merge_metadata.ts";
@@ -63,6 +63,8 @@ export function mergeCell({ base = NO_CELL, ours, theirs: given }: CellVersions)
 /** Whether someone worked on the cell, and did not merely run it. */
 export function isEdited(base: Cell, cell: Cell): boolean {
   if (cell.json.kind !== "object") return !cell.json.equals(base.json);
+  // Each side may have settled an old conflict its own way, by deleting the version that the other kept.
+  if (isInConflict(base) && !isInConflict(cell)) return true;
   const hasNewMetadata = [...cell.metadata?.members ?? []].some(([key, value]) =>
     !INCIDENTAL.has(key) && !value.isEmpty && !value.equals(base.metadata?.get(key))
   );

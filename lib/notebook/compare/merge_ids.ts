@@ -1,8 +1,15 @@
 import { fingerprint } from "../../text/fingerprint.ts";
+import type { CellMaker } from "../edit/new_cell.ts";
 import type { Cell } from "../model/cell.ts";
 import { conflictSide, THEIR_ID_SUFFIX } from "../model/conflicts.ts";
 import { isValidId } from "../model/ids.ts";
 import { IDS_MINOR } from "../model/version.ts";
+
+/** A cell of theirs in our style, but still with its id: which ids are free is known only when all have their places. */
+export function restyledWithOwnId(cell: Cell, maker: CellMaker): Cell {
+  const restyled = maker.restyle(cell);
+  return restyled.json.get("id") ? restyled.become(restyled.json.with("id", cell.storedId)) : restyled;
+}
 
 /**
  * The cells of a merge, with no id twice that was not twice before. `homes` has, for each, the cell of ours that it

@@ -1,7 +1,7 @@
 /** Git's conflict markers, plain and diff3. No line of valid JSON starts like one, so they cannot be content. */
 import { Buffer } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
-import { bomLength, LF, locate } from "../../json/bytes.ts";
+import { bomLength, encode, LF, locate } from "../../json/bytes.ts";
 
 const SHORTEST_MARKER = 7;
 /** The part of a conflict that each marker opens, and the parts that it may follow. */
@@ -33,8 +33,8 @@ export function takeSide(bytes: Uint8Array, side: "ours" | "theirs"): Uint8Array
   let part: Part = "common";
   let [done, width] = [0, 0];
   for (const marker of markersIn(bytes)) {
-    // The base of a criss-cross merge may hold a conflict of its own, with wider markers.
-    if (part === "base" && marker.width !== width) continue;
+    // A part may hold a conflict of its own, with markers of another width, as the base of a criss-cross merge does.
+    if (part !== "common" && marker.width !== width) continue;
     const { opens, follows } = MARKERS[marker.sign]!;
     if (!follows.includes(part)) throw unbalanced(bytes, marker.start);
     if (part === "common" || part === side) kept.push(bytes.subarray(done, marker.start));
@@ -42,6 +42,15 @@ export function takeSide(bytes: Uint8Array, side: "ours" | "theirs"): Uint8Array
   }
   if (part !== "common") throw unbalanced(bytes, done - 1);
   return Buffer.concat([...kept, bytes.subarray(done)]);
+}
+
+/** Two whole files as one conflict. Its markers are wider than any that they hold. */
+export function betweenMarkers(ours: Uint8Array, theirs: Uint8Array): Uint8Array {
+  let width = SHORTEST_MARKER;
+  for (const marker of [...markersIn(ours), ...markersIn(theirs)]) width = Math.max(width, marker.width + 1);
+  const line = (sign: string, label = ""): Uint8Array => encode(`${sign.repeat(width)}${label}\n`);
+  const ended = (side: Uint8Array): Uint8Array[] => (side.at(-1) ?? LF) === LF ? [side] : [side, Uint8Array.of(LF)];
+  return Buffer.concat([line("<", " ours"), ...ended(ours), line("="), ...ended(theirs), line(">", " theirs")]);
 }
 
 function* markersIn(bytes: Uint8Array): Generator<Marker> {

@@ -13,6 +13,9 @@ export type BySide<T> = Readonly<Record<Side, T>>;
 /** Two cells cannot share an id, so their version of a cell has this after it until the conflict is settled. */
 export const THEIR_ID_SUFFIX = "-theirs";
 
+/** The key of the notebook's metadata that holds their differing values, if no base could decide between the two. */
+export const THEIR_METADATA = "conflict_theirs";
+
 const NUMBER_TAG = /^conflict-\d{1,9}$/;
 
 export function bySide<T>(make: (side: Side) => T): BySide<T> {

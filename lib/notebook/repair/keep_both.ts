@@ -1,53 +1,90 @@
 import { Json } from "../../json/value.ts";
-import { Cell } from "../model/cell.ts";
-import { withTags } from "../edit/cell_edits.ts";
 import { matchCells } from "../compare/match_cells.ts";
+import { mergeCell } from "../compare/merge_cell.ts";
+import { restyledWithOwnId, withDistinctIds } from "../compare/merge_ids.ts";
+import { describeDecisions, type PlacedDecision } from "../compare/merge_notes.ts";
+import { withConflictTags } from "../edit/conflict_tags.ts";
+import { CellMaker } from "../edit/new_cell.ts";
+import type { Cell } from "../model/cell.ts";
+import { type BySide, conflictTag, type Side, THEIR_METADATA } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { shelter } from "../rules/site.ts";
+import { type Problem, shelter, Site } from "../rules/site.ts";
+
+export interface BothKept {
+  readonly notebook: Notebook;
+  /** What had to be mended before a cell could be tagged. */
+  readonly fixed: readonly Problem[];
+  readonly notes: readonly string[];
+}
 
 /**
- * One notebook from the two sides of a conflict. A cell that differs, or that only one side has, is there in each
- * version, tagged. Notebook metadata is ours, and what theirs has otherwise is kept under `conflict_theirs`.
+ * One notebook from the two sides of git's markers, which do not tell who changed what. A cell with the same type and
+ * source on both is merged. Any other is there in each version, tagged. The notebook's metadata is ours, and what
+ * theirs has otherwise is kept beside it.
  */
-export function keepBoth(ours: Notebook, theirs: Notebook): Notebook {
+export function keepBoth({ ours, theirs }: BySide<Notebook>): BothKept {
+  const target = ours.with(undefined, shellOfBoth(ours, theirs));
+  const maker = new CellMaker(target);
+  const site = new Site(target.minor);
+  const { twins, followers } = alignSides(ours, theirs);
+  const cells: Cell[] = [];
+  const homes: (Cell | undefined)[] = [];
+  const decisions: PlacedDecision[] = [];
+  const add = (cell: Cell, home: Cell | undefined, side?: Side): void => {
+    cells.push(side ? withConflictTags(cell, [conflictTag(side)], site.inCell(cells.length)) : cell);
+    homes.push(home);
+  };
+  const addFollowers = (at: number): void => {
+    for (const cell of followers.get(at) ?? []) add(restyledWithOwnId(cell, maker), undefined, "theirs");
+  };
+
+  addFollowers(-1);
+  ours.cells.forEach((cell, at) => {
+    const twin = twins.get(at);
+    const merged = twin && mergeCell({ base: undefined, ours: cell, theirs: twin });
+    if (merged?.kind === "clean") {
+      for (const decision of merged.decisions) decisions.push({ decision, index: cells.length });
+      add(merged.cell, cell);
+    } else {
+      add(cell, cell, "ours");
+      if (twin) add(restyledWithOwnId(twin, maker), undefined, "theirs");
+    }
+    addFollowers(at);
+  });
+  return {
+    notebook: target.with(withDistinctIds(cells, homes, target.minor), target.shell),
+    fixed: site.problems,
+    notes: describeDecisions(decisions),
+  };
+}
+
+/** Their cells, by the position of a cell of ours: the one that says the same, and the others that follow it. */
+function alignSides(ours: Notebook, theirs: Notebook): { twins: Map<number, Cell>; followers: Map<number, Cell[]> } {
   const { oldOf, moved } = matchCells(ours.cells, theirs.cells);
-  const same = new Set<number>();
-  /** Their differing cells, by the position of the cell of ours that they follow. */
+  const twins = new Map<number, Cell>();
   const followers = new Map<number, Cell[]>();
   const partnered = new Set(oldOf);
   let previous = -1;
   theirs.cells.forEach((cell, at) => {
     const partner = oldOf[at]!;
-    if (partner >= 0 && !moved.has(at)) previous = partner;
-    if (partner >= 0 && withoutId(cell).equals(withoutId(ours.cells.at(partner)))) return void same.add(partner);
+    const mine = partner >= 0 ? ours.cells.at(partner) : undefined;
+    if (mine && !moved.has(at)) previous = partner;
+    if (mine?.type === cell.type && mine.source === cell.source) return void twins.set(partner, cell);
     // Where both sides added cells at one place, ours come first.
-    while (partner < 0 && previous + 1 < ours.cells.length && !partnered.has(previous + 1)) previous++;
-    const anchor = partner >= 0 ? partner : previous;
+    while (!mine && previous + 1 < ours.cells.length && !partnered.has(previous + 1)) previous++;
+    const anchor = mine ? partner : previous;
     if (!followers.has(anchor)) followers.set(anchor, []);
-    followers.get(anchor)!.push(tagged(new Cell(cell.json), "conflict-theirs"));
+    followers.get(anchor)?.push(cell);
   });
-  const cells = [
-    ...followers.get(-1) ?? [],
-    ...ours.cells.map((cell, at) => [same.has(at) ? cell : tagged(cell, "conflict-ours"), ...followers.get(at) ?? []])
-      .flat(),
-  ];
+  return { twins, followers };
+}
 
-  let root = ours.shell;
-  const differing = [...theirs.metadata?.members ?? []].filter(([key, value]) =>
-    !value.equals(ours.metadata?.get(key))
-  );
+function shellOfBoth(ours: Notebook, theirs: Notebook): Json {
+  let { shell } = ours;
+  const differing = [...theirs.metadata?.members ?? []]
+    .filter(([key, value]) => !value.equals(ours.metadata?.get(key)));
   if (differing.length > 0 && ours.metadata?.kind === "object") {
-    root = root.with("metadata", shelter(ours.metadata, [["conflict_theirs", Json.object(differing)]]));
+    shell = shell.with("metadata", shelter(ours.metadata, [[THEIR_METADATA, Json.object(differing)]]));
   }
-  if (theirs.minor > ours.minor) root = root.with("nbformat_minor", theirs.minor);
-  return ours.with(cells, root);
-}
-
-/** Two upgrades of one cell give it two random ids, which is no difference worth a second copy. */
-function withoutId({ json }: Cell): Json {
-  return json.kind === "object" ? json.without("id") : json;
-}
-
-function tagged(cell: Cell, tag: string): Cell {
-  return cell.json.kind === "object" ? withTags(cell, [tag], []) : cell;
+  return theirs.minor > ours.minor ? shell.with("nbformat_minor", theirs.minor) : shell;
 }

@@ -1,29 +1,37 @@
-/** Repair by the smallest changes. It discards no content and never changes a cell's source. */
+/** Repair by the smallest changes. It never changes a source, and discards only the side of a conflict that it is told to. */
 import { NbEditError } from "../../base/error.ts";
+import type { Words } from "../../base/words.ts";
 import { LF } from "../../json/bytes.ts";
 import { applySplices, findSlips, type Slip, type Splice } from "../../json/mend.ts";
+import { quote } from "../../text/excerpts.ts";
 import { REPAIR_FIRST } from "../edit/cell_edits.ts";
-import { takeSide } from "../model/conflict_markers.ts";
 import { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR, storesIds } from "../model/version.ts";
+import { CONFLICT } from "../rules/conflicts.ts";
 import { checkRoot } from "../rules/root.ts";
 import { type Problem, Site } from "../rules/site.ts";
 import { checkStored } from "../rules/stored.ts";
-import { keepBoth } from "./keep_both.ts";
+import { type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
+import { unmark } from "./unmark.ts";
 
-export const CONFLICT_CHOICES = ["ours", "theirs", "both"] as const;
+export { CONFLICT_CHOICES } from "./settle.ts";
 
 export interface RepairOptions {
-  readonly upgrade?: boolean;
-  readonly conflicts?: (typeof CONFLICT_CHOICES)[number];
+  readonly upgrade?: boolean | undefined;
+  readonly conflicts?: ConflictChoice | undefined;
+  /** Finds the cells whose conflicts are to be settled. Without it, all are. */
+  readonly pick?: ((notebook: Notebook) => readonly number[]) | undefined;
 }
 
 export interface Repaired {
-  /** The notebook as soon as it could be read; of a conflict, our side. */
+  /** The notebook as soon as it could be read; of git's markers, the side to show the change against. */
   readonly before: Notebook;
   /** The same object as `before` if the file is to stay as it is. */
   readonly after: Notebook;
   readonly fixed: readonly Problem[];
+  /** What settling conflicts took out. */
+  readonly dropped: readonly DroppedCell[];
+  readonly notes: readonly Words[];
 }
 
 const SLIPS: Record<Slip, readonly [string, string]> = {
@@ -34,8 +42,7 @@ const SLIPS: Record<Slip, readonly [string, string]> = {
 };
 
 export function repair(bytes: Uint8Array, rev: string, options: RepairOptions): Repaired {
-  const fixed: Problem[] = [];
-  const { before, readable } = openDamaged(bytes, rev, options, fixed);
+  const { before, after: readable, fixed, dropped, notes } = openSettled(bytes, rev, options);
   let { problems, root } = checkStored(readable);
   problems = problems.filter(({ fix }) => fix !== undefined);
 
@@ -54,7 +61,7 @@ export function repair(bytes: Uint8Array, rev: string, options: RepairOptions): 
     ];
   }
   const all = fixed.concat(problems);
-  return { before, after: all.length > 0 ? readable.withRepairedRoot(root) : before, fixed: all };
+  return { before, after: all.length > 0 ? readable.withRepairedRoot(root) : before, fixed: all, dropped, notes };
 }
 
 /** A notebook from version 3 as it is written: valid, and with ids. Its cells keep their positions. */
@@ -68,7 +75,7 @@ export function completeConversion(notebook: Notebook): Notebook {
 /** Whether a file that does not open can be made to. */
 export function canRepair(bytes: Uint8Array): boolean {
   try {
-    openDamaged(bytes, "", { conflicts: "both" }, []);
+    openDamaged(bytes, "", "both");
     return true;
   } catch (error) {
     if (error instanceof NbEditError) return false;
@@ -76,28 +83,39 @@ export function canRepair(bytes: Uint8Array): boolean {
   }
 }
 
-function openDamaged(
-  bytes: Uint8Array,
-  rev: string,
-  { conflicts }: RepairOptions,
-  fixed: Problem[],
-): { before: Notebook; readable: Notebook } {
+function openSettled(bytes: Uint8Array, rev: string, { conflicts: choice, pick }: RepairOptions): Repaired {
+  // To pick among git's markers, each of them must first become cells.
+  const opened = openDamaged(bytes, rev, choice && pick ? "both" : choice);
+  const wasJustTagged = opened.fixed.some(({ code }) => code === "conflict_markers") && choice === "both" && !pick;
+  if (!choice || wasJustTagged) return opened;
+
+  const { notebook, conflicts, dropped, keys } = settleConflicts(opened.after, choice, pick?.(opened.after));
+  const fix = choice === "both" ? "kept both, without their tags" : `took ${choice}`;
+  const fixed = [
+    ...opened.fixed,
+    ...conflicts.map(([index]) => ({ ...fixOf(CONFLICT, "A merge had left a conflict.", fix), index })),
+    ...keys.map((key) => fixOf(CONFLICT, `The sides differed in the notebook's ${quote(key)}.`, fix)),
+  ];
+  return { ...opened, after: notebook, fixed, dropped: [...opened.dropped, ...dropped] };
+}
+
+function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | undefined): Repaired {
   try {
+    const fixed: Problem[] = [];
     const before = openMended(bytes, rev, fixed);
-    return { before, readable: before };
+    return { before, after: before, fixed, dropped: [], notes: [] };
   } catch (error) {
-    if (!(error instanceof NbEditError && error.code === "conflict_markers" && conflicts)) throw error;
-    const side = (name: "ours" | "theirs"): Notebook => openMended(takeSide(bytes, name), rev, fixed, name);
-    const fix = conflicts === "both"
+    if (!(error instanceof NbEditError && error.code === "conflict_markers" && choice)) throw error;
+    const { notebook, fixed, ...rest } = unmark(bytes, choice, (side, found) => openMended(side, rev, found));
+    const fix = choice === "both"
       ? "kept both versions of each differing cell, tagged conflict-ours and conflict-theirs"
-      : `took ${conflicts}`;
-    fixed.push({ ...fixOf("conflict_markers", "The file had git conflict markers.", fix), ...error.place });
-    const before = side(conflicts === "theirs" ? "theirs" : "ours");
-    return { before, readable: conflicts === "both" ? keepBoth(before, side("theirs")) : before };
+      : `took ${choice}`;
+    const markers = { ...fixOf("conflict_markers", "The file had git conflict markers.", fix), ...error.place };
+    return { ...rest, after: notebook, fixed: [markers, ...fixed] };
   }
 }
 
-function openMended(bytes: Uint8Array, rev: string, fixed: Problem[], side?: string): Notebook {
+function openMended(bytes: Uint8Array, rev: string, fixed: Problem[]): Notebook {
   try {
     return Notebook.open(bytes, rev);
   } catch (error) {
@@ -109,8 +127,7 @@ function openMended(bytes: Uint8Array, rev: string, fixed: Problem[], side?: str
       return notebook;
     } catch (remaining) {
       if (!isSyntaxFault(remaining)) throw remaining;
-      const lead = `Cannot repair${side ? ` with the side "${side}"` : ""}: the damage has more than one reading, ` +
-        "and a guess could change the content. ";
+      const lead = "Cannot repair: the damage has more than one reading, and a guess could change the content. ";
       const remedy = error.code === "cut_off" ? error.remedy : "Mend it in a text editor.";
       throw new NbEditError(error.code, [lead, error.finding], { remedy, place: error.place });
     }

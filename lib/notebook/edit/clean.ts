@@ -1,0 +1,165 @@
+/** Takes the records of a run and of a person out of a notebook. Cleaning twice changes nothing more. */
+import { Buffer } from "node:buffer";
+import { Content } from "../../base/content.ts";
+import { badArgument } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import { print } from "../../json/print.ts";
+import type { Json } from "../../json/value.ts";
+import { quote } from "../../text/excerpts.ts";
+import { Notebook } from "../model/notebook.ts";
+import { OUTPUT_RECORDS, PAPERMILL_TIMINGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { shownModel, widgetsFor } from "../outputs/widgets.ts";
+import type { Draft, Slot } from "./draft.ts";
+
+const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS];
+const NOTEBOOK_RECORDS = ["signature", ...PAPERMILL_TIMINGS];
+/** Version 3 has the second. */
+const COUNTS = ["execution_count", "prompt_number"];
+
+export interface CleanOptions {
+  readonly keepOutputs?: boolean | undefined;
+  /** In bytes. Outputs up to this size stay, and larger ones go. */
+  readonly maxOutputSize?: number | undefined;
+  /** More keys, as `cell.metadata.KEY` or `metadata.KEY`. */
+  readonly drop?: readonly string[] | undefined;
+}
+
+export interface Cleaned {
+  readonly changed: readonly Slot[];
+  readonly outputsDropped: number;
+  readonly outputsKept: number;
+}
+
+export function cleanDraft(draft: Draft, options: CleanOptions): Cleaned {
+  const cleaner = new Cleaner(draft.root, options);
+  const changed: Slot[] = [];
+  for (const slot of draft.order) {
+    const cell = draft.cell(slot);
+    const cleaned = cell.become(cleaner.cell(cell.json));
+    if (cleaned === cell) continue;
+    draft.replace(slot, cleaned);
+    changed.push(slot);
+  }
+  draft.replaceRoot(cleaner.root());
+  return { changed, outputsDropped: cleaner.outputsDropped, outputsKept: cleaner.outputsKept };
+}
+
+/**
+ * A file's content, cleaned. Version 3 stays version 3: a conversion would give it random ids, and git takes a file
+ * for modified unless its filter gives the same result each time.
+ */
+export function cleanFile(bytes: Uint8Array, options: CleanOptions): Content {
+  const notebook = Notebook.open(bytes, "");
+  const { root: stored, isBlank, isVersion3 } = notebook.storage;
+  const cleaner = new Cleaner(stored, options);
+  if (isBlank) return Content.of(bytes);
+  const withCleanCells = (holder: Json): Json => mapList(holder, "cells", (cell) => cleaner.cell(cell));
+  const withCells = isVersion3 ? mapList(stored, "worksheets", withCleanCells) : withCleanCells(stored);
+  const metadata = cleaner.root().get("metadata");
+  return print(stored, metadata ? withCells.with("metadata", metadata) : withCells, { sortKeys: notebook.sortsKeys });
+}
+
+/** Cleans one notebook: first each cell, and then the root, which keeps what their outputs need. */
+class Cleaner {
+  outputsDropped = 0;
+  outputsKept = 0;
+  readonly #root: Json;
+  readonly #cellKeys: readonly string[];
+  /** For a cell that has no mark of its own. */
+  readonly #largestKept: number;
+  readonly #shownModels: string[] = [];
+
+  constructor(root: Json, { keepOutputs = false, maxOutputSize, drop = [] }: CleanOptions) {
+    const keys = parseKeys(drop);
+    this.#cellKeys = keys.cell;
+    // The user's keys go before any mark is read, since a mark that went would not be there the second time.
+    this.#root = withoutMetadata(withoutMetadata(root, keys.notebook, "keep"), NOTEBOOK_RECORDS, "drop");
+    const isMarked = isTrue(this.#root.get("metadata")?.get("keep_output"));
+    this.#largestKept = isMarked ? Infinity : maxOutputSize ?? (keepOutputs ? Infinity : -1);
+  }
+
+  cell(stored: Json): Json {
+    let cell = withoutMetadata(withoutMetadata(stored, this.#cellKeys, "keep"), CELL_RECORDS, "drop");
+    const mark = markOf(cell.get("metadata"));
+    const largest = mark === undefined ? this.#largestKept : mark ? Infinity : -1;
+    cell = mapList(withoutCounts(cell, COUNTS), "outputs", (output) => {
+      const cleaned = largest < 0 ? undefined : withoutCounts(output, ["execution_count"]);
+      if (!cleaned || (largest < Infinity && sizeOf(cleaned) > largest)) return void this.outputsDropped++;
+      const model = shownModel(output);
+      if (model !== undefined) this.#shownModels.push(model);
+      this.outputsKept++;
+      return cleaned;
+    });
+    return cell.get("outputs")?.isEmpty ? withoutMetadata(cell, OUTPUT_RECORDS, "drop") : cell;
+  }
+
+  root(): Json {
+    const metadata = this.#root.get("metadata");
+    const widgets = metadata?.get("widgets");
+    if (!metadata || !widgets) return this.#root;
+    const needed = this.#shownModels.length > 0 ? widgetsFor(widgets, this.#shownModels) : undefined;
+    return this.#root.with("metadata", needed ? metadata.with("widgets", needed) : metadata.without("widgets"));
+  }
+}
+
+function parseKeys(keys: readonly string[]): { cell: string[]; notebook: string[] } {
+  const parsed = { cell: [] as string[], notebook: [] as string[] };
+  for (const key of keys) {
+    const [, ofCell, path] = /^(cell\.)?metadata\.(.+)$/s.exec(key) ?? [];
+    if (path === undefined) {
+      throw badArgument(
+        say`${quote(key)} in ${argument("drop")} names no metadata key.`,
+        "Write cell.metadata.KEY for each cell's, or metadata.KEY for the notebook's.",
+      );
+    }
+    parsed[ofCell ? "cell" : "notebook"].push(path);
+  }
+  return parsed;
+}
+
+/** Whether the cell asks to keep its outputs, or to lose them, as nbstripout reads it. */
+function markOf(metadata: Json | undefined): boolean | undefined {
+  const isTagged = metadata?.get("tags")?.items.some((tag) => tag.text === "keep_output");
+  if (isTagged || isTrue(metadata?.get("init_cell"))) return true;
+  const mark = metadata?.get("keep_output");
+  return mark && isTrue(mark);
+}
+
+/** As Python has it. */
+function isTrue(value: Json | undefined): boolean {
+  return value !== undefined && !value.isEmpty && value.literal !== "false" && Number(value.literal) !== 0;
+}
+
+function withoutCounts(holder: Json, keys: readonly string[]): Json {
+  const counted = keys.filter((key) => (holder.get(key)?.kind ?? "null") !== "null");
+  return counted.reduce((changed, key) => changed.with(key, null), holder);
+}
+
+function mapList(holder: Json, key: string, change: (item: Json) => Json | undefined): Json {
+  const list = holder.get(key);
+  return list?.kind === "list" ? holder.with(key, list.map(change)) : holder;
+}
+
+/** `emptied` says what becomes of an object that loses its last key. */
+function withoutMetadata(holder: Json, paths: readonly string[], emptied: "keep" | "drop"): Json {
+  const metadata = holder.get("metadata");
+  if (metadata?.kind !== "object" || metadata.isEmpty) return holder;
+  return holder.with("metadata", paths.reduce((rest, path) => withoutPath(rest, path, emptied), metadata));
+}
+
+/** A dot may be part of a key, as in `application/vnd.databricks.v1+cell`, or lead into an object. */
+function withoutPath(object: Json, path: string, emptied: "keep" | "drop"): Json {
+  return object.map((value, at) => {
+    const { key } = object.entries[at]!;
+    if (key === path) return undefined;
+    if (value.kind !== "object" || !path.startsWith(`${key}.`)) return value;
+    const rest = withoutPath(value, path.slice(key.length + 1), emptied);
+    return rest !== value && rest.isEmpty && emptied === "drop" ? undefined : rest;
+  });
+}
+
+/** The bytes of its values, so that the file's layout does not count. */
+function sizeOf(value: Json): number {
+  if (!value.isContainer) return Buffer.byteLength(value.text ?? value.literal ?? "");
+  return value.transient().entries.reduce((sum, entry) => sum + sizeOf(entry.value), 0);
+}

@@ -1,0 +1,46 @@
+/** The merge as git asks for it: three files' bytes in, and ours out. */
+import { Content } from "../../base/content.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
+import { type Conflict, mergeNotebooks } from "../compare/merge.ts";
+import { betweenMarkers } from "../model/conflict_markers.ts";
+import type { Side } from "../model/conflicts.ts";
+import { Notebook } from "../model/notebook.ts";
+import { completeConversion } from "./repair.ts";
+
+type Version = Side | "base";
+
+export type MergedFile =
+  | {
+    readonly kind: "by_cell";
+    readonly content: Content;
+    readonly conflicts: readonly Conflict[];
+    readonly notes: readonly string[];
+  }
+  | { readonly kind: "failed"; readonly content: Content; readonly cause: NbEditError };
+
+/** Never throws: git would leave plain ours in the work tree, and `git add` would then drop theirs unseen. */
+export function mergeFiles(files: Readonly<Record<Version, Uint8Array>>): MergedFile {
+  try {
+    const [base, ours, theirs] = [open(files, "base"), open(files, "ours"), open(files, "theirs")];
+    const { notebook, conflicts, notes } = mergeNotebooks({ base, ours, theirs });
+    if (notebook === ours) return { kind: "by_cell", content: Content.of(files.ours), conflicts, notes };
+    if (!ours.storage.isVersion3) return { kind: "by_cell", content: notebook.print(), conflicts, notes };
+    const content = completeConversion(notebook).print();
+    return { kind: "by_cell", content, conflicts, notes: [...notes, "Converted the notebook from version 3 to 4.5."] };
+  } catch (error) {
+    const cause = error instanceof NbEditError ? error : new NbEditError("internal_error", String(error));
+    return { kind: "failed", content: Content.of(betweenMarkers(files.ours, files.theirs)), cause };
+  }
+}
+
+function open(files: Readonly<Record<Version, Uint8Array>>, version: Version): Notebook {
+  try {
+    const notebook = Notebook.open(files[version], "");
+    // An empty base means that both sides added the file. An empty side would read as the deletion of every cell.
+    if (version === "base" || !notebook.storage.isBlank) return notebook;
+    throw new NbEditError("not_a_notebook", "This file is empty.");
+  } catch (error) {
+    const { code, finding } = asRefusal(error);
+    throw new NbEditError(code, [`Cannot read ${version === "base" ? "the base" : version}: `, finding]);
+  }
+}

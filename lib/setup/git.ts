@@ -1,0 +1,128 @@
+/** `nb-edit setup git`: has one repository diff, merge and perhaps clean its notebooks with nb-edit. */
+import { Buffer } from "node:buffer";
+import { dirname } from "node:path";
+import { Content } from "../base/content.ts";
+import { badArgument, NbEditError } from "../base/error.ts";
+import { createFile, replaceFile } from "../store/commit.ts";
+import { lstatIfPresent } from "../store/files.ts";
+import { withLock } from "../store/lock.ts";
+import { Reach } from "../store/paths.ts";
+import { Snapshot } from "../store/snapshot.ts";
+import { explain } from "../store/system_errors.ts";
+import { claimsOnNotebooks } from "./git_attributes.ts";
+import { findRepository, type Repository } from "./git_repository.ts";
+import { attributesWith, configWith, type GitChoices, hasOurFilter, isOurAttribute } from "./git_text.ts";
+import { currentLaunch } from "./launch.ts";
+
+export interface GitRequest {
+  readonly clean: boolean;
+  readonly remove: boolean;
+  readonly print: boolean;
+  readonly readOnly: boolean;
+  /** The first is where to look for the repository; without any, the working directory is. */
+  readonly roots: readonly string[];
+}
+
+export async function setupGit(request: GitRequest): Promise<{ entry?: string; message: string }> {
+  const { clean, remove, print, readOnly, roots } = request;
+  if (remove && (clean || print)) throw badArgument("--remove takes all of the set-up out. Give it alone.");
+  if (print) return printed({ launch: currentLaunch(), hasFilter: clean });
+  if (readOnly) throw new NbEditError("read_only", "setup git writes to the repository, which --read-only forbids.");
+  try {
+    const reach = new Reach(roots);
+    const repository = findRepository(reach.resolve("."));
+    // Throws if the repository reaches above the roots.
+    reach.resolve(repository.workTree);
+    const message = await withLock(repository.config, () => remove ? takeOut(repository) : putIn(repository, clean));
+    return { message };
+  } catch (error) {
+    throw error instanceof NbEditError ? error : explain(error, "set this repository up");
+  }
+}
+
+function printed(choices: GitChoices): { entry: string; message: string } {
+  const rule = attributesWith("", choices)?.trim();
+  return {
+    entry: configWith("", choices).trimEnd(),
+    message: `Put this into git's config, and this line into its attributes: ${rule}`,
+  };
+}
+
+async function putIn(repository: Repository, clean: boolean): Promise<string> {
+  const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
+  const claims = claimsOnNotebooks(repository, fromBytes(attributesWith(attributes.text, undefined) ?? ""))
+    .filter(({ attribute }) => !isOurAttribute(attribute));
+  if (claims.length > 0) {
+    throw new NbEditError(
+      "bad_config",
+      `Notebooks here already have ${
+        claims.map(({ attribute, file }) => `${attribute} (in ${file})`).join(" and ")
+      }, ` +
+        "which this set-up would override. Nothing was changed.",
+      { remedy: "If you no longer need that, take it out and run this again." },
+    );
+  }
+  // Running it again, as after a move of the program, must not let outputs into the next commit.
+  const hasFilter = clean || hasOurFilter(config.text ?? "");
+  const { command, args } = currentLaunch();
+  const choices = { launch: { command: asBytes(command), args: args.map(asBytes) }, hasFilter };
+  // The drivers come before the rule that names them, and go after it.
+  const changes = [
+    await config.write(configWith(config.text ?? "", choices)),
+    await attributes.write(attributesWith(attributes.text, choices)),
+  ];
+  if (!changes.includes(true)) return `${repository.workTree} is already set up. Nothing was changed.`;
+  return [
+    `Git now diffs and merges notebooks by cell. Wrote ${repository.config} and ${repository.attributes}.`,
+    ...choices.hasFilter
+      ? [
+        "It also cleans each notebook that you add. Your files keep their outputs, until git checks them out anew.",
+        "Next: to clean those that are already committed, run: git add --renormalize .",
+      ]
+      : [],
+  ].join("\n");
+}
+
+async function takeOut(repository: Repository): Promise<string> {
+  const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
+  const changes = [
+    await attributes.write(attributesWith(attributes.text, undefined)),
+    await config.write(config.text && configWith(config.text, undefined)),
+  ];
+  return changes.includes(true)
+    ? `Took nb-edit out of ${repository.config} and ${repository.attributes}.`
+    : `${repository.workTree} is not set up for nb-edit. Nothing was changed.`;
+}
+
+/** A file of git's. Git takes any encoding, so the text has one character for each byte. */
+class GitFile {
+  readonly text: string | undefined;
+  readonly #path: string;
+  readonly #old: Snapshot | undefined;
+
+  constructor(path: string) {
+    this.#path = new Reach([]).resolve(path);
+    this.#old = lstatIfPresent(this.#path) && Snapshot.read(this.#path, { toWrite: true });
+    this.text = this.#old && Buffer.from(this.#old.bytes).toString("latin1");
+  }
+
+  /** `undefined` removes the file. Returns whether anything changed. */
+  async write(text: string | undefined): Promise<boolean> {
+    if (text === this.text) return false;
+    if (text === undefined) Deno.removeSync(this.#path);
+    else {
+      const content = Content.of(Buffer.from(text, "latin1"));
+      Deno.mkdirSync(dirname(this.#path), { recursive: true });
+      await (this.#old ? replaceFile(this.#old, content, { backup: false }) : createFile(this.#path, content));
+    }
+    return true;
+  }
+}
+
+function asBytes(text: string): string {
+  return Buffer.from(text).toString("latin1");
+}
+
+function fromBytes(text: string): string {
+  return Buffer.from(text, "latin1").toString();
+}

@@ -78,11 +78,11 @@ function lostLines(changes: readonly CellChange[]): Found[] {
   const suspects = changes.flatMap(({ index, before, after }) => {
     if (!isExamined(after)) return [];
     const [had, has] = [before ? countLines(before.source) : longestDeleted, countLines(after.source)];
-    return had - has < FEWEST_LINES_LOST ? [] : placeholdersIn(after.source).map((line) => ({ index, line, had, has }));
+    return had - has < FEWEST_LINES_LOST ? [] : placeholdersIn(after).map((line) => ({ index, line, had, has }));
   });
   if (suspects.length === 0) return [];
 
-  const old = new Set(changes.flatMap(({ before }) => isExamined(before) ? placeholdersIn(before.source) : []));
+  const old = new Set(changes.flatMap(({ before }) => isExamined(before) ? placeholdersIn(before) : []));
   return suspects.filter(({ line }) => !old.has(line)).map(({ index, line, had, has }) => {
     const finding = `shrank from ${had} lines to ${has}, and the placeholder comment ${
       quote(line)

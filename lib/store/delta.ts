@@ -1,6 +1,7 @@
 /** One version of a file, told in terms of another, in the form that the history stores. */
 import { Content, lengthOfPart, type Part } from "../base/content.ts";
 import type { Pieces } from "./pieces.ts";
+import { inTermsOf } from "./shared_bytes.ts";
 
 /** Parts in order: `[offset, length]` copies from the other version, and a number takes so many literal bytes. */
 export type Recipe = (readonly [number, number] | number)[];
@@ -22,7 +23,7 @@ const SHORTEST_RUN = 24;
 
 /** The deltas from `old` to `next` and back. */
 export function deltasBetween(old: Uint8Array, next: Content): { forward: Delta; backward: Delta } {
-  const content = next.relativeTo(old);
+  const content = next.base === old ? next : inTermsOf(old, next.joined());
   const runs: SharedRun[] = [];
   let start = 0;
   for (const part of content.parts) {

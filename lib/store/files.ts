@@ -6,7 +6,7 @@ import { hashedName } from "./digest.ts";
 export const IS_WINDOWS: boolean = Deno.build.os === "windows";
 
 /** Leaves room for a suffix within the 255 bytes that most file systems allow a name. */
-const LONGEST_STEM_BYTES = 230;
+export const LONGEST_STEM_BYTES = 230;
 
 /** The hidden name beside `path` for one of our short-lived files. */
 export function helperPath(path: string, suffix: string): string {
@@ -23,6 +23,23 @@ export function lstatIfPresent(path: string): Deno.FileInfo | undefined {
     if (error instanceof Deno.errors.NotFound) return undefined;
     throw error;
   }
+}
+
+/** None if the folder is missing. */
+export function namesIn(folder: string): string[] {
+  try {
+    return Array.from(Deno.readDirSync(folder), ({ name }) => name);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return [];
+    throw error;
+  }
+}
+
+/** The complete lines of one of our own text files. None if it cannot be read. */
+export function linesIn(path: string): string[] {
+  let text = "";
+  attempt(() => text = Deno.readTextFileSync(path));
+  return text.split("\n").slice(0, -1);
 }
 
 /** Whether `step` went through, for steps whose failure has a fallback or does no harm. */
@@ -56,21 +73,4 @@ export function readInto(file: Deno.FsFile, buffer: Uint8Array): number {
 
 export function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-/** Repeats `step` for up to `patienceMs` while it fails as a file does that Windows' virus scanner holds open. */
-export async function retryWhileBusy(step: () => void, patienceMs: number = IS_WINDOWS ? 2000 : 0): Promise<void> {
-  const deadline = Date.now() + patienceMs;
-  for (;; await pause(25)) {
-    try {
-      return step();
-    } catch (error) {
-      if (!isBusy(error) || Date.now() >= deadline) throw error;
-    }
-  }
-}
-
-/** Windows' errors 5, 32 and 33: access denied, a sharing violation and a lock violation. */
-export function isBusy(error: unknown): boolean {
-  return error instanceof Deno.errors.PermissionDenied || /os error 3[23]\)/.test(String(error));
 }

@@ -1,56 +1,61 @@
 /**
- * Holds the undo history of all notebooks to one size limit without listing them all at each edit. Each new step
- * appends its size to a ledger, whose sum is thus at least the true size. Only a sum past the limit starts a sweep.
+ * Holds the undo history of all notebooks to one limit without listing them all at each edit. Each new step appends
+ * its cost to a ledger, whose sum is thus at least the disk space in use. Only a sum past the limit, or a week's time,
+ * starts a sweep, which the following writes carry on in slices.
  * @module
  */
 import { join } from "node:path";
-import { attempt } from "./files.ts";
+import { attempt, linesIn } from "./files.ts";
+import { continueSweep } from "./sweep.ts";
 
 export const MAX_HISTORY_BYTES = 256 * 2 ** 20;
 /** The most that the steps of one write may take, so that it leaves room for those of others. */
 export const MAX_WRITE_BYTES = MAX_HISTORY_BYTES * 0.75;
-/** What most file systems give a folder, and the unit in which they give a file room. */
-export const BLOCK_BYTES = 4096;
-const MAX_LEDGER_LINES = 1000;
-/** A sweep goes below the limit, or a full history would need one at every edit. */
-const SWEEP_DOWN_TO = 0.95;
+const MAX_LEDGER_LINES = 200;
+const SWEEP_EVERY_MS = 7 * 24 * 3600_000;
 
-export function onDisk(size: number): number {
-  return Math.max(1, Math.ceil(size / BLOCK_BYTES)) * BLOCK_BYTES;
+export interface Budget {
+  readonly limit: number;
+  readonly mostPerWrite: number;
+  /** How long one write works on a sweep. */
+  readonly sliceMs: number;
 }
 
-/** Accounts for the step just written at `newest`, which always stays, and drops the oldest if need be. */
-export function chargeStep(root: string, newest: string, size: number, limit: number): void {
-  const ledger = join(root, "ledger");
-  let lines: string[] = [];
-  attempt(() => {
-    Deno.writeTextFileSync(ledger, `${size}\n`, { append: true, create: false });
-    lines = Deno.readTextFileSync(ledger).split("\n");
-  });
-  const sum = lines.reduce((total, line) => total + Number(line), 0);
-  if (lines.length > 0 && lines.length <= MAX_LEDGER_LINES && sum <= limit) return;
-  Deno.writeTextFileSync(ledger, `${sweep(root, newest, limit)}\n`, { mode: 0o600 });
+export const HISTORY_BUDGET: Budget = { limit: MAX_HISTORY_BYTES, mostPerWrite: MAX_WRITE_BYTES, sliceMs: 150 };
+
+/** The file's first line is `due`, and the others are costs. */
+interface Ledger {
+  /** When the next sweep starts, or 0 while one is under way. */
+  readonly due: number;
+  readonly sum: number;
+  readonly lineCount: number;
 }
 
-/** Returns the size that remains. Other processes may remove files meanwhile, so every step may fail. */
-function sweep(root: string, newest: string, limit: number): number {
-  const steps: { path: string; folder: string; size: number; time: number }[] = [];
-  for (const notebook of Deno.readDirSync(root)) {
-    const folder = join(root, notebook.name);
-    attempt(() => {
-      for (const { name } of Deno.readDirSync(folder)) {
-        const { size, mtime } = Deno.lstatSync(join(folder, name));
-        steps.push({ path: join(folder, name), folder, size, time: mtime?.getTime() ?? 0 });
-      }
-    });
-  }
-  let total = steps.reduce((sum, step) => sum + step.size, 0);
-  if (total <= limit) return total;
-  for (const { path, folder, size } of steps.sort((a, b) => a.time - b.time || (a.path < b.path ? -1 : 1))) {
-    if (total <= limit * SWEEP_DOWN_TO) break;
-    if (path === newest) continue;
-    if (attempt(() => Deno.removeSync(path))) total -= size;
-    attempt(() => Deno.removeSync(folder));
-  }
-  return total;
+/** Accounts for a step that has been written, and drops old ones if need be. */
+export function charge(root: string, cost: number, budget: Budget): void {
+  const path = join(root, "usage");
+  attempt(() => Deno.writeTextFileSync(path, `${cost}\n`, { append: true, create: false }));
+  const isInOrder = ({ due, sum }: Ledger): boolean => Date.now() < due && sum <= budget.limit;
+  let ledger = readLedger(path);
+  if (isInOrder(ledger) && ledger.lineCount <= MAX_LEDGER_LINES) return;
+
+  // One process at a time sweeps, and nobody waits for it. On a disk without locks all do, which only wastes work.
+  using lock = Deno.openSync(join(root, "sweep.lock"), { write: true, create: true, mode: 0o600 });
+  let isTaken = false;
+  attempt(() => isTaken = !lock.tryLockSync(true));
+  if (isTaken) return;
+
+  const write = (due: number, sum: number): void => Deno.writeTextFileSync(path, `${due}\n${sum}\n`, { mode: 0o600 });
+  ledger = readLedger(path);
+  if (isInOrder(ledger)) return write(ledger.due, ledger.sum);
+  const isNew = ledger.due !== 0;
+  if (isNew) write(0, 0);
+  const remaining = continueSweep(root, { ...budget, isNew });
+  if (remaining !== undefined) write(Date.now() + SWEEP_EVERY_MS, remaining + readLedger(path).sum);
+}
+
+/** One that is missing or damaged is overdue. */
+function readLedger(path: string): Ledger {
+  const [due = NaN, ...costs] = linesIn(path).map(Number);
+  return { due, sum: costs.reduce((sum, cost) => sum + cost, 0), lineCount: costs.length };
 }

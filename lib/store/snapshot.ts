@@ -2,6 +2,7 @@ import { Buffer } from "node:buffer";
 import { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { say, toolCall } from "../base/words.ts";
+import { whileBusy } from "./busy.ts";
 import { type Digest, digestOf } from "./digest.ts";
 import { attempt, isSameFile, lstatIfPresent, readInto } from "./files.ts";
 import { misspelling } from "./misspelt_paths.ts";
@@ -38,22 +39,26 @@ export class Snapshot {
   static read(path: string, { toWrite = false, likely }: ReadOptions = {}): Snapshot {
     checkFile(path, toWrite);
     try {
-      // A rename needs no permission on the file itself, so opening it for writing is how we ask.
-      using file = Deno.openSync(path, { read: true, write: toWrite });
-      const info = file.statSync();
-      checkSize(path, info.size);
-      if (likely?.content.size === info.size) {
-        const bytes = likely.content.joined();
-        if (holds(file, bytes)) return new Snapshot(path, info, bytes, likely.digest);
-        file.seekSync(0, Deno.SeekMode.Start);
-      }
-      const buffer = new Uint8Array(info.size + 1);
-      const bytes = buffer.subarray(0, readInto(file, buffer));
-      if (bytes.length === buffer.length) throw changedOnDisk(path, "while it was being read");
-      return new Snapshot(path, info, bytes, digestOf(Content.of(bytes)));
+      return whileBusy(() => Snapshot.#readOnce(path, toWrite, likely));
     } catch (error) {
       throw explain(error, `${toWrite ? "write" : "read"} ${path}`);
     }
+  }
+
+  static #readOnce(path: string, toWrite: boolean, likely: Version | undefined): Snapshot {
+    // A rename needs no permission on the file itself, so opening it for writing is how we ask.
+    using file = Deno.openSync(path, { read: true, write: toWrite });
+    const info = file.statSync();
+    checkSize(path, info.size);
+    if (likely?.content.size === info.size) {
+      const bytes = likely.content.joined();
+      if (holds(file, bytes)) return new Snapshot(path, info, bytes, likely.digest);
+      file.seekSync(0, Deno.SeekMode.Start);
+    }
+    const buffer = new Uint8Array(info.size + 1);
+    const bytes = buffer.subarray(0, readInto(file, buffer));
+    if (bytes.length === buffer.length) throw changedOnDisk(path, "while it was being read");
+    return new Snapshot(path, info, bytes, digestOf(Content.of(bytes)));
   }
 
   /** Whether the file still holds these bytes. Timestamps are too coarse to tell. */
@@ -88,7 +93,7 @@ export function checkSize(path: string, size: number): void {
 export function checkFile(path: string, toWrite: boolean): void {
   let info: Deno.FileInfo;
   try {
-    info = Deno.statSync(path);
+    info = whileBusy(() => Deno.statSync(path));
   } catch (error) {
     const failure = explain(error, `read ${path}`);
     if (failure.code !== "not_found") throw failure;

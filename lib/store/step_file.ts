@@ -4,6 +4,7 @@
  * @module
  */
 import { Buffer } from "node:buffer";
+import { whileBusy } from "./busy.ts";
 import type { Delta, Recipe } from "./delta.ts";
 import { readInto, writeAll } from "./files.ts";
 import { inChunks, type Pieces } from "./pieces.ts";
@@ -26,11 +27,21 @@ export interface StepNotes {
   readonly summary?: string;
   /** Shared by the steps of one write to many notebooks. */
   readonly batch?: string;
+  /** The notebook's, so that the steps of a deleted one can be told. */
+  readonly path?: string;
+  /** If the write went over an empty or cut-off file: the digest of the last good version. */
+  readonly lastGood?: string;
+  /** The digest of the version of ours whose work this step brought back. */
+  readonly recovered?: string;
+  /** The notebook's change could not be kept, and its recipes are empty. */
+  readonly isTooLarge?: boolean;
 }
 
 export interface Step<Way = Delta> extends Change<Way>, StepNotes {
   /** A second file that the same write changed, by its real path. */
   readonly companion?: Change<Way> & { readonly path: string };
+  /** If someone else saved after the step before: the version which that step left, told in terms of `before`. */
+  readonly previous?: { readonly digest: string; readonly backward: Way };
 }
 
 export type StepHeader = Step<Recipe>;
@@ -46,13 +57,13 @@ export function encodeStep(step: Step): Pieces {
 }
 
 export function writeStep(path: string, encoded: Pieces): void {
-  using file = Deno.openSync(path, { write: true, createNew: true, mode: 0o600 });
+  using file = whileBusy(() => Deno.openSync(path, { write: true, createNew: true, mode: 0o600 }));
   for (const chunk of inChunks(encoded)) writeAll(file, chunk);
 }
 
 /** Throws if the file is no step of this format. */
 export function readStep(path: string): Step {
-  const bytes = Deno.readFileSync(path);
+  const bytes = whileBusy(() => Deno.readFileSync(path));
   let used = bytes.indexOf(0x0a) + 1;
   const step = mapWays(parseHeader(bytes.subarray(0, used)), (recipe) => {
     const start = used;
@@ -65,7 +76,7 @@ export function readStep(path: string): Step {
 
 /** Reads no further than the first line. Throws if that is no header of this format. */
 export function readStepHeader(path: string): StepHeader {
-  using file = Deno.openSync(path);
+  using file = whileBusy(() => Deno.openSync(path));
   const chunks: Uint8Array[] = [];
   for (let size = HEADER_CHUNK_BYTES;; size *= 2) {
     const chunk = new Uint8Array(size);
@@ -73,6 +84,14 @@ export function readStepHeader(path: string): StepHeader {
     const end = chunk.indexOf(0x0a);
     chunks.push(chunk.subarray(0, end < 0 ? count : end));
     if (end >= 0 || count < size) return parseHeader(Buffer.concat(chunks));
+  }
+}
+
+export function headerIfReadable(path: string): StepHeader | undefined {
+  try {
+    return readStepHeader(path);
+  } catch {
+    return undefined;
   }
 }
 
@@ -85,10 +104,15 @@ function parseHeader(line: Uint8Array): StepHeader {
 }
 
 /** Visits the deltas in the order in which the file stores their literal bytes. */
-function mapWays<From, To>({ companion, ...step }: Step<From>, map: (way: From) => To): Step<To> {
+function mapWays<From, To>({ companion, previous, ...step }: Step<From>, map: (way: From) => To): Step<To> {
   const both = (change: Change<From>): Pick<Change<To>, "backward" | "forward"> => ({
     backward: map(change.backward),
     forward: map(change.forward),
   });
-  return { ...step, ...both(step), companion: companion && { ...companion, ...both(companion) } };
+  return {
+    ...step,
+    ...both(step),
+    companion: companion && { ...companion, ...both(companion) },
+    previous: previous && { ...previous, backward: map(previous.backward) },
+  };
 }

@@ -1,12 +1,39 @@
 /** What the system and other writers do to us, as errors that say how to go on. */
 import { NbEditError } from "../base/error.ts";
 import type { ErrorCode } from "../base/error_codes.ts";
+import { BUSY_WAIT_MS, isHeld } from "./busy.ts";
+import { IS_WINDOWS } from "./files.ts";
 
 export function changedOnDisk(path: string, when: string): NbEditError {
   return new NbEditError(
     "changed_on_disk",
     `${path} changed on disk ${when}, so nothing was written. Read it again, then repeat the edit.`,
   );
+}
+
+/** `doing` completes "Cannot ...". */
+export function heldByAnother(doing: string): NbEditError {
+  return new NbEditError(
+    "io_error",
+    `Cannot ${doing}: another program has the file open, and did not let go within ${BUSY_WAIT_MS / 1000} s. ` +
+      "Close it there, or wait for the virus scanner or sync client, and try again.",
+  );
+}
+
+/** Windows' words are translated, so its numbers count: an invalid function, request or parameter. */
+const UNSUPPORTED = IS_WINDOWS
+  ? /os error (1|50|87)\)|NotSupported/
+  : /ENOTSUP|EOPNOTSUPP|ENOSYS|ENOLCK|ENOTTY|EINVAL|not ?supported|not implemented|No locks|Inappropriate ioctl|Invalid argument/i;
+
+/** Whether the disk lacks the feature, as network and FUSE volumes do, rather than having failed. */
+export function isUnsupported(error: unknown): boolean {
+  return UNSUPPORTED.test(signOf(error));
+}
+
+function signOf(error: unknown): string {
+  const { name, message, code } = error as Error & { code?: string };
+  // The message ends with the path, whose words must not pass for the system's.
+  return `${code} ${name} ${message.replace(/(\(os error \d+\)).*/s, "$1")}`;
 }
 
 const NO_ROOM = ["disk_full", "Free some space, or raise the quota or the file size limit, and try again."] as const;
@@ -20,8 +47,9 @@ const SYSTEM_FAULTS: readonly [RegExp, readonly [ErrorCode, string]][] = [
 /** Turns what the operating system threw into a {@link NbEditError}; `doing` completes "Cannot ...". */
 export function explain(error: unknown, doing: string): NbEditError {
   if (error instanceof NbEditError) return error;
-  const { name, message, code } = error as Error & { code?: string };
-  const [kind, advice] = SYSTEM_FAULTS.find(([sign]) => sign.test(`${code} ${name} ${message}`))?.[1] ??
+  if (IS_WINDOWS && isHeld(error)) return heldByAnother(doing);
+  const [kind, advice] = SYSTEM_FAULTS.find(([sign]) => sign.test(signOf(error)))?.[1] ??
     ["io_error", "Check the path and the disk, and try again."] as const;
-  return new NbEditError(kind, `Cannot ${doing}: ${message.replace(/ \(os error.*/s, "")}. ${advice}`);
+  const cause = (error as Error).message.replace(/ \(os error.*/s, "").replace(/[.。\s]+$/, "");
+  return new NbEditError(kind, `Cannot ${doing}: ${cause}. ${advice}`);
 }

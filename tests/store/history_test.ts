@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Content } from "../../lib/base/content.ts";
-import { diskCostOf, History } from "../../lib/store/history.ts";
+import { History } from "../../lib/store/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { IS_WINDOWS } from "../support/places.ts";
@@ -71,25 +71,6 @@ Deno.test("a history that is damaged or cannot be written never fails an edit", 
   assert.deepEqual(box.sources(), ["d"]);
 });
 
-Deno.test("past the size limit the oldest steps go, and the newest always stays", () => {
-  using box = new Sandbox();
-  const state = join(box.home, "small");
-  const record = (name: string, size: number) => {
-    box.write("x".repeat(size), name);
-    new History(state, box.path(name), 5000).record(
-      Snapshot.read(box.path(name)),
-      Content.of(new Uint8Array()),
-      sha256(""),
-    );
-    // File times are too coarse to order steps that are made this quickly.
-    for (const step of stepsIn(state)) Deno.utimeSync(step, 0, Deno.statSync(step).mtime!.getTime() / 1000 - 60);
-    return stepsIn(state).map((step) => Math.floor(Deno.statSync(step).size / 1000)).sort();
-  };
-  assert.deepEqual([record("a", 1000), record("b", 2000), record("c", 2000), record("d", 9000)], [[1], [1, 2], [2, 2], [
-    9,
-  ]]);
-});
-
 Deno.test("a step in format 1 can be undone and redone", () => {
   const [before, after] = [notebook(["old"]), notebook(["newer"])];
   using box = new Sandbox(after);
@@ -121,7 +102,7 @@ Deno.test("a step holds its batch and a companion's change, and its cost is know
   const textOf = (content: Content) => new TextDecoder().decode(content.joined());
   const [next, script] = ["new notebook", "new script".repeat(1000)];
   const extras = { summary: "edit", batch: "b1", companion: { old: read("a.py"), content: contentOf(script) } };
-  assert.equal(diskCostOf(read(NAME), contentOf(next), extras), 4 * 4096);
+  assert.equal(history.diskCostOf(read(NAME), contentOf(next), extras), 4 * 4096);
   history.record(read(NAME), contentOf(next), sha256(next), extras);
   box.write(next);
   box.write("by hand", "a.py");

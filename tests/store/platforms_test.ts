@@ -1,6 +1,6 @@
 /** The parts that differ between systems, as pure functions, so that each system's rules are tested on all. */
 import assert from "node:assert/strict";
-import { retryWhileBusy } from "../../lib/store/files.ts";
+import { retryWhileBusy } from "../../lib/store/busy.ts";
 import { isInside, toNativePath } from "../../lib/store/paths.ts";
 import { usualStateFolder } from "../../lib/store/state_folder.ts";
 import { IS_WINDOWS } from "../support/places.ts";

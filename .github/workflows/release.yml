@@ -28,8 +28,20 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: ${{ env.DENO_VERSION }}
+      - uses: actions/setup-python@v5
+        id: python
+        with:
+          python-version: "3.13"
+      - run: python -m pip install nbformat ipython ruff jupytext nbstripout
       - run: deno fmt --check && deno lint && deno check main.ts lib/
+      # Once a Python is named, the tests that it judges cannot be skipped.
       - run: deno task test
+        env:
+          NB_EDIT_PYTHON: ${{ steps.python.outputs.python-path }}
+      - if: runner.os == 'Linux'
+        run: deno task package && deno test -A --no-check tests/distribution/npm.ts
+      - if: runner.os == 'Windows'
+        run: deno task bundle && deno test -A --no-check tests/distribution/windows.ts
 
   build:
     if: github.ref_type == 'tag'
@@ -61,7 +73,7 @@ jobs:
         with:
           name: ${{ matrix.target }}
           path: |
-            ${{ env.NB_EDIT_EXECUTABLE }}
+            dist/nb-edit-${{ matrix.target }}*
             dist/*.sha256
 
   release:
@@ -90,3 +102,21 @@ jobs:
         with:
           deno-version: ${{ env.DENO_VERSION }}
       - run: deno publish
+
+  npm:
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      # Its npm can publish as a trusted publisher, with no stored token.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: deno task package
+      - run: npm publish ./dist/nb-edit.tgz --provenance

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { parse } from "jsonc-parser";
+import { isPassing } from "../../lib/setup/lasting.ts";
 import { testWith } from "../support/needs.ts";
 import { PROGRAM, Sandbox } from "../support/sandbox.ts";
 import { startEachEntry } from "../support/setup_entries.ts";
@@ -27,7 +28,7 @@ for (const [name, before] of Object.entries(CONFIGS)) {
     assert.equal(box.cli(["setup", "vscode"]).status, 0);
     const after = box.read(FILE);
     const [old, now] = [before, after].map((text) => parse(text.replace("\ufeff", "")));
-    assert.equal(now.servers["notebook-edit"].command, Deno.execPath());
+    assert.match(now.servers["notebook-edit"].command, /deno[^\\/]*$/);
     assert.deepEqual(now.servers["notebook-edit"].env, old?.servers["notebook-edit"]?.env);
     assert.deepEqual([now.inputs, now.servers.other], [old?.inputs, old?.servers.other]);
     for (const kept of before.match(/\ufeff|\/\/.*|"other": \{.*?\}/g) ?? []) assert(after.includes(kept), after);
@@ -73,4 +74,25 @@ testWith(["posix"], "setup says what to do about a space in the command, which T
   using box = new Sandbox();
   Deno.copyFileSync(Deno.execPath(), box.path("my deno"));
   assert.match(box.cli(["setup", "trae"], "", PROGRAM.with(0, box.path("my deno"))).stdout, /space.*\nMove or copy/);
+});
+
+Deno.test("setup tells of trust and approval in Gemini CLI and Codex, and grants neither", () => {
+  using box = new Sandbox();
+  assert.match(box.cli(["setup", "gemini"]).stdout, /trust the folder.*"trust": true/s);
+  assert.deepEqual(Object.keys(box.data(".gemini/settings.json").mcpServers["notebook-edit"]), ["command", "args"]);
+  const { stdout, stderr } = box.cli(["setup", "codex", "--print"]);
+  assert.match(stderr, /trust the folder.*default_tools_approval_mode/s);
+  assert.doesNotMatch(stdout, /approv/);
+});
+
+Deno.test("the caches of package runners are told from installs", () => {
+  for (
+    const [path, expected] of [
+      ["/home/u/.npm/_npx/7a40/node_modules/deno/deno", true],
+      ["C:\\Users\\u\\AppData\\Local\\npm-cache\\_npx\\7a40\\node_modules\\deno\\deno.exe", true],
+      ["/home/u/.cache/pnpm/dlx/abc/19a-1f/node_modules/.pnpm/deno@2.9.6/node_modules/deno/deno", true],
+      ["/usr/lib/node_modules/@notebook-edit/nb-edit/nb-edit.mjs", false],
+      ["/home/dlx/.deno/bin/deno", false],
+    ] as const
+  ) assert.equal(isPassing(path), expected, path);
 });

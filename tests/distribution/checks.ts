@@ -3,37 +3,15 @@ import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import config from "../../deno.json" with { type: "json" };
-import { realNotebook } from "../support/corpus.ts";
-import { markdown, notebook, ran } from "../support/fixtures.ts";
 import { LineProcess } from "../support/line_process.ts";
-import { connect, editEveryWay } from "../support/mcp_client.ts";
-import { CORPUS, ROOT } from "../support/places.ts";
+import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEachEntry } from "../support/setup_entries.ts";
+import { doMainJob, succeeds } from "./main_job.ts";
 
 const README = Deno.readTextFileSync(join(ROOT, "README.md"));
-const NOTEBOOK = CORPUS ? realNotebook("jupyter-ansi-traceback-1.ipynb") : notebook([markdown("# T"), ran("a")]);
+const MANUAL = Deno.readTextFileSync(join(ROOT, "docs", "clients.md"));
 const DENO = Deno.execPath();
-
-function succeeds(box: Sandbox, program: string[], ...args: string[]): string {
-  const { status, stdout, stderr } = box.cli(args, "", program);
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
-/** Handshake, reads and edits over MCP; then their undo and a search on the command line. */
-async function doMainJob(box: Sandbox, program: string[], server = program): Promise<void> {
-  box.write(NOTEBOOK);
-  {
-    await using mcp = await connect(box, [], server);
-    await editEveryWay(mcp, box);
-    await mcp.call("undo_edit");
-  }
-  succeeds(box, program, "undo-edit", NAME, "4");
-  assert(box.read() === NOTEBOOK);
-  assert(JSON.parse(succeeds(box, program, "search-cells", ".", "a")).total > 0);
-  assert.equal(succeeds(box, program, "--version"), `nb-edit ${config.version}\n`);
-}
 
 /** NB_EDIT_EXECUTABLE names a release build to try in place of the offline one. */
 Deno.test("the standalone executable", async () => {
@@ -57,7 +35,7 @@ Deno.test("compile writes an executable and a checksum that matches", () => {
   );
 });
 
-Deno.test("published to a registry, it runs by its jsr: name with the README's flags", async () => {
+Deno.test("published to a registry, it runs by its jsr: name with the manual's flags, beside a project's own config", async () => {
   using box = new Sandbox();
   const registry = new LineProcess([
     DENO,
@@ -82,9 +60,16 @@ Deno.test("published to a registry, it runs by its jsr: name with the README's f
       "x",
     );
     box.env.DENO_DIR = join(box.home, "deno");
-    const program = [DENO, ...README.match(/^deno (run .*jsr:\S+)/m)![1]!.split(" ")];
-    await doMainJob(box, program);
+    const program = [DENO, ...MANUAL.match(/^deno (run .*jsr:\S+)/m)![1]!.split(" ")];
+    for (const name of ["package.json", "deno.json"]) {
+      box.write("{}", name);
+      await doMainJob(box, program);
+      assert.deepEqual(box.files(), [NAME, `${NAME}.bak`, name]);
+      Deno.removeSync(box.path(name));
+    }
+    box.write("{}", "package.json");
     await startEachEntry(box, program);
+    Deno.removeSync(box.path("package.json"));
     assert(box.read(".mcp.json").includes(`"jsr:${config.name}@${config.version}"`));
 
     box.write(

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { isAbsolute } from "node:path";
+import { selectTools } from "../../lib/tools/table.ts";
 import { notebook } from "./fixtures.ts";
 import { LineProcess } from "./line_process.ts";
 import { NAME, type Sandbox } from "./sandbox.ts";
@@ -12,12 +13,22 @@ const CONFIGS = [
   ["gemini", ".gemini/settings.json", "mcpServers"],
 ] as const;
 
-/** Runs setup for each client, then starts its entry as that client would: from elsewhere, and with no PATH. */
 export async function startEachEntry(box: Sandbox, program: string[]): Promise<void> {
-  for (const [client, file, key] of CONFIGS) {
+  writeEntries(box, program);
+  await startEntries(box);
+}
+
+export function writeEntries(box: Sandbox, program: string[]): void {
+  for (const [client] of CONFIGS) {
     const { status, stdout, stderr } = box.cli(["setup", client], "", program);
     assert.equal(status, 0, stderr);
     assert.match(stdout, /\nNext: /);
+  }
+}
+
+/** Starts each client's entry as that client would: from elsewhere, and with no PATH. */
+export async function startEntries(box: Sandbox): Promise<void> {
+  for (const [client, file, key] of CONFIGS) {
     const { command, args, type } = box.data(file)[key]["notebook-edit"];
     assert(isAbsolute(command));
     assert.equal(type, client === "vscode" ? "stdio" : undefined);
@@ -26,7 +37,11 @@ export async function startEachEntry(box: Sandbox, program: string[]): Promise<v
     const words = args.map((word: string) => word.replace("${workspaceFolder}", () => box.folder));
     await using server = new LineProcess([command, ...words], { cwd: box.home, env: { ...box.env, PATH: "" } });
     const listing = await server.ask('{"jsonrpc":"2.0","id":0,"method":"tools/list"}');
-    assert.equal(listing?.result.tools.length, client === "trae" ? 8 : 21, server.stderr);
+    assert.equal(
+      listing?.result.tools.length,
+      selectTools(client === "trae" ? "core" : "standard").length,
+      server.stderr,
+    );
     const edit = async (path: string) =>
       (await server.callTool("edit_cell", { path, index: 0, source: client })).content[0].text;
     assert.match(await edit(NAME), /^Saved/);

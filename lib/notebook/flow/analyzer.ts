@@ -1,0 +1,70 @@
+import { loadParser, type Parser } from "../../python/parser.ts";
+import { Source } from "../../python/source.ts";
+import type { Cell, CellFacts } from "../model/cell.ts";
+import { readMultiline } from "../model/multiline.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { languageOf, namesOtherLanguage } from "./language.ts";
+import { type Code, type CodeCell, MOST_CODE, type Program, TooMuchCode } from "./program.ts";
+
+/** Characters of source, each of which takes up to 30 bytes once it is parsed. */
+const CACHE_BUDGET = 2 * MOST_CODE;
+/** What a source costs beside its text, in characters. */
+const OVERHEAD = 20;
+
+/** Reads notebooks' code, and keeps what it has parsed for later calls. That never changes a result. */
+export class Analyzer {
+  #parser: Parser | undefined;
+  #sources = new Map<string, Source>();
+  /** `null` for a cell that is not code. A cell has the same facts for as long as it is unchanged. */
+  #cells = new WeakMap<CellFacts, Code | null>();
+  #size = 0;
+
+  /** Must have finished before any source's `reading` is asked for. */
+  async load(): Promise<void> {
+    this.#parser ??= await loadParser();
+  }
+
+  /** Parses nothing yet. Throws `TooMuchCode`. */
+  programOf(notebook: Notebook): Program {
+    if (this.#size > CACHE_BUDGET) [this.#sources, this.#cells, this.#size] = [new Map(), new WeakMap(), 0];
+    const cells: CodeCell[] = [];
+    const allFacts = notebook.cells.facts;
+    let size = 0;
+    for (let index = 0; index < allFacts.length; index++) {
+      const facts = allFacts[index]!;
+      let code = this.#cells.get(facts);
+      if (code === undefined) this.#cells.set(facts, code = this.#codeOf(notebook.cells.at(index)));
+      if (code === null) continue;
+      size += code.source.text.length + 1;
+      if (size > MOST_CODE) throw new TooMuchCode(`it has over ${MOST_CODE.toLocaleString("en")} characters of code`);
+      cells.push({ index, ...code });
+    }
+    return { cells, findsFaults: languageOf(notebook) !== "python2" };
+  }
+
+  sourceOf(text: string): Source {
+    let source = this.#sources.get(text);
+    if (!source) {
+      this.#sources.set(text, source = new Source(text, this.#loadedParser));
+      this.#size += text.length + OVERHEAD;
+    }
+    return source;
+  }
+
+  readonly #loadedParser = (): Parser => {
+    if (!this.#parser) throw new Error("The Python parser has not been loaded.");
+    return this.#parser;
+  };
+
+  #codeOf(cell: Cell): Code | null {
+    const json = cell.json.transient();
+    if (json.get("cell_type")?.text !== "code") return null;
+    const outputs = json.get("outputs");
+    return {
+      source: this.sourceOf(readMultiline(json.get("source"))),
+      isForeign: namesOtherLanguage(json.get("metadata")),
+      count: json.get("execution_count")?.integer,
+      hasOutputs: outputs?.kind === "list" && !outputs.isEmpty,
+    };
+  }
+}

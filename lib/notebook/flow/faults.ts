@@ -1,0 +1,86 @@
+/** Syntax errors, and names that would not be found if the notebook ran from top to bottom. */
+import { type Bind, withBodies } from "../../python/effects.ts";
+import { isSupplied } from "../../python/known_names.ts";
+import { countNewlines } from "../../text/lines.ts";
+import { type CodeCell, effectsOf, readingOf } from "./program.ts";
+import type { Missing, Trace } from "./trace.ts";
+
+export type Fault = SyntaxFault | NameFault;
+
+export interface SyntaxFault {
+  readonly code: "python_syntax";
+  readonly cell: CodeCell;
+  readonly line: number;
+  readonly message: string;
+}
+
+export interface NameFault {
+  readonly code: "undefined_name" | "defined_later";
+  readonly cell: CodeCell;
+  readonly line: number;
+  readonly name: string;
+  /** The function whose call needs the name. */
+  readonly caller: string | undefined;
+  /** The index of the first cell below that binds it. */
+  readonly definedIn: number | undefined;
+  /** False if a cell that cannot be read may define it, though that does not have the word. */
+  readonly isCertain: boolean;
+}
+
+/** The first use of each name in each cell, down the page. */
+export function faultsIn(trace: Trace): Fault[] {
+  const binds = bindsIn(trace);
+  const faults: Fault[] = [];
+  for (const { cell, missing } of trace.steps) {
+    const reading = readingOf(cell);
+    if (reading.kind === "invalid") {
+      faults.push({ code: "python_syntax", cell, line: reading.line, message: reading.message });
+    }
+    // A name that a function needs and no cell binds is told where the function uses it, not at each call.
+    const needed = missing.filter(({ name, caller }) => caller === undefined || binds.has(name));
+    const all = [...needed, ...neverBound(cell, trace, binds)].sort((a, b) => a.offset - b.offset);
+    const told = new Set<string>();
+    let [line, counted] = [1, 0];
+    for (const { name, offset, caller, isCertain } of all) {
+      if (told.has(name)) continue;
+      told.add(name);
+      line += countNewlines(cell.source.text, counted, offset);
+      counted = offset;
+      const definedIn = firstBelow(binds.get(name) ?? [], cell, offset);
+      const code = definedIn === undefined ? "undefined_name" : "defined_later";
+      faults.push({ code, cell, line, name, caller, definedIn, isCertain });
+    }
+  }
+  return faults;
+}
+
+export function isCertain(fault: Fault): boolean {
+  return fault.code === "python_syntax" || fault.isCertain;
+}
+
+interface PlacedBind {
+  readonly cell: CodeCell;
+  readonly bind: Bind;
+}
+
+type Binds = ReadonlyMap<string, readonly PlacedBind[]>;
+
+function bindsIn({ steps }: Trace): Binds {
+  const all = steps.flatMap(({ cell }) =>
+    withBodies(effectsOf(cell)).filter((effect) => effect.kind === "bind").map((bind) => ({ cell, bind }))
+  );
+  return Map.groupBy(all, ({ bind }) => bind.name);
+}
+
+/** The names that the cell's functions and annotations use, and that nothing anywhere defines. */
+function neverBound(cell: CodeCell, trace: Trace, binds: Binds): Missing[] {
+  if (trace.unknowns > 0) return [];
+  return withBodies(effectsOf(cell)).filter((effect) => effect.kind === "read")
+    .filter(({ name, need }) => need === "ever" && !binds.has(name) && !trace.guessed.has(name) && !isSupplied(name))
+    .map(({ name, offset }) => ({ name, offset, caller: undefined, isCertain: !trace.hasUnreadable }));
+}
+
+/** The `x =` of `x = x + 1` stands before its use, and so is not below it. */
+function firstBelow(binds: readonly PlacedBind[], user: CodeCell, offset: number): number | undefined {
+  return binds.find(({ cell, bind }) => cell.index > user.index || (cell === user && bind.offset > offset))?.cell.index;
+}

@@ -1,0 +1,151 @@
+/** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
+import { withBodies } from "../../python/effects.ts";
+import { type Fault, faultsIn, isCertain } from "./faults.ts";
+import { type CodeCell, effectsOf, type Program, readingOf, shapeOf } from "./program.ts";
+import { cellsAround } from "./slice.ts";
+import { Trace, type Value } from "./trace.ts";
+
+export interface Revision {
+  readonly before: Program;
+  readonly after: Program;
+  /** For each cell of `after` that was a code cell before, the cell that it was. */
+  readonly origins: ReadonlyMap<CodeCell, CodeCell>;
+}
+
+export interface Impact {
+  readonly stale: number[];
+  readonly maybeStale: number[];
+  readonly faults: Fault[];
+  /** The new or changed cells that are past a limit. */
+  readonly skipped: { readonly index: number; readonly reason: string }[];
+}
+
+/** Tells without parsing. */
+export function changesCode({ before, after, origins }: Revision): boolean {
+  return before.cells.length !== after.cells.length ||
+    after.cells.some((cell, at) => origins.get(cell) !== before.cells[at] || !isSameText(cell, before.cells[at]));
+}
+
+export function impactOf(revision: Revision): Impact {
+  if (keepsStatements(revision)) return { stale: [], maybeStale: [], faults: [], skipped: [] };
+  const narrow = narrowed(revision);
+  const impact = narrow && fullImpactOf(narrow);
+  // A cell that was left out may define a name that seems to be missing.
+  return impact?.faults.every(({ code }) => code === "python_syntax") ? impact : fullImpactOf(revision);
+}
+
+/** Parses every cell. */
+export function fullImpactOf(revision: Revision): Impact {
+  const { before, after, origins } = revision;
+  const [old, current] = [new Trace(before.cells), new Trace(after.cells)];
+  const keptOrigin = (cell: CodeCell): CodeCell | undefined => {
+    const origin = origins.get(cell);
+    return isSameCode(cell, origin) ? origin : undefined;
+  };
+  const outdated = (reach: Reach): number[] => {
+    const lineages = new Lineages(reach);
+    const was = lineages.ofInputs(old, (cell) => `${cell.index}`);
+    const is = lineages.ofInputs(current, (cell) => `${keptOrigin(cell)?.index ?? `new ${cell.index}`}`);
+    return after.cells.filter((cell) => {
+      const origin = cell.hasOutputs ? keptOrigin(cell) : undefined;
+      return origin && was.get(origin) !== is.get(cell);
+    }).map(({ index }) => index);
+  };
+  const stale = new Set(outdated("sure"));
+  return {
+    stale: [...stale],
+    maybeStale: outdated("possible").filter((index) => !stale.has(index)),
+    faults: after.findsFaults ? newFaults(faultsIn(old), faultsIn(current), revision) : [],
+    skipped: after.cells.flatMap((cell) => {
+      const reading = cell.isForeign || keptOrigin(cell) ? undefined : readingOf(cell);
+      return reading?.kind === "skipped" ? { index: cell.index, reason: reading.reason } : [];
+    }),
+  };
+}
+
+/** Whether only writes count, or method calls and guesses too. */
+type Reach = "sure" | "possible";
+
+/** Numbers values so that two have the same number if the same code made them from the same values. */
+class Lineages {
+  readonly #numbers = new Map<string, number>();
+
+  constructor(readonly reach: Reach) {}
+
+  /** For each cell, the number of all that it reads. `keyOf` tells one cell's code from another's. */
+  ofInputs({ steps }: Trace, keyOf: (cell: CodeCell) => string): Map<CodeCell, number> {
+    const ofValue = new Map<Value | undefined, number | undefined>();
+    const ofCell = new Map<CodeCell, number>();
+    for (const { cell, inputs, possibleInputs, outputs } of steps) {
+      const read = this.reach === "sure" ? [...inputs] : [...inputs, ...possibleInputs];
+      const number = this.#numberOf([...new Set(read.flatMap((value) => ofValue.get(value) ?? []))].join());
+      ofCell.set(cell, number);
+      for (const value of outputs) {
+        const earlier = ofValue.get(value.earlier);
+        // The same import gives the same module, whichever cell has it and whatever else that cell does.
+        const maker = value.kind === "import" ? value.imports : `${keyOf(cell)}(${number})`;
+        const counts = value.kind !== "maybe" || this.reach === "possible";
+        ofValue.set(value, counts ? this.#numberOf(`${maker} after ${earlier}`) : earlier);
+      }
+    }
+    return ofCell;
+  }
+
+  #numberOf(lineage: string): number {
+    let number = this.#numbers.get(lineage);
+    if (number === undefined) this.#numbers.set(lineage, number = this.#numbers.size);
+    return number;
+  }
+}
+
+function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }: Revision): Fault[] {
+  const keyOf = (cell: CodeCell | undefined, fault: Fault): string =>
+    fault.code === "python_syntax"
+      ? `${cell?.index} ${fault.message} ${fault.cell.source.text.split("\n", fault.line).at(-1)?.trim()}`
+      : `${cell?.index} ${fault.name}`;
+  const known = new Set(old.map((fault) => keyOf(fault.cell, fault)));
+  return current.filter((fault) => isCertain(fault) && !known.has(keyOf(origins.get(fault.cell), fault)));
+}
+
+/** The same statements in the same order: only comments, layout or the borders between cells have changed. */
+function keepsStatements({ before, after }: Revision): boolean {
+  // Each side's statements that the other has yet to match. While there are none, equal cells need not be parsed.
+  let [was, is, oldAt, newAt] = ["", "", 0, 0];
+  for (;;) {
+    const [old, current] = [before.cells[oldAt], after.cells[newAt]];
+    if (was === "" && is === "" && old && isSameText(old, current)) [oldAt, newAt] = [oldAt + 1, newAt + 1];
+    else if (was === "" && old) [was, oldAt] = [shapeOf(old), oldAt + 1];
+    else if (is === "" && current) [is, newAt] = [shapeOf(current), newAt + 1];
+    else return was === is;
+    const shared = Math.min(was.length, is.length);
+    if (was.slice(0, shared) !== is.slice(0, shared)) return false;
+    [was, is] = [was.slice(shared), is.slice(shared)];
+  }
+}
+
+/** Without the cells that cannot matter. `undefined` if cells have moved, or unknown names have come or gone. */
+function narrowed({ before, after, origins }: Revision): Revision | undefined {
+  const kept = after.cells.filter((cell) => isSameCode(cell, origins.get(cell)));
+  const keptOrigins = kept.map((cell) => origins.get(cell)!);
+  if (keptOrigins.some((cell, at) => at > 0 && cell.index < keptOrigins[at - 1]!.index)) return undefined;
+
+  const unchanged = new Set([...kept, ...keptOrigins]);
+  const changed = [...before.cells, ...after.cells].filter((cell) => !unchanged.has(cell));
+  if (changed.some((cell) => withBodies(effectsOf(cell)).some(({ kind }) => kind === "unknown"))) return undefined;
+  const first = kept.find((cell, at) => cell !== after.cells[at] || keptOrigins[at] !== before.cells[at]);
+  const picked = cellsAround(changed, kept, first?.index ?? Infinity);
+  for (const cell of [...picked]) picked.add(origins.get(cell)!);
+  const within = (program: Program): Program => ({
+    ...program,
+    cells: program.cells.filter((cell) => picked.has(cell) || !unchanged.has(cell)),
+  });
+  return { before: within(before), after: within(after), origins };
+}
+
+function isSameText(cell: CodeCell, other: CodeCell | undefined): boolean {
+  return cell.source.text === other?.source.text && cell.isForeign === other.isForeign;
+}
+
+function isSameCode(cell: CodeCell, other: CodeCell | undefined): boolean {
+  return other !== undefined && (isSameText(cell, other) || shapeOf(cell) === shapeOf(other));
+}

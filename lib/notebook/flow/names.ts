@@ -1,0 +1,67 @@
+/** The global names that each cell defines and uses. */
+import { bodyOf, withBodies } from "../../python/effects.ts";
+import { isBuiltin } from "../../python/known_names.ts";
+import { type Code, type Program, readingOf } from "./program.ts";
+
+export interface Names {
+  readonly defines: string[];
+  readonly uses: string[];
+}
+
+/** By index, for the cells that can be read, as far as the index `last`. */
+export function namesIn({ cells }: Program, last = Infinity): Map<number, Names> {
+  const names = new Map<number, Names>();
+  const above = new Set<string>();
+  for (const cell of cells) {
+    if (cell.index > last) break;
+    const own = namesOf(cell, above);
+    if (!own) continue;
+    names.set(cell.index, own);
+    for (const name of own.defines) above.add(name);
+  }
+  return names;
+}
+
+/** A builtin's name, or one that the cell binds only in a branch, comes from outside if a cell above defines it. */
+function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
+  const reading = readingOf(cell);
+  if (reading.kind !== "understood") return undefined;
+  const uses = new Set<string>();
+  const [bound, surelyBound] = [new Set<string>(), new Set<string>()];
+  const note = (name: string): void => {
+    if (above.has(name) || !(bound.has(name) || isBuiltin(name))) uses.add(name);
+  };
+  for (const effect of reading.effects) {
+    if (effect.kind === "read" && !effect.isOwn) note(effect.name);
+    if (effect.kind !== "bind") continue;
+    bound.add(effect.name);
+    if (effect.isSure) surelyBound.add(effect.name);
+  }
+  // Functions run later, when all of the cell may have.
+  for (const effect of reading.effects.flatMap((effect) => bodyOf(effect) ?? [])) {
+    if (effect.kind === "read" && !surelyBound.has(effect.name)) note(effect.name);
+  }
+  const defines = new Set(withBodies(reading.effects).flatMap((effect) => effect.kind === "bind" ? effect.name : []));
+  return { defines: [...defines].sort(), uses: [...uses].sort() };
+}
+
+export interface Definition {
+  readonly kind: "function" | "class";
+  readonly name: string;
+}
+
+export function mayHaveDefinitions({ source }: Code): boolean {
+  return /\b(?:def|class)[ \t]/.test(source.text);
+}
+
+/** The cell's global functions and classes, in order. */
+export function definitionsOf(cell: Code): Definition[] {
+  const reading = mayHaveDefinitions(cell) ? readingOf(cell) : undefined;
+  const definitions = new Map<string, Definition>();
+  for (const effect of reading?.kind === "understood" ? reading.effects : []) {
+    if (effect.kind !== "bind") continue;
+    const { name, value: { kind } } = effect;
+    if (kind === "function" || kind === "class") definitions.set(name, { kind, name });
+  }
+  return [...definitions.values()];
+}

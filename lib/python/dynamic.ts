@@ -1,0 +1,51 @@
+/** The idioms by which Python reaches its globals without naming them. */
+import type { Effect } from "./effects.ts";
+import { setOf } from "./known_names.ts";
+import type { Node } from "./parser.ts";
+import { wordsOf } from "./words.ts";
+
+const NAMESPACES = setOf("globals locals vars dir");
+/** Members of IPython's shell that run code or hand out the globals. */
+const SHELL_MEMBERS = setOf("ex magic push run_cell run_cell_magic run_line_magic user_ns");
+const CATCH_NAME_ERROR = setOf("NameError Exception BaseException");
+
+/** What this node, apart from its children, may define. */
+export function hiddenEffectsOf(node: Node): Effect[] {
+  if (mayDefineAnything(node)) return [{ kind: "unknown" }];
+  // `"x" in globals()` guards a use of `x`, and SymPy's `var("x y")` defines its symbols.
+  const isGuard = node.nodeType === "Compare" && node.comparators.some(isNamespace);
+  const named = isGuard ? node.left : node.nodeType === "Call" && calleeOf(node) === "var" ? node.args[0] : undefined;
+  if (named?.nodeType !== "Constant" || typeof named.value !== "string") return [];
+  return [...wordsOf(named.value)].map((name) => ({ kind: "guess", name }));
+}
+
+/** Whether a handler of this type lets the code above it try a name that may not exist. */
+export function catchesNameError(type: Node | undefined): boolean {
+  if (type?.nodeType === "Tuple") return type.elts.some(catchesNameError);
+  return !type || (type.nodeType === "Name" && CATCH_NAME_ERROR.has(type.id));
+}
+
+function mayDefineAnything(node: Node): boolean {
+  switch (node.nodeType) {
+    case "Call":
+      return (node.func.nodeType === "Name" && (node.func.id === "exec" || node.func.id === "execfile")) ||
+        node.args.some((argument) => calleeOf(argument) === "globals");
+    case "Subscript":
+      return node.ctx.nodeType === "Store" && isNamespace(node.value);
+    case "Attribute":
+      if (isNamespace(node.value)) return node.attr === "update" || node.attr === "setdefault";
+      return calleeOf(node.value) === "get_ipython" && SHELL_MEMBERS.has(node.attr);
+    default:
+      return false;
+  }
+}
+
+function isNamespace(node: Node): boolean {
+  return node.nodeType === "Call" && node.args.length === 0 && node.func.nodeType === "Name" &&
+    NAMESPACES.has(node.func.id);
+}
+
+function calleeOf(node: Node): string | undefined {
+  if (node.nodeType !== "Call") return undefined;
+  return node.func.nodeType === "Name" ? node.func.id : node.func.nodeType === "Attribute" ? node.func.attr : undefined;
+}

@@ -1,0 +1,67 @@
+/** Renaming a global within one source. Whether that is safe across sources is for the caller to say. */
+import type { Replacement } from "../text/replacement.ts";
+import type { Understood } from "./reading.ts";
+import type { Occurrence } from "./recorder.ts";
+import { placesOf } from "./words.ts";
+
+export interface Renaming {
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface Obstacle {
+  /** In the source. */
+  readonly offset: number;
+  /** A clause of which the place is the subject. */
+  readonly reason: string;
+}
+
+/** Comments, strings, and the lines and cells of magics that hold no Python. It need only be nearly right. */
+const PROSE = new RegExp(
+  [
+    /^%%(?!time|capture|prun)[^]*/,
+    /(?:^|=)[ \t]*(?:!|%(?!%|time|prun)).*/,
+    /#.*/,
+    /"""[^]*?"""|'''[^]*?'''/,
+    /"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?/,
+  ].map(({ source }) => source).join("|"),
+  "gm",
+);
+
+/** In order. An import gains an `as`. */
+export function renamed(source: string, reading: Understood, { from, to }: Renaming): Replacement[] {
+  const byOffset = new Map(reading.occurrences.filter(({ name }) => name === from).map((one) => [one.offset, one]));
+  return [...byOffset.values()].sort((a, b) => a.offset - b.offset).map(({ offset, form }) => {
+    const [place] = placesOf(from, source, offset);
+    if (place?.start !== offset) throw new Error(`${from} is not at offset ${offset}.`);
+    return { ...place, text: form === "imported" ? `${source.slice(offset, place.end)} as ${to}` : to };
+  });
+}
+
+/** The first place in this source that stands in the way. */
+export function obstacleTo({ from, to }: Renaming, reading: Understood): Obstacle | undefined {
+  for (const occurrence of reading.occurrences) {
+    const { name, offset } = occurrence;
+    const reason = name === to
+      ? `already has a global ${to}`
+      : name === from
+      ? reasonAgainst(occurrence, to)
+      : undefined;
+    if (reason) return { offset, reason };
+  }
+  return undefined;
+}
+
+function reasonAgainst({ name, form, scope }: Occurrence, to: string): string | undefined {
+  if (form === "package") return `binds ${name} by importing one of its modules, which no "as" can rename`;
+  if (form === "stored") return `gives ${name} to %store, which keeps it under that name outside this code`;
+  if (scope && !scope.meansGlobal(to)) return `uses ${name} where a local ${to} would take its place`;
+  return undefined;
+}
+
+/** The offsets at which `name` stands in a string, a comment or a shell command. */
+export function mentionsOf(name: string, source: string): number[] {
+  return [...source.matchAll(PROSE)].flatMap(({ 0: prose, index }) =>
+    [...placesOf(name, prose)].map(({ start }) => index + start)
+  );
+}

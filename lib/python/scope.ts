@@ -1,0 +1,30 @@
+/** A scope below the global one. Its sets are complete only when all its code has been walked. */
+export class Scope {
+  readonly locals = new Set<string>();
+  readonly globals = new Set<string>();
+
+  constructor(
+    /** `parameters` is the scope of type parameters, which alone can see into the class around it. */
+    readonly kind: "function" | "comprehension" | "class" | "parameters",
+    readonly parent: Scope | undefined,
+  ) {}
+
+  /** This scope and those whose names it sees, innermost first. */
+  *visible(): Generator<Scope> {
+    yield this;
+    let seesClass = this.kind === "parameters";
+    for (let scope = this.parent; scope; scope = scope.parent) {
+      if (scope.kind !== "class" || seesClass) yield scope;
+      seesClass = false;
+    }
+  }
+
+  /** Whether `name`, written in this scope, is the global. */
+  meansGlobal(name: string): boolean {
+    for (const scope of this.visible()) {
+      if (scope.globals.has(name)) return true;
+      if (scope.locals.has(name)) return false;
+    }
+    return true;
+  }
+}

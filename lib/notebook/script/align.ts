@@ -57,8 +57,8 @@ export class Alignment {
 
   /** Whether the stretch has this cell's type and source. */
   holdsContent(stretch: Stretch, cell: PlainCell): boolean {
-    if (stretch.cell.type === cell.type && stretch.cell.source === cell.source) return true;
-    return stretch.start < stretch.end && this.#endOf(cell, stretch.start) === stretch.end;
+    if (stretch.start === stretch.end) return stretch.cell.source === cell.source;
+    return this.#endOf(cell, stretch.start) === stretch.end;
   }
 
   /** The keys of metadata in which the marker at `start` differs from this cell. */

@@ -96,11 +96,9 @@ export function isOnlySpace(cell: ScriptCell): boolean {
 /** With the metadata by which jupytext would write the cell as it stands here. */
 function withLayout(cell: ScriptCell, { file: { texts }, style }: Script): PlainCell {
   const metadata = new Map(cell.metadata);
-  const { open, close } = cell.form.quotes ?? {};
-  if (open && close) {
-    const isPlain = open.endsWith("\n") && close.startsWith("\n");
-    metadata.set("cell_marker", Json.of(isPlain ? open.trimEnd() : `${open},${close}`));
-  }
+  const { open = "", close = "" } = cell.form.quotes ?? {};
+  if (open.endsWith("\n") && close.startsWith("\n")) metadata.set("cell_marker", Json.of(open.trimEnd()));
+  else if (/^r/i.test(open)) metadata.set("cell_marker", Json.of(`${open},${close}`));
   const isLast = cell.end === texts.length;
   const gap = cell.end - cell.bodyEnd + Number(isLast);
   const usual = isLast

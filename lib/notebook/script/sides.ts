@@ -87,11 +87,12 @@ export function takeScript(draft: Draft, script: Script): void {
 
 function cellTaking(cell: Cell, old: PlainCell, stretch: Stretch, alignment: Alignment): Cell {
   const { type, source, metadata } = stretch.cell;
-  let taken = cell;
-  if (!alignment.holdsContent(stretch, old)) {
-    taken = withSource(isCellType(type) ? withType(cell, type) : cell, source, { keepOutputs: false });
-  }
+  let taken = isCellType(type) && type !== old.type ? withType(cell, type) : cell;
+  const isChanged = !alignment.holdsContent(stretch, plainCell(taken));
+  if (isChanged) taken = withSource(taken, source, { keepOutputs: false });
   const keys = stretch.start < stretch.end ? alignment.differingKeys(stretch.start, plainCell(taken)) : [];
+  // A marker's `language` is read as part of the source, so the key goes with that.
+  if (isChanged && !isSameValue(old.metadata.get("language"), metadata.get("language"))) keys.push("language");
   if (keys.length === 0) return taken;
   const members = new Map(old.metadata);
   for (const key of keys) {

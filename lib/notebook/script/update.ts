@@ -71,7 +71,8 @@ function changedBlock(script: Script, stretch: Stretch, cell: PlainCell, isFirst
   const stored = [...isMarked ? [] : [newLine(old[0]!)], ...file.lines.slice(start, gapStart)];
   let lines = stored;
   if (isChanged) {
-    lines = carryLines(stored, old, wanted);
+    const marker = wanted[0] === old[0] ? stored[0]! : newLine(wanted[0]!);
+    lines = [marker, ...carryLines(stored.slice(1), old.slice(1), wanted.slice(1))];
     // A kept line may mean something else among new neighbours, as a magic does that is now inside a string.
     const meaning = (texts: readonly string[]): string[] => readCells(texts, style).map(contentKey);
     if (!areSame(meaning(textsOf(lines)), meaning(wanted))) lines = wanted.map(newLine);

@@ -5,12 +5,13 @@ import { LF } from "../../json/bytes.ts";
 import { applySplices, findSlips, type Slip, type Splice } from "../../json/mend.ts";
 import { quote } from "../../text/excerpts.ts";
 import { REPAIR_FIRST } from "../edit/cell_edits.ts";
-import { Notebook } from "../model/notebook.ts";
+import type { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR, storesIds } from "../model/version.ts";
 import { CONFLICT } from "../rules/conflicts.ts";
 import { checkRoot } from "../rules/root.ts";
 import { type Problem, Site } from "../rules/site.ts";
 import { checkStored } from "../rules/stored.ts";
+import { openRelabelled } from "./relabel.ts";
 import { type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
 import { unmark } from "./unmark.ts";
 
@@ -39,6 +40,8 @@ const SLIPS: Record<Slip, readonly [string, string]> = {
   missing_comma: ["A comma was missing.", "added it"],
   control_character: ["A string held a raw control character.", "escaped it"],
   stray_bracket: ["A closing bracket stood after the end.", "removed it"],
+  trailing_nul: ["NUL bytes stood after the end.", "removed them"],
+  repeated_document: ["The same notebook stood a second time after the end.", "removed the copy"],
 };
 
 export function repair(bytes: Uint8Array, rev: string, options: RepairOptions): Repaired {
@@ -117,12 +120,12 @@ function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | un
 
 function openMended(bytes: Uint8Array, rev: string, fixed: Problem[]): Notebook {
   try {
-    return Notebook.open(bytes, rev);
+    return openRelabelled(bytes, rev, fixed);
   } catch (error) {
     if (!isSyntaxFault(error)) throw error;
     const splices = findSlips(bytes);
     try {
-      const notebook = Notebook.open(applySplices(bytes, splices), rev);
+      const notebook = openRelabelled(applySplices(bytes, splices), rev, fixed);
       for (const problem of slipProblems(bytes, splices)) fixed.push(problem);
       return notebook;
     } catch (remaining) {

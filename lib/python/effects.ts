@@ -18,7 +18,7 @@ export interface Read {
   readonly isSure: boolean;
   /** The value is called on the spot. */
   readonly isCall: boolean;
-  /** This code has bound the name on every way here. */
+  /** This code has bound the name on every way here or, in a function, to its definition. */
   readonly isOwn: boolean;
 }
 

@@ -7,7 +7,7 @@ import type { Replacement } from "../text/replacement.ts";
 import { DEEPEST_BRACKETS, Unreadable } from "./limits.ts";
 import { isIdentifier, normalName } from "./words.ts";
 
-const NOTABLE = /[#'"()[\]{}\\\n=:]|\basync\s+(?=for\b)|\byield(?= *;)|[^\0-\x7f]+/g;
+const NOTABLE = /[#'"()[\]{}\\\n=:]|,(?= *[;:}])|\basync\s+(?=for\b)|\byield(?= *;)|\b\d+(?=else\b)|[^\0-\x7f]+/g;
 const MAGIC_VALUE = /(?<![=!<>+\-*/%&|^@:])=[ \t]*(?=!|%[a-zA-Z_])/y;
 const STRING_PREFIX = /(?<!\w)(?:[ft]r?|r[ft])$/i;
 
@@ -51,6 +51,7 @@ export class LogicalLine {
         this.#noteNested(start, at);
       } else if (found === "'" || found === '"') {
         at = this.#scanString(start, isField);
+        if (!isField && this.#continuesPattern(start)) this.#rewrite(start, at, "");
         this.#noteNested(start, at);
       } else if (found === "(" || found === "[" || found === "{") this.#enter(start);
       else if (found === ")" || found === "]" || found === "}") {
@@ -60,11 +61,20 @@ export class LogicalLine {
         MAGIC_VALUE.lastIndex = start;
         this.assignsMagic = open.length === 0 && MAGIC_VALUE.test(text);
         if (this.assignsMagic) return MAGIC_VALUE.lastIndex;
-      } else if (found === "yield") this.#rewrite(at, at, " None");
-      else if (found.startsWith("async")) {
-        if (open.length > 0) this.#rewrite(start, at, "");
-      } else if (isIdentifier("_" + found) && normalName(found) !== found) this.#rewrite(start, at, normalName(found));
+      } else this.#accommodate(found, start, isField);
     }
+  }
+
+  /** Respells what the parser would refuse, in a way that leaves every name as it is. */
+  #accommodate(found: string, start: number, isField: boolean): void {
+    const end = start + found.length;
+    const isNested = this.open.length > 0;
+    if (found === "\n" && isField) this.#rewrite(start, end, " ");
+    else if (found === "," && (!isNested || /^ *\}/.test(this.text.slice(end, end + 9)))) this.#rewrite(start, end, "");
+    else if (found === "yield") this.#rewrite(end, end, " None");
+    else if (found.startsWith("async") && isNested) this.#rewrite(start, end, "");
+    else if (/^\d/.test(found)) this.#rewrite(end, end, " ");
+    else if (normalName(found) !== found && isIdentifier("_" + found)) this.#rewrite(start, end, normalName(found));
   }
 
   #scanString(start: number, isInField: boolean): number {
@@ -81,7 +91,9 @@ export class LogicalLine {
         if (isNamed) at += 2;
         else if (text[at + 1] !== "{" && text[at + 1] !== "}") at++;
       } else if (prefix && character === "{") at = text[at + 1] === "{" ? at + 1 : this.#scanField(at);
-      else if (!prefix && isInField && (character === "{" || character === "}")) this.#disguise(at);
+      else if (!prefix && isInField && (character === "{" || character === "}" || character === mark)) {
+        this.#disguise(at);
+      }
     }
     return text.length;
   }
@@ -98,6 +110,11 @@ export class LogicalLine {
     }
     if (at < text.length) this.open.length = depth;
     return at;
+  }
+
+  /** The parser takes a string in a pattern only in one piece. */
+  #continuesPattern(string: number): boolean {
+    return this.text.startsWith("case ", this.start) && /['"]\s*$/.test(this.text.slice(string - 5, string));
   }
 
   #enter(bracket: number): void {
@@ -122,7 +139,7 @@ export class LogicalLine {
   #parenthesizeList(): void {
     let [outline, done] = ["", this.start];
     for (const [start, end] of this.#nested) {
-      outline += this.text.slice(done, start) + " ".repeat(end - start);
+      outline += this.text.slice(done, start) + (this.text[start] === "#" ? " " : "~").repeat(end - start);
       done = end;
     }
     outline += this.text.slice(done, this.end);

@@ -1,5 +1,6 @@
 /** Keeps track of scopes and branches during a walk, and in the end tells the globals from the locals. */
 import { type Body, type Bound, type Change, DATA, type Effect, type Need, type Read } from "./effects.ts";
+import { PLATFORM_FUNCTIONS } from "./known_names.ts";
 import { Scope } from "./scope.ts";
 
 /** A place where a global's name is written. */
@@ -58,11 +59,12 @@ export class Recorder {
   }
 
   read(name: string, offset: number, { isCall = false, form = "plain" as Form } = {}): void {
-    const { scope, need, effects } = this.#context;
+    const { scope } = this.#context;
+    const need = isCall && PLATFORM_FUNCTIONS.has(name) ? "never" : this.#context.need;
     // A class body reads the global until it has bound the name itself.
     const isEarlyInClass = scope?.kind === "class" && !scope.locals.has(name);
     const seenFrom = isEarlyInClass && !scope.globals.has(name) ? new Scope("function", scope.parent) : scope;
-    const isOwn = effects === this.#effects && this.#own.has(name);
+    const isOwn = this.#own.has(name);
     const effect: Read = { kind: "read", name, offset, need, isSure: this.#isSure, isCall, isOwn };
     this.#entries.push({ effect, context: this.#context, scope: seenFrom });
     this.#occurrences.push({ name, offset, form, scope: seenFrom });

@@ -39,7 +39,7 @@ export class Analyzer {
       if (size > MOST_CODE) throw new TooMuchCode(`it has over ${MOST_CODE.toLocaleString("en")} characters of code`);
       cells.push({ index, ...code });
     }
-    return { cells, findsFaults: languageOf(notebook) !== "python2" };
+    return { cells, isPython2: languageOf(notebook) === "python2" };
   }
 
   sourceOf(text: string): Source {

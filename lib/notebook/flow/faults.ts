@@ -1,8 +1,9 @@
 /** Syntax errors, and names that would not be found if the notebook ran from top to bottom. */
 import { type Bind, withBodies } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
+import { isOldBuiltin, mayBeOldSyntax } from "../../python/python2.ts";
 import { countNewlines } from "../../text/lines.ts";
-import { type CodeCell, effectsOf, readingOf } from "./program.ts";
+import { type CodeCell, effectsOf, type Program, readingOf } from "./program.ts";
 import type { Missing, Trace } from "./trace.ts";
 
 export type Fault = SyntaxFault | NameFault;
@@ -28,7 +29,7 @@ export interface NameFault {
 }
 
 /** The first use of each name in each cell, down the page. */
-export function faultsIn(trace: Trace): Fault[] {
+export function faultsIn(trace: Trace, program: Program): Fault[] {
   const binds = bindsIn(trace);
   const faults: Fault[] = [];
   for (const { cell, missing } of trace.steps) {
@@ -51,7 +52,17 @@ export function faultsIn(trace: Trace): Fault[] {
       faults.push({ code, cell, line, name, caller, definedIn, isCertain });
     }
   }
-  return faults;
+  return program.isPython2 ? faultsOfPython2(faults, program) : faults;
+}
+
+/** Python 2 has more builtins, and binds names where Python 3 does not: in comprehensions and in `except A, e`. */
+function faultsOfPython2(faults: readonly Fault[], { cells }: Program): Fault[] {
+  const bindable = new Set(cells.flatMap(({ source }) => [...source.bindableWords]));
+  return faults.filter((fault) =>
+    fault.code === "python_syntax"
+      ? !mayBeOldSyntax(fault.cell.source.text)
+      : !isOldBuiltin(fault.name) && !bindable.has(fault.name)
+  );
 }
 
 export function isCertain(fault: Fault): boolean {
@@ -75,7 +86,7 @@ function bindsIn({ steps }: Trace): Binds {
 /** The names that the cell's functions and annotations use, and that nothing anywhere defines. */
 function neverBound(cell: CodeCell, trace: Trace, binds: Binds): Missing[] {
   if (trace.unknowns > 0) return [];
-  return withBodies(effectsOf(cell)).filter((effect) => effect.kind === "read")
+  return withBodies(effectsOf(cell)).filter((effect) => effect.kind === "read").filter(({ isOwn }) => !isOwn)
     .filter(({ name, need }) => need === "ever" && !binds.has(name) && !trace.guessed.has(name) && !isSupplied(name))
     .map(({ name, offset }) => ({ name, offset, caller: undefined, isCertain: !trace.hasUnreadable }));
 }

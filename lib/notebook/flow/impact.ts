@@ -55,7 +55,7 @@ export function fullImpactOf(revision: Revision): Impact {
   return {
     stale: [...stale],
     maybeStale: outdated("possible").filter((index) => !stale.has(index)),
-    faults: after.findsFaults ? newFaults(faultsIn(old), faultsIn(current), revision) : [],
+    faults: newFaults(faultsIn(old, before), faultsIn(current, after), revision),
     skipped: after.cells.flatMap((cell) => {
       const reading = cell.isForeign || keptOrigin(cell) ? undefined : readingOf(cell);
       return reading?.kind === "skipped" ? { index: cell.index, reason: reading.reason } : [];

@@ -1,7 +1,6 @@
 import type { Json } from "../../json/value.ts";
 import type { Notebook } from "../model/notebook.ts";
 
-/** The parser reads Python 3, so of Python 2 it understands a part, and can call nothing a fault. */
 export type Language = "python" | "python2" | "other" | "unnamed";
 
 const PYTHON = /^(?:i?python[\d. ]*|pyspark\d?)$/i;

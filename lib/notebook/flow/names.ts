@@ -39,7 +39,7 @@ function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
   }
   // Functions run later, when all of the cell may have.
   for (const effect of reading.effects.flatMap((effect) => bodyOf(effect) ?? [])) {
-    if (effect.kind === "read" && !surelyBound.has(effect.name)) note(effect.name);
+    if (effect.kind === "read" && !effect.isOwn && !surelyBound.has(effect.name)) note(effect.name);
   }
   const defines = new Set(withBodies(reading.effects).flatMap((effect) => effect.kind === "bind" ? effect.name : []));
   return { defines: [...defines].sort(), uses: [...uses].sort() };

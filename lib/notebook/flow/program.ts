@@ -25,8 +25,7 @@ export interface CodeCell extends Code {
 
 export interface Program {
   readonly cells: readonly CodeCell[];
-  /** Whether code that does not parse, or a name that is not found, is known to be a fault. */
-  readonly findsFaults: boolean;
+  readonly isPython2: boolean;
 }
 
 const FOREIGN: Reading = { kind: "skipped", reason: "is not Python" };

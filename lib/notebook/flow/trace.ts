@@ -132,7 +132,7 @@ export class Trace {
     const caller = isReached && read.isCall && binding.bodies.length === 1 ? within?.caller ?? name : undefined;
     this.#spend(binding.bodies.length);
     for (const body of binding.bodies) this.#follow({ body, offset, caller }, calls);
-    if (read.isOwn) return;
+    if (read.isOwn && !within) return;
 
     this.#take(name, step.inputs);
     const isSure = binding.exists === "surely";

@@ -6,7 +6,7 @@ import { exampleOf, usageOf } from "../lib/cli/help.ts";
 import { flagName } from "../lib/cli/names.ts";
 import type { Schema } from "../lib/tools/schema.ts";
 import { COMMANDS, selectTools } from "../lib/tools/table.ts";
-import type { Tool } from "../lib/tools/tool.ts";
+import type { AnyTool } from "../lib/tools/tool.ts";
 import { ROOT } from "./project.ts";
 
 export const REFERENCE_PATH: string = join(ROOT, "docs", "tools.md");
@@ -37,13 +37,13 @@ export function reference(): string {
   return spawnSync(Deno.execPath(), ["fmt", "--ext", "md", "-"], { cwd: ROOT, input: page, encoding: "utf8" }).stdout;
 }
 
-function section(tool: Tool): string[] {
+function section(tool: AnyTool): string[] {
   const rows = Object.entries(tool.args).filter(([name]) => !COMMON.includes(name)).map(([name, schema]) => {
     const aliases = Object.entries(tool.aliases ?? {}).filter(([, own]) => own === name).map(([alias]) => alias);
     return [
       [name, ...aliases].map((each) => `\`${each}\``).join(" or "),
       typeOf(schema) + (schema.isOptional ? "" : ", required"),
-      plain(schema.description ?? "") + (tool.cliArguments?.includes(name) ? " (command line only)" : ""),
+      plain(schema.description ?? "") + (schema.offer === "cli" ? " (command line only)" : ""),
     ];
   });
   return [

@@ -20,10 +20,26 @@
  * @module
  */
 import { NbEditError } from "./base/error.ts";
+import type { OutlineEntry } from "./tools/catalog/outline.ts";
 import { Runner } from "./tools/runner/runner.ts";
-import { TOOLS, unknownTool } from "./tools/table.ts";
+import { type Table, TOOLS, unknownTool } from "./tools/table.ts";
+import type { Tool } from "./tools/tool.ts";
+import type { CellView } from "./tools/view/cell_views.ts";
 
+export type { ErrorCode } from "./base/error_codes.ts";
 export { NbEditError };
+export type { CellView, OutlineEntry };
+
+/** The name of a tool. */
+export type ToolName = keyof Table;
+
+/** What a tool takes. */
+export type ArgumentsOf<Name extends ToolName> = Table[Name] extends Tool<infer Args, unknown> ? Args : never;
+
+/** A tool's JSON reply. One that is an object may have `warnings`. */
+export type ResultOf<Name extends ToolName> = Table[Name] extends Tool<never, infer Result>
+  ? Result extends unknown[] ? Result : Result & { warnings?: string[] }
+  : never;
 
 /** The library's form of the global flags. */
 export interface EditorOptions {
@@ -35,44 +51,6 @@ export interface EditorOptions {
   backup?: boolean;
   /** Keep the undo history. Default: true. */
   history?: boolean;
-}
-
-/** One cell in an outline. */
-export interface OutlineEntry {
-  /** The position, from 0. */
-  index: number;
-  /** The stored id, or a handle where the notebook stores none. */
-  id: string;
-  /** `code`, `markdown` or `raw`, in a valid notebook. */
-  type: string;
-  /** At most three short lines. */
-  summary: string;
-  /** Of the source. */
-  num_lines: number;
-  /** Whether it has any output. */
-  has_outputs: boolean;
-  /** Whether an output is an error. */
-  has_error: boolean;
-}
-
-/** A cell as `read_cells` gives it. The tool reference has the other keys. */
-export interface CellView {
-  /** The position, from 0. */
-  index: number;
-  /** The stored id, or a handle where the notebook stores none. */
-  id: string;
-  /** `code`, `markdown` or `raw`, in a valid notebook. */
-  type: string;
-  /** Up to 8,000 characters from `offset`. Absent if `content_omitted` is set. */
-  source?: string;
-  /** Set if `source` is not the whole. Do not write such a source back. */
-  source_truncated?: true;
-  /** Set if the reply's budget ran out before this cell. */
-  content_omitted?: true;
-  /** Of the source, for `expected_hash`. */
-  hash?: string;
-  /** A code cell's outputs, cut to 2,000 characters. */
-  outputs_text?: string;
 }
 
 /** One edit of a batch: the name of an editing tool, with that tool's arguments. */
@@ -117,34 +95,36 @@ export class NotebookEditor {
     this.#runner = new Runner({ roots, readOnly, backup, history });
   }
 
-  /** The whole outline. */
-  async listCells(path: string): Promise<OutlineEntry[]> {
-    return await this.call("list_cells", { path }) as OutlineEntry[];
+  /** The whole outline of a notebook. */
+  listCells(path: string): Promise<OutlineEntry[]> {
+    return this.#run("list_cells", { path });
   }
 
-  /** The cells that exactly one of `indices`, `ids` and `section` picks. */
-  async readCells(
-    path: string,
-    cells: { indices?: readonly number[]; ids?: readonly string[]; section?: string; offset?: number },
-  ): Promise<CellView[]> {
-    return await this.call("read_cells", { ...cells, path }) as CellView[];
+  /** The picked cells, or all. */
+  readCells(path: string, cells: Omit<ArgumentsOf<"read_cells">, "path"> = {}): Promise<CellView[]> {
+    return this.#run("read_cells", { ...cells, path });
   }
 
-  /** Makes the edits in one write, or none of them. */
-  async applyEdits(
+  /** Makes the edits of a notebook in one write, or none of them. */
+  applyEdits(
     path: string,
     edits: readonly Edit[],
     guards: { expected_rev?: string; dry_run?: boolean } = {},
   ): Promise<EditResult> {
-    return await this.call("apply_edits", { ...guards, path, edits }) as EditResult;
+    return this.#run("apply_edits", { ...guards, path, edits });
   }
 
   /** Runs any tool of the reference by its name, and returns its JSON reply. */
-  async call(name: string, args: Readonly<Record<string, unknown>>): Promise<unknown> {
+  call<Name extends ToolName>(name: Name, args: ArgumentsOf<Name>): Promise<ResultOf<Name>>;
+  /** The same, for a name or arguments that are known only at run time. */
+  call(name: string, args: Readonly<Record<string, unknown>>): Promise<unknown>;
+  call(name: string, args: object): Promise<unknown> {
+    return this.#run(name, args);
+  }
+
+  async #run<Result>(name: string, args: object): Promise<Result> {
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw unknownTool(name);
-    const { content } = await this.#runner.call(tool, args, { isBounded: false });
-    // The same data as the other front ends send: absent keys are absent, and nothing is shared with the editor.
-    return JSON.parse(JSON.stringify(content));
+    return (await this.#runner.call(tool, args, { isBounded: false })).content as Result;
   }
 }

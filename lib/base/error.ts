@@ -1,6 +1,8 @@
 import type { ErrorCode } from "./error_codes.ts";
 import { type Dialect, spell, type Words } from "./words.ts";
 
+const LONGEST_MESSAGE = 2500;
+
 /** Where in a file something is wrong. */
 export interface FaultPlace {
   /** Of the file, from 1. */
@@ -29,7 +31,7 @@ export class NbEditError extends Error {
 
   /** Makes an error with a stable code. */
   constructor(code: ErrorCode, finding: Words, { remedy, place = {} }: ErrorDetails = {}) {
-    super(spell(sentences(finding, remedy)));
+    super(messageOf(sentences(finding, remedy)));
     this.name = "NbEditError";
     this.code = code;
     this.finding = finding;
@@ -61,7 +63,13 @@ export function asRefusal(error: unknown): NbEditError {
 
 /** The message and the code, as the CLI and the server show them. */
 export function errorText(error: NbEditError, dialect?: Dialect): string {
-  return `${spell(error.words, dialect)} [${error.code}]`;
+  return `${messageOf(error.words, dialect)} [${error.code}]`;
+}
+
+/** A message quotes users' text, so it is bounded and well-formed like any reply. */
+function messageOf(words: Words, dialect?: Dialect): string {
+  const text = spell(words, dialect);
+  return (text.length > LONGEST_MESSAGE ? text.slice(0, LONGEST_MESSAGE - 1) + "…" : text).toWellFormed();
 }
 
 function sentences(finding: Words, remedy: Words | undefined): Words {

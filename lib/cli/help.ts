@@ -1,5 +1,5 @@
 import { COMMANDS } from "../tools/table.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { AnyTool } from "../tools/tool.ts";
 import { GLOBAL_FLAGS } from "./global_flags.ts";
 import { aliasesOf, commandName, flagName, isJsonValue } from "./names.ts";
 
@@ -20,13 +20,13 @@ export function generalHelp(): string {
   ].join("\n\n");
 }
 
-export function commandHelp(tool: Tool): string {
+export function commandHelp(tool: AnyTool): string {
   const aliases = [...aliasesOf(tool)].filter(([alias]) => alias !== "file_path");
   const flags = Object.entries(tool.args).map(([name, schema]): [string, string] => {
     const names = [...aliases.filter(([, own]) => own === name).map(([alias]) => alias), name].map(flagName);
     const word = schema.enum?.join("|") ?? ((schema.items ?? schema).type === "integer" ? "N" : "TEXT");
     const value = schema.type === "boolean" ? "" : isJsonValue(schema) ? "JSON" : schema.items ? `${word} ...` : word;
-    const takesStdin = name === "source" || isJsonValue(schema);
+    const takesStdin = schema.isSource || isJsonValue(schema);
     return [`${names.join(", ")} ${value}`, `${schema.description}${takesStdin ? "; - reads stdin" : ""}`];
   });
   return [
@@ -38,7 +38,7 @@ export function commandHelp(tool: Tool): string {
   ].join("\n\n");
 }
 
-export function usageOf(tool: Tool): string {
+export function usageOf(tool: AnyTool): string {
   const positionals = ["path", ...tool.positionals ?? []].map((name) => {
     const schema = tool.args[name]!;
     const word = name.toUpperCase() + (schema.items && !isJsonValue(schema) ? " ..." : "");
@@ -47,7 +47,7 @@ export function usageOf(tool: Tool): string {
   return `nb-edit ${commandName(tool.name)} ${positionals.join(" ")} [FLAGS]`;
 }
 
-export function exampleOf(tool: Tool): string {
+export function exampleOf(tool: AnyTool): string {
   return `nb-edit ${commandName(tool.name)} ${tool.example}`;
 }
 

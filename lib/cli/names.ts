@@ -1,6 +1,7 @@
 /** How the names of the table are spelt on the command line. */
+import { argument, type Mention } from "../base/words.ts";
 import type { Schema } from "../tools/schema.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { AnyTool } from "../tools/tool.ts";
 
 export function commandName(tool: string): string {
   return tool.replaceAll("_", "-");
@@ -15,13 +16,24 @@ export function isJsonValue(schema: Schema): boolean {
   return schema.type === "object" || schema.items?.type === "object";
 }
 
-/** Other names for arguments: the tool's own, `--id` for whichever takes ids, and `--json` for the JSON value. */
-export function aliasesOf(tool: Tool): Map<string, string> {
-  const own = tool.args;
-  const aliases = new Map(Object.entries(tool.aliases ?? {}));
-  const add = (alias: string, name: string | undefined): void => void (name && !own[alias] && aliases.set(alias, name));
-  add("id", ["cell_id", "ids", "from_id"].find((name) => own[name]));
-  add("index", ["indices", "from_index"].find((name) => own[name]));
-  add("json", Object.keys(own).find((name) => isJsonValue(own[name]!)));
-  return aliases;
+/** Other names for arguments: the tool's own, `--id` for a cell's id, and `--json` for the JSON value. */
+export function aliasesOf({ args, aliases, cliAliases }: AnyTool): Map<string, string> {
+  const json = Object.entries(args).find(([, schema]) => isJsonValue(schema))?.[0];
+  return new Map(
+    Object.entries({ ...aliases, ...(args.cell_id && { id: "cell_id" }), ...(json && { json }), ...cliAliases }),
+  );
+}
+
+/** Tools and arguments as one types them in a shell. */
+export function cliDialect(mention: Mention): string {
+  if (mention.kind === "tool") {
+    const given = Object.entries(mention.args).filter(([, value]) => value !== undefined);
+    const flags = given.map(([name, value]) => cliDialect(argument(name, value)));
+    return ["nb-edit", commandName(mention.name), ...flags].join(" ");
+  }
+  const { name, value } = mention;
+  if (value === undefined || value === true) return flagName(name);
+  if (value === false) return `${flagName(name)}=false`;
+  const word = typeof value === "string" ? value : JSON.stringify(value);
+  return `${flagName(name)} ${/^[\w.,:/-]+$/.test(word) ? word : JSON.stringify(word)}`;
 }

@@ -3,12 +3,12 @@ import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner/runner.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { COMMANDS } from "../tools/table.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { AnyTool } from "../tools/tool.ts";
 import { VERSION } from "../tools/version.ts";
 import { type CommandLine, firstPositional, type FlagKinds, parseWords } from "./argv.ts";
 import { GLOBAL_KINDS, isOn, optionsOf } from "./global_flags.ts";
 import { commandHelp, generalHelp, usageOf } from "./help.ts";
-import { aliasesOf, commandName, flagName } from "./names.ts";
+import { aliasesOf, cliDialect, commandName, flagName } from "./names.ts";
 import { print, printSafely, readStdin, textMedium } from "./terminal.ts";
 import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
 
@@ -47,7 +47,7 @@ export async function runCommandLine(argv: readonly string[], others: OtherComma
     return 0;
   } catch (error) {
     if (!(error instanceof NbEditError)) throw error;
-    printSafely(Deno.stderr, `error: ${errorText(error)}`);
+    printSafely(Deno.stderr, `error: ${errorText(error, cliDialect)}`);
     if (error.code !== "bad_argument") return EXIT_FAILURE;
     print(Deno.stderr, tool ? `Usage: ${usageOf(tool)}\nMore: nb-edit ${command} --help` : "See: nb-edit --help");
     return EXIT_USAGE;
@@ -70,7 +70,7 @@ function answersAboutItself(words: CommandLine, help: () => string): boolean {
   return true;
 }
 
-async function runTool(tool: Tool, argv: readonly string[]): Promise<number> {
+async function runTool(tool: AnyTool, argv: readonly string[]): Promise<number> {
   const words = wordsOf(argv, flagKindsOf(tool), aliasesOf(tool));
   if (answersAboutItself(words, () => commandHelp(tool))) return 0;
   const options = optionsOf(words);
@@ -79,6 +79,7 @@ async function runTool(tool: Tool, argv: readonly string[]): Promise<number> {
   const { content, warnings, isNegative } = await new Runner(options).call(tool, toolArguments(tool, words), {
     isBounded: false,
     readStdin,
+    dialect: cliDialect,
     medium: isText ? textMedium(isTerminal, !Deno.noColor) : undefined,
   });
   for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);

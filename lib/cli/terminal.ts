@@ -1,8 +1,9 @@
 /** Standard input and output of the command line. */
 import { Buffer } from "node:buffer";
 import { badArgument, NbEditError } from "../base/error.ts";
-import type { Arguments, Medium, Tone } from "../tools/view/page.ts";
-import { commandName, flagName } from "./names.ts";
+import { toolCall } from "../base/words.ts";
+import type { Medium, Tone } from "../tools/view/page.ts";
+import { cliDialect } from "./names.ts";
 
 const MAX_STDIN_BYTES = 2 ** 30;
 const COLOURS: Record<Tone, number> = { heading: 1, dim: 2, good: 32, bad: 31 };
@@ -19,7 +20,7 @@ export function neutralise(text: string): string {
 export function textMedium(isTerminal: boolean, hasColour: boolean): Medium {
   return {
     budget: Infinity,
-    spellCall,
+    spellCall: (tool, args) => cliDialect(toolCall(tool, args)),
     paint(text, tone) {
       if (!isTerminal) return text;
       return hasColour && tone ? `\x1b[${COLOURS[tone]}m${neutralise(text)}\x1b[0m` : neutralise(text);
@@ -64,10 +65,4 @@ export function readStdinText(): string {
   } catch {
     throw new NbEditError("not_utf8", "Standard input is not UTF-8. Convert it, and send it again.");
   }
-}
-
-function spellCall(tool: string, args: Arguments): string {
-  const flags = Object.entries(args).filter(([, value]) => value !== undefined)
-    .map(([name, value]) => `${flagName(name)}=${JSON.stringify(value)}`);
-  return ["nb-edit", commandName(tool), ...flags].join(" ");
 }

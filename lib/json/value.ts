@@ -122,6 +122,11 @@ export abstract class Json {
     return dataOf(this);
   }
 
+  /** For `JSON.stringify`: arguments may hold numbers as such values. */
+  toJSON(): unknown {
+    return this.toData();
+  }
+
   /** Whether the two are one value: the same object, or the same span of one document. */
   isSameAs(other: Json): boolean {
     return this === other;

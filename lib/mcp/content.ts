@@ -1,8 +1,8 @@
 /** A tool's result as MCP content. */
 import { Buffer } from "node:buffer";
 import { errorText, type NbEditError } from "../base/error.ts";
-import type { Result } from "../tools/runner/runner.ts";
 import { cutToBytes, type Medium } from "../tools/view/page.ts";
+import type { Result } from "../tools/view/result.ts";
 
 /** VS Code puts a larger reply into a file, which costs the model another call. */
 const TEXT_REPLY_BYTES = 8000;
@@ -15,7 +15,11 @@ export const MODEL_MEDIUM: Medium = {
 
 type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
 
-export type ToolReply = { content: Block[]; structuredContent?: { result: readonly object[] }; isError?: true };
+export type ToolReply = {
+  content: Block[];
+  structuredContent?: { result: readonly object[]; warnings?: readonly string[] };
+  isError?: true;
+};
 
 export function replyOf({ content, warnings, images }: Result): ToolReply {
   const texts = typeof content === "string" ? [content] : [content].flat().map((item) => JSON.stringify(item));
@@ -29,7 +33,7 @@ export function replyOf({ content, warnings, images }: Result): ToolReply {
         mimeType,
       })),
     ],
-    ...(Array.isArray(content) && { structuredContent: { result: content } }),
+    ...(Array.isArray(content) && { structuredContent: { result: content, ...(warnings.length > 0 && { warnings }) } }),
   };
 }
 

@@ -1,7 +1,7 @@
 /** The `SKILL.md` by which an agent that works in a shell finds the command line. */
 import { sha256 } from "../store/digest.ts";
 import { COMMANDS, selectTools } from "../tools/table.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { AnyTool } from "../tools/tool.ts";
 import { type Choices, flagWords } from "./entry.ts";
 import type { Launch } from "./launch.ts";
 import { unusable } from "./project_file.ts";
@@ -18,7 +18,7 @@ const DESCRIPTION = "Read, search, edit, check and repair Jupyter notebooks (.ip
 const SEAL = /^<!-- Written by nb-edit setup skill \((\w+)\).*\n?$/m;
 
 export function skillText(launch: Launch, flags: Choices["flags"]): string {
-  const isAllowed = (tool: Tool): boolean => tool.effect === "reads" || !flags.has("--read-only");
+  const isAllowed = (tool: AnyTool): boolean => tool.effect === "reads" || !flags.has("--read-only");
   const shown = selectTools(SHOWN).filter(isAllowed);
   const others = COMMANDS.filter((tool) => isAllowed(tool) && !shown.includes(tool));
   const always = flagWords(new Map([["--format", "text"], ...[...flags].filter(([name]) => name !== "--tools")]));
@@ -69,7 +69,7 @@ function checksumOf(text: string): string {
   return sha256(new TextEncoder().encode(text)).slice(0, 12);
 }
 
-function commandOf(tool: Tool): string {
+function commandOf(tool: AnyTool): string {
   return tool.name.replaceAll("_", "-");
 }
 

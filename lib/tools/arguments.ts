@@ -1,21 +1,19 @@
 /** From the untidy arguments that models send to checked ones. */
 import { badArgument, NbEditError } from "../base/error.ts";
+import { argument, say } from "../base/words.ts";
 import { parseKeepingNumbers } from "../json/parse.ts";
 import { MAX_DEPTH } from "../json/scan.ts";
 import { Json } from "../json/value.ts";
+import type { Vocabulary } from "../notebook/pick/words.ts";
 import { clip, quote } from "../text/excerpts.ts";
-import type { Schema, Shape } from "./schema.ts";
+import type { Arguments, Schema, Shape } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Fields, Manual } from "./tool.ts";
-import type { Arguments } from "./view/page.ts";
 
 export { parseKeepingNumbers };
 
-const EMPTY_IS_MEANT = ["source", "new", "summary"];
 /** Gemini CLI adds it to every call. */
 const IGNORED = "wait_for_previous";
-/** Text that is only looked for may hold anything that a file does, and a batch's edits are checked one by one. */
-const NEVER_WRITTEN = ["old", "query", "edits"];
 const MOST_FAULTS_NAMED = 25;
 const TYPE_NAMES: Record<Schema["type"], string> = {
   object: "an object",
@@ -39,17 +37,16 @@ export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
 }
 
-/** `refused` are arguments of the shape that this caller may not use. */
-export function parseArguments(tool: Manual, shape: Shape, given: unknown, refused: readonly string[] = []): Arguments {
+export function parseArguments(tool: Manual, shape: Shape, given: unknown, { isCli = false } = {}): Arguments {
   const raw = decoded(given ?? {}, { type: "object" }, "arguments");
   if (!isPlainObject(raw)) throw badArgument(`The arguments must be an object, not ${shown(raw)}.`);
-  const known = Object.keys(shape).filter((name) => !refused.includes(name));
+  const known = Object.keys(shape).filter((name) => isCli || shape[name]?.offer !== "cli");
   const named = underOwnNames(raw, tool.aliases ?? {});
   const unknown = unknownKeys(named, known, "").map(({ message }) => message);
   if (unknown.length > 0) throw badArgument(`${unknown.join(" ")} ${tool.name} takes: ${known.join(", ")}.`);
 
   const faults: Fault[] = [];
-  const args = checkMembers(named, shape, "", faults, tool.emptyIsMeant);
+  const args = checkMembers(named, shape, "", faults);
   if (faults.length > 0) {
     const more = faults.length > MOST_FAULTS_NAMED ? ` And ${faults.length - MOST_FAULTS_NAMED} more.` : "";
     const message = faults.slice(0, MOST_FAULTS_NAMED).map((fault) => fault.message).join(" ") + more;
@@ -57,8 +54,10 @@ export function parseArguments(tool: Manual, shape: Shape, given: unknown, refus
       shape[name.split("[")[0]!]?.items?.type === "object" && name.includes("[");
     throw faults.every(isInData) ? new NbEditError("bad_item", message) : badArgument(message);
   }
-  refuseEmptySelection(tool, named, args);
-  for (const name in args) if (!NEVER_WRITTEN.includes(name)) checkWritable(args[name], name, 0);
+  if (tool.meansAllCells?.(args)) refuseEmptyPick(shape, named, args);
+  for (const [name, { isSought, items }] of Object.entries(shape)) {
+    if (!isSought && !items?.isCheckedByTool) checkWritable(args[name], name, 0);
+  }
   return args;
 }
 
@@ -87,15 +86,12 @@ function checkMembers(
   shape: Shape,
   prefix: string,
   faults: Fault[],
-  emptyListIsMeant: readonly string[] = [],
 ): Fields {
   const members: Fields = {};
   for (const [key, schema] of Object.entries(shape)) {
     const name = prefix + key;
     const value = decoded(object[key], schema, name);
-    const isMeant = value === ""
-      ? EMPTY_IS_MEANT.includes(key)
-      : Array.isArray(value) && emptyListIsMeant.includes(key);
+    const isMeant = schema.emptyIsMeant && (schema.items ? Array.isArray(value) : value === "");
     if (isMeant || !isBlank(value)) members[key] = check(value, schema, name, faults);
     else if (!schema.isOptional) {
       faults.push({ name, message: `${name} is missing or empty; it must be ${wanted(schema)}.` });
@@ -112,7 +108,7 @@ function check(value: unknown, schema: Schema, name: string, faults: Fault[]): u
   }
   if (!accepts(schema, value)) {
     faults.push({ name, message: `${name} must be ${wanted(schema)}, not ${shown(value)}.` });
-  } else if (properties) {
+  } else if (properties && !schema.isCheckedByTool) {
     faults.push(...unknownKeys(value as Fields, Object.keys(properties), name + "."));
     return checkMembers(value as Fields, properties, name + ".", faults);
   }
@@ -131,8 +127,9 @@ function wanted({ type, enum: choices, least }: Schema): string {
 }
 
 /** Undoes a wrong type where that has only one reading: JSON in a string, or a number where text is due. */
-function decoded(given: unknown, { type, items }: Schema, name: string): unknown {
-  if (type === "string") return asText(given, name);
+function decoded(given: unknown, schema: Schema, name: string): unknown {
+  const { type, items } = schema;
+  if (type === "string") return asText(given, schema);
   // One id or tag where a list is due is text, however much it looks like a number.
   const isJson = typeof given === "string" && (items?.type !== "string" || /^\s*(\[|null$)/.test(given));
   let value = given;
@@ -146,20 +143,22 @@ function decoded(given: unknown, { type, items }: Schema, name: string): unknown
   return value instanceof Json && !items ? value.toData() : value;
 }
 
-function asText(given: unknown, name: string): unknown {
+function asText(given: unknown, { isSource, picksCells }: Schema): unknown {
   if (given instanceof Json) return given.literal;
   if (typeof given === "number" || typeof given === "boolean") return String(given);
-  if (!name.endsWith("source") || !Array.isArray(given) || given.length === 0) return given;
+  if (picksCells && typeof given === "string" && given.trim() === "") return "";
+  if (!isSource || !Array.isArray(given) || given.length === 0) return given;
   if (!given.every((line) => typeof line === "string")) return given;
   // A source as a list of lines: with their ends, as Jupyter stores them, or without.
   return given.map((line, at) => at === given.length - 1 || line.endsWith("\n") ? line : line + "\n").join("");
 }
 
 /** An empty pick is more likely a slip than a wish to touch every cell. */
-function refuseEmptySelection({ allCellsUnless = [] }: Manual, raw: Fields, args: Fields): void {
-  const empty = allCellsUnless.find((name) => ![undefined, null, "null"].includes(raw[name] as string));
-  if (!empty || allCellsUnless.some((name) => args[name] !== undefined)) return;
-  throw badArgument(`${empty} is empty. Name the cells or, to mean all cells, leave it out.`);
+function refuseEmptyPick(shape: Shape, raw: Fields, args: Fields): void {
+  const ways = Object.keys(shape).filter((name) => shape[name]?.picksCells);
+  const empty = ways.find((name) => ![undefined, null, "null"].includes(raw[name] as string));
+  if (!empty || ways.some((name) => args[name] !== undefined)) return;
+  throw badArgument(say`${argument(empty)} is empty.`, "Name the cells or, to mean all cells, leave it out.");
 }
 
 function shown(value: unknown): string {
@@ -184,5 +183,16 @@ function checkWritable(value: unknown, name: string, depth: number): void {
   for (const [key, inner] of Object.entries(value)) {
     checkWritable(key, name, depth);
     checkWritable(inner, name, depth + 1);
+  }
+}
+
+/** For a call on a folder. */
+export function refuseNamedCells(shape: Shape, args: object, vocabulary: Vocabulary): void {
+  for (const [name, value] of Object.entries(args)) {
+    if (!shape[name]?.namesCell?.(value as never, vocabulary)) continue;
+    throw badArgument(
+      say`${argument(name)} names a particular cell, which a folder's notebooks do not share.`,
+      say`Pick cells by kind, as with ${argument("select", "code tag:NAME")}, or give one notebook's path.`,
+    );
   }
 }

@@ -1,61 +1,176 @@
-/** Tools that edit a draft. A single edit is a batch of one, so both kinds end in `runEdits`. */
-import { Draft } from "../notebook/edit/draft.ts";
+/** Tools that edit a draft. A single edit is a batch of one, and a folder gets the same batch in each notebook. */
+import { badArgument } from "../base/error.ts";
+import { Draft, type Slot } from "../notebook/edit/draft.ts";
+import type { Notebook } from "../notebook/model/notebook.ts";
 import { counted } from "../text/excerpts.ts";
-import type { Shape, ValuesOf } from "./schema.ts";
-import {
-  defineTool,
-  type Fields,
-  type Manual,
-  type Outcome,
-  type Reply,
-  type Report,
-  type Tool,
-  type Workspace,
-  type WriteArguments,
-} from "./tool.ts";
-import { writeReply } from "./view/write_reply.ts";
+import { refuseNamedCells } from "./arguments.ts";
+import type { Shape, ShapeOf } from "./schema.ts";
+import { defineWrite, type Manual, type Reply, type ToolSpec, type WriteArguments, type WriteTool } from "./tool.ts";
+import { folderReply, type FolderResult } from "./view/folder_reply.ts";
+import { writeReply, type WriteResult } from "./view/write_reply.ts";
+import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "./workspace.ts";
 
-export function defineEdit<S extends Shape>(
-  spec: Manual & { readonly args: S; readonly apply: (draft: Draft, args: ValuesOf<S>) => Report },
-): Tool {
-  const { apply, ...rest } = spec;
-  const tool = defineTool({
-    ...rest,
-    run: (workspace, args) => runEdits(workspace, args, (draft) => [apply(draft, args)], ([fields]) => fields!),
-  });
-  return { ...tool, edit: { args: spec.args, apply: apply as NonNullable<Tool["edit"]>["apply"] } };
+/** What an edit may use besides its draft. */
+export interface EditContext {
+  readonly workspace: ReadingWorkspace;
+  /** There, a notebook in which an edit finds nothing is left alone, and that is no error. */
+  readonly isInFolder: boolean;
 }
 
-/** One read and one write, however many edits `apply` makes. `gather` makes the reply of what they report. */
-export async function runEdits(
+/** The notebook after a batch, for the edits to tell where their cells ended up. */
+export interface Outcome {
+  readonly placeOf: (slot: Slot) => CellPlace;
+  readonly most: Workspace["most"];
+}
+
+/** Where a cell is after a write. Both are null if a later edit of the batch deleted it. */
+export interface CellPlace {
+  /** The position, from 0. */
+  index: number | null;
+  /** The id that it has now. */
+  id: string | null;
+}
+
+/** What one edit has to say, once the batch is written. `note` holds even if nothing was changed. */
+export type Report<Fields> = (outcome: Outcome) => { fields: Fields; text: string; note?: string };
+
+/** What makes a tool an op of `apply_edits`. */
+export interface Op<Args, Fields> {
+  readonly args: Shape;
+  /** How the listing names its arguments; absent if it does not name the op. */
+  readonly signature?: string;
+  /** Whether it can do without a particular cell, and so can be made in every notebook of a folder. */
+  readonly suitsFolders: boolean;
+  readonly apply: (draft: Draft, args: Args, context: EditContext) => Report<Fields>;
+}
+
+/** The reply of an edit of one notebook. */
+export type EditResult<Fields> = Fields & WriteResult & { outputs_cleared?: number };
+
+export type EditTool<Args, Fields> = WriteTool<Args, EditResult<Fields>> & { readonly op: Op<Args, Fields> };
+/** One whose own path may be a folder. */
+export type FolderEditTool<Args, Fields> = WriteTool<Args, EditResult<Fields> | FolderResult> & {
+  readonly op: Op<Args, Fields>;
+};
+export type AnyOp = Manual & { readonly op: Op<never, object> };
+
+type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "apply" | "signature"> & {
+  readonly args: ShapeOf<Args>;
+  readonly suitsFolders?: boolean;
+};
+
+/** One edit of a batch, with its arguments checked. */
+export interface Step<Fields> {
+  readonly tool: AnyOp;
+  readonly args: object;
+  readonly apply: (draft: Draft, context: EditContext) => Report<Fields>;
+}
+
+export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<Args, Fields>>): EditTool<Args, Fields> {
+  return defineOp<Args, Fields, EditResult<Fields>>(
+    spec,
+    (workspace, args, step) => editNotebook(workspace, args, [step], ([fields]) => fields!),
+  );
+}
+
+export function defineFolderEdit<Args, Fields extends object>(
+  spec: NoInfer<EditSpec<Args, Fields>>,
+): FolderEditTool<Args, Fields> {
+  return defineOp<Args, Fields, EditResult<Fields> | FolderResult>(
+    { ...spec, suitsFolders: true },
+    (workspace, args, step) =>
+      workspace.isFolder(args.path)
+        ? editFolder(workspace, args, [step])
+        : editNotebook(workspace, args, [step], ([fields]) => fields!),
+  );
+}
+
+function defineOp<Args, Fields extends object, Result>(
+  { apply, signature, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
+  run: (workspace: Workspace, args: WriteArguments, step: Step<Fields>) => Promise<Reply<Result>>,
+): WriteTool<Args, Result> & { op: Op<Args, Fields> } {
+  const op = { args: spec.args, signature, suitsFolders, apply };
+  const tool = defineWrite<Args, Result>({
+    ...spec as Omit<ToolSpec<Args, WriteArguments, Result>, "run">,
+    run: (workspace, args) =>
+      run(workspace, args, { tool: { ...spec, op }, args, apply: (draft, context) => apply(draft, args, context) }),
+  });
+  return { ...tool, op };
+}
+
+/** One read and one write, however many steps there are. `gather` makes the reply of what they report. */
+export async function editNotebook<Fields, Gathered extends object>(
   workspace: Workspace,
   args: WriteArguments,
-  apply: (draft: Draft) => Report[],
-  gather: (results: Fields[]) => Fields,
-): Promise<Reply> {
-  let draft!: Draft;
-  let reports!: Report[];
-  const written = await workspace.write(args, (file) => {
-    draft = new Draft(file.open());
-    reports = apply(draft);
-    return { before: draft.base, after: draft.finish() };
+  steps: readonly Step<Fields>[],
+  gather: (results: Fields[]) => Gathered,
+): Promise<Reply<EditResult<Gathered>>> {
+  let edited!: Edited<Fields>;
+  const written = await workspace.write(args, (file) => edited = edit(file, steps, { workspace, isInFolder: false }));
+  const results = resultsOf(edited, written.notebook, workspace);
+  const cleared = edited.draft.outputsCleared.size;
+  return writeReply(workspace, args, written, {
+    fields: { ...gather(results.map(({ fields }) => fields)), ...(cleared > 0 && { outputs_cleared: cleared }) },
+    done: [
+      ...cleared > 0 ? [`Cleared the outputs of ${counted(cleared, "cell")}.`] : [],
+      ...results.map(({ text }) => text),
+    ],
+    notes: results.flatMap(({ note }) => note ?? []),
   });
+}
 
+export async function editFolder(
+  workspace: Workspace,
+  args: WriteArguments,
+  steps: readonly Step<object>[],
+): Promise<Reply<FolderResult>> {
+  for (const step of steps) refuseUnlessForFolders(step, workspace);
+  const written = await workspace.writeFolder(args, (file) => {
+    const edited = edit(file, steps, { workspace, isInFolder: true });
+    const { draft } = edited;
+    const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
+    return { ...edited, tally };
+  });
+  return folderReply(workspace, args, written);
+}
+
+interface Edited<Fields> extends Rewrite {
+  readonly draft: Draft;
+  readonly reports: readonly Report<Fields>[];
+}
+
+function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): Edited<Fields> {
+  const { workspace, isInFolder } = context;
+  const draft = new Draft(file.open(), {
+    vocabulary: workspace.vocabulary,
+    mayLackSection: isInFolder,
+    onNoMatch: isInFolder ? undefined : (words) => workspace.warn(words),
+  });
+  const reports = steps.map((step) => step.apply(draft, context));
+  const summary = [...new Set(steps.map(({ tool }) => tool.name))].join(", ");
+  return { before: draft.base, after: draft.finish(), summary, draft, reports };
+}
+
+function resultsOf<Fields>(
+  { draft, reports }: Edited<Fields>,
+  { ids }: Notebook,
+  workspace: Workspace,
+): ReturnType<Report<Fields>>[] {
   const positions = draft.positions();
   const outcome: Outcome = {
     most: (count) => workspace.most(count),
     placeOf(slot) {
-      const index = positions[slot]!;
-      return index < 0 ? { index: null, id: null } : { index, id: written.notebook.ids.idOf(index) };
+      const index = positions[slot] ?? -1;
+      return index < 0 ? { index: null, id: null } : { index, id: ids.idOf(index) };
     },
   };
-  const results = reports.map((report) => report(outcome));
-  const cleared = draft.outputsCleared.size;
-  return writeReply(
-    workspace,
-    written,
-    { ...gather(results.map(({ fields }) => fields)), ...(cleared > 0 && { outputs_cleared: cleared }) },
-    [...cleared > 0 ? [`Cleared the outputs of ${counted(cleared, "cell")}.`] : [], ...results.map(({ text }) => text)],
-    results.flatMap(({ note }) => note ?? []),
+  return reports.map((report) => report(outcome));
+}
+
+function refuseUnlessForFolders({ tool, args }: Step<object>, { vocabulary }: Workspace): void {
+  if (tool.op.suitsFolders) return refuseNamedCells(tool.op.args, args, vocabulary);
+  throw badArgument(
+    `${tool.name} needs a particular cell, so it cannot be made in a whole folder.`,
+    "Give one notebook's path.",
   );
 }

@@ -1,5 +1,5 @@
 import type { Settings } from "./runner/runner.ts";
-import type { Tool } from "./tool.ts";
+import type { AnyTool } from "./tool.ts";
 
 export type Format = "json" | "text";
 
@@ -7,5 +7,5 @@ export type Format = "json" | "text";
 export interface Options extends Settings {
   readonly format: Format | undefined;
   /** What `tools/list` shows. */
-  readonly tools: readonly Tool[];
+  readonly tools: readonly AnyTool[];
 }

@@ -3,8 +3,9 @@
  * have to be pruned to these terms and taught untidy input, and loading one takes a quarter of a command's time.
  * @module
  */
+import type { Vocabulary } from "../notebook/pick/words.ts";
 
-export interface Schema<Value = unknown> {
+export interface Schema<Value = unknown> extends Marks {
   readonly type: "object" | "array" | "string" | "integer" | "boolean";
   readonly description?: string;
   readonly enum?: readonly string[];
@@ -13,20 +14,56 @@ export interface Schema<Value = unknown> {
   readonly properties?: Shape;
   readonly isOptional?: boolean;
   readonly least?: number;
+  /** Never set: it carries the type of the checked value. */
+  readonly value?: readonly [Value];
+}
+
+/** What the runner and the front ends must know of an argument. None of them goes by an argument's name. */
+export interface Marks {
+  /** It names a file or a folder. The order of calls, `--root` and `--read-only` follow from this. */
+  readonly path?: "read" | "written";
+  /** It picks cells. Where picking none means all, an empty value is refused. */
+  readonly picksCells?: boolean;
+  /** Whether this value names one cell of one notebook, and so cannot apply to a folder. */
+  readonly namesCell?: (value: never, vocabulary: Vocabulary) => boolean;
+  /** "" or [] is a value, and does not mean "not given". */
+  readonly emptyIsMeant?: boolean;
+  /** Text that is only looked for, and so may hold anything that a file does. */
+  readonly isSought?: boolean;
+  /** A cell's text. It may come as a list of lines, or from standard input. */
+  readonly isSource?: boolean;
+  /** It guards a write, so on the command line an empty one is an unset variable and not a wish. */
+  readonly isGuard?: boolean;
   /** A switch that also takes a whole number from 0. */
   readonly takesCount?: boolean;
-  /** Never set: it carries the type of the checked value. */
-  readonly value?: Value;
+  /** An object that the tool checks by itself. Its `properties` serve the listing, and give its members' marks. */
+  readonly isCheckedByTool?: boolean;
+  /** `unlisted` works but is not worth its room in the tool list; `cli` is for the command line alone. */
+  readonly offer?: "unlisted" | "cli";
+  /** As a positional it is left out when one of these flags says the same. */
+  readonly standIns?: readonly string[];
 }
 
 export type Shape = Readonly<Record<string, Schema>>;
+export type Arguments = Readonly<Record<string, unknown>>;
 
-export type ValuesOf<S extends Shape> = {
-  readonly [Name in keyof S]: S[Name] extends Schema<infer Value> ? Value | OrAbsent<S[Name]> : never;
+export type Optional<Value> = Schema<Value | undefined> & { readonly isOptional: true };
+
+/** A schema for each member of `Args`, so that the compiler holds the two to each other. */
+export type ShapeOf<Args> = {
+  readonly [Name in keyof Required<Args>]: undefined extends Args[Name] ? Optional<Args[Name]> : Schema<Args[Name]>;
 };
-type OrAbsent<S> = S extends { readonly isOptional: true } ? undefined : never;
 
-export type Optional<Value> = Schema<Value> & { readonly isOptional: true };
+/** Each value in `args`, at any depth, with its schema. */
+export function* valuesIn(shape: Shape, args: Arguments): Generator<[unknown, Schema]> {
+  for (const name in args) {
+    const [value, schema] = [args[name], Object.hasOwn(shape, name) ? shape[name] : undefined];
+    if (!schema || value === undefined || value === null) continue;
+    yield [value, schema];
+    const properties = schema.items?.properties;
+    if (properties && Array.isArray(value)) { for (const item of value) yield* valuesIn(properties, item); }
+  }
+}
 
 /** As JSON Schema, for the tool list. */
 export interface PortableSchema {
@@ -38,7 +75,7 @@ export interface PortableSchema {
 }
 
 export function portable({ type, properties, items, enum: choices }: Schema): PortableSchema {
-  const members = Object.entries(properties ?? {});
+  const members = Object.entries(properties ?? {}).filter(([, schema]) => !schema.offer);
   return {
     type,
     ...(properties && {
@@ -52,6 +89,18 @@ export function portable({ type, properties, items, enum: choices }: Schema): Po
 
 export function optional<Value>(schema: Schema<Value>): Optional<Value> {
   return { ...schema, isOptional: true };
+}
+
+export function unlisted<S extends Schema>(schema: S): S {
+  return { ...schema, offer: "unlisted" };
+}
+
+export function cliOnly<S extends Schema>(schema: S): S {
+  return { ...schema, offer: "cli" };
+}
+
+export function pathTo(access: "read" | "written", description: string): Schema<string> {
+  return { ...text(description), path: access };
 }
 
 export function text(description?: string): Schema<string> {
@@ -83,18 +132,18 @@ export function countFrom(least: number, description: string): Optional<number> 
   return { ...position(description), least };
 }
 
-export function list<Item>(items: Schema<Item>, description: string): Schema<Item[]> {
+export function list<Item>(items: Schema<Item>, description: string): Schema<readonly Item[]> {
   return { type: "array", items, description };
 }
 
-export function texts(description: string): Optional<string[]> {
+export function texts(description: string): Optional<readonly string[]> {
   return optional(list(text(), description));
 }
 
-export function anyObject(description?: string): Schema<Record<string, unknown>> {
+export function anyObject(description?: string): Schema<Arguments> {
   return { type: "object", description };
 }
 
-export function record<S extends Shape>(properties: S): Schema<ValuesOf<S>> {
+export function record<Members>(properties: ShapeOf<Members>): Schema<Members> {
   return { type: "object", properties };
 }

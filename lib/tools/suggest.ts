@@ -1,7 +1,7 @@
-import { distance } from "fastest-levenshtein";
+import { didYouMean as suggest, type Synonyms } from "../text/likely_name.ts";
 
-/** What other editors, or a model's memory, call our arguments and edits. Keys are lower case, without `_`. */
-const SYNONYMS: readonly [RegExp, readonly string[]][] = [
+/** What other editors, or a model's memory, call our arguments and edits. */
+const SYNONYMS: Synonyms = [
   [/^(new|cell)?(content|contents|source|text|code|body)$/, ["source", "new", "query"]],
   [/^(old|find|search|pattern|keyword)(string|str|text|source)?$/, ["old", "query"]],
   [/^(new|replace|replacement)(string|str)?$/, ["new"]],
@@ -14,18 +14,11 @@ const SYNONYMS: readonly [RegExp, readonly string[]][] = [
   [/^(rev|revision)$/, ["expected_rev"]],
   [/^hash$/, ["expected_hash"]],
   [/^tags?$/, ["add"]],
+  [/^(cells|range|filter|where|selector|selection)$/, ["select"]],
+  [/^(from|src|source)(path|file|notebook)?$/, ["from_path"]],
 ];
 
 /** " Did you mean X?" for the likeliest of `known`, or "" if none is likely. */
-export function didYouMean(given: string, known: readonly string[], spell = (name: string): string => name): string {
-  const plain = (name: string): string => name.slice(0, 60).toLowerCase().replace(/[-_]/g, "");
-  const word = plain(given);
-  const byDistance = known.map((name) => ({ name, apart: distance(word, plain(name)) })).sort((a, b) =>
-    a.apart - b.apart
-  );
-  const likely = byDistance.find(({ apart }) => apart === 0)?.name ??
-    SYNONYMS.flatMap(([pattern, names]) => pattern.test(word) ? names : []).find((name) => known.includes(name)) ??
-    byDistance.find(({ name, apart }) => apart <= word.length / 3 || (word.length > 2 && plain(name).includes(word)))
-      ?.name;
-  return likely ? ` Did you mean ${spell(likely)}?` : "";
+export function didYouMean(given: string, known: readonly string[], spell?: (name: string) => string): string {
+  return suggest(given, known, { synonyms: SYNONYMS, spell });
 }

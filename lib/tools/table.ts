@@ -3,42 +3,87 @@ import { badArgument, NbEditError } from "../base/error.ts";
 import { quote } from "../text/excerpts.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./catalog/annotate.ts";
 import { deleteCell, mergeCells, moveCell, splitCell } from "./catalog/arrange.ts";
-import { applyEdits } from "./catalog/batch.ts";
+import { attachFile } from "./catalog/attach.ts";
+import { type BatchTool, defineBatch } from "./catalog/batch.ts";
+import { checkNotebook } from "./catalog/check.ts";
 import { diffNotebook, textconv } from "./catalog/compare.ts";
+import { createNotebook } from "./catalog/create.ts";
 import { editCell, editCellContent, patchCell, replaceText } from "./catalog/edit_source.ts";
-import { checkNotebook, repairNotebook } from "./catalog/health.ts";
-import { addCell, createNotebook, insertCell, insertCells } from "./catalog/insert.ts";
+import { addCell, copyCells, insertCell, insertCells } from "./catalog/insert.ts";
 import { listCells } from "./catalog/outline.ts";
 import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
 import { readOutput } from "./catalog/read_output.ts";
+import { repairNotebook } from "./catalog/repair.ts";
 import { searchCells } from "./catalog/search.ts";
 import { undoEdit } from "./catalog/undo.ts";
-import { portable, type PortableSchema, record } from "./schema.ts";
+import { portable, type PortableSchema } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
-import type { Tool } from "./tool.ts";
+import type { AnyTool } from "./tool.ts";
+
+/** The tools that are also ops of `apply_edits`, in the order in which its listing names them. */
+const OPS = {
+  insert_cell: insertCell,
+  edit_cell: editCell,
+  patch_cell: patchCell,
+  replace_text: replaceText,
+  delete_cell: deleteCell,
+  move_cell: moveCell,
+  split_cell: splitCell,
+  merge_cells: mergeCells,
+  copy_cells: copyCells,
+  attach_file: attachFile,
+  tag_cells: tagCells,
+  delete_outputs: deleteOutputs,
+  edit_cell_metadata: editCellMetadata,
+  edit_notebook_metadata: editNotebookMetadata,
+  insert_cells: insertCells,
+  add_cell: addCell,
+  edit_cell_content: editCellContent,
+};
+
+const applyEdits: BatchTool = defineBatch(Object.values(OPS));
+
+const OTHER_TOOLS = {
+  list_cells: listCells,
+  read_cells: readCells,
+  read_notebook: readNotebook,
+  notebook_rev: notebookRev,
+  search_cells: searchCells,
+  read_output: readOutput,
+  create_notebook: createNotebook,
+  apply_edits: applyEdits,
+  undo_edit: undoEdit,
+  check_notebook: checkNotebook,
+  repair_notebook: repairNotebook,
+  diff_notebook: diffNotebook,
+};
+
+/** Each tool's record by its name, from which the library has its types. */
+export type Table = typeof OPS & typeof OTHER_TOOLS;
 
 /** The older tools' come first: Trae silently drops what lies past the first 8,000 characters. */
-const STANDARD = [
+const STANDARD: readonly AnyTool[] = [
   ...[listCells, readCells, patchCell, editCell, insertCell, insertCells, deleteCell, moveCell, createNotebook],
   ...[deleteOutputs, editCellMetadata, editNotebookMetadata, readNotebook, notebookRev],
   ...[searchCells, readOutput, undoEdit, applyEdits, checkNotebook, repairNotebook, diffNotebook],
 ];
-const CORE = [listCells, readCells, searchCells, readOutput, applyEdits, createNotebook, undoEdit, repairNotebook];
+const CORE: readonly AnyTool[] = [
+  ...[listCells, readCells, searchCells, readOutput, applyEdits, createNotebook, undoEdit, repairNotebook],
+  ...[checkNotebook, diffNotebook],
+];
 
 /** What MCP clients and the library can call. */
-export const TOOLS: readonly Tool[] = [
-  ...STANDARD,
-  ...[replaceText, splitCell, mergeCells, tagCells, addCell, editCellContent],
-];
+export const TOOLS: readonly AnyTool[] = [...new Set([...STANDARD, ...Object.values({ ...OTHER_TOOLS, ...OPS })])];
 /** What the CLI can run. */
-export const COMMANDS: readonly Tool[] = [...TOOLS, textconv];
+export const COMMANDS: readonly AnyTool[] = [...TOOLS, textconv];
 
-const SETS = new Map<string, readonly Tool[]>([["core", CORE], ["standard", STANDARD], ["all", TOOLS]]);
+const SETS = new Map([["core", CORE], ["standard", STANDARD], ["all", TOOLS]]);
 
+/** Some clients show a model no more than the first 250 characters. */
 export const INSTRUCTIONS: string =
-  "Use these tools, not text edits, for .ipynb files. They never run code. Start with " +
-  "list_cells or search_cells. Address cells by id (an index shifts); writes return the new id. Put several edits in " +
-  "one apply_edits. Any write takes dry_run and expected_rev, and undo_edit takes it back.";
+  "Use these tools, never text edits or scripts, to read or change .ipynb files. Start with list_cells or " +
+  "search_cells; put all changes in one apply_edits. They keep results safe, never run code, and undo_edit takes any " +
+  "write back. Address cells by id (an index shifts) or by select. Any write takes dry_run and expected_rev.";
 
 export interface Listing {
   readonly name: string;
@@ -53,7 +98,7 @@ export function unknownTool(name: string): NbEditError {
 }
 
 /** The tools that the value of `--tools` names. */
-export function selectTools(names: string): Tool[] {
+export function selectTools(names: string): AnyTool[] {
   const selected = names.split(",").map((name) => name.trim().replaceAll("-", "_")).flatMap((name) => {
     const found = SETS.get(name) ?? TOOLS.find((tool) => tool.name === name);
     if (found) return found;
@@ -65,13 +110,11 @@ export function selectTools(names: string): Tool[] {
   return [...new Set(selected)];
 }
 
-export function listingOf(tool: Tool): Listing {
-  const hidden = [...tool.unlisted ?? [], ...tool.cliArguments ?? []];
-  const listed = Object.entries({ ...tool.args, ...tool.listedAs?.() }).filter(([name]) => !hidden.includes(name));
+export function listingOf(tool: AnyTool): Listing {
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: portable(record(Object.fromEntries(listed))),
+    inputSchema: portable({ type: "object", properties: tool.args }),
     annotations: {
       readOnlyHint: tool.effect === "reads",
       destructiveHint: tool.effect === "changes",

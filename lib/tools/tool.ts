@@ -1,78 +1,21 @@
-/** What a tool is: one record, from which the MCP listing, the CLI, the help and the reference all come. */
-import type { Change } from "../notebook/compare/diff.ts";
-import type { Draft, Slot } from "../notebook/edit/draft.ts";
+/** What a tool is: one record, from which the MCP listing, the CLI, the help, the reference and the library's types come. */
 import type { Image } from "../notebook/outputs/images.ts";
-import type { Notebook } from "../notebook/model/notebook.ts";
-import type { Arguments, Page } from "./view/page.ts";
-import { flag, optionalText, type Shape, text, type ValuesOf } from "./schema.ts";
+import { type Arguments, countFrom, flag, optionalText, pathTo, type Shape, type ShapeOf, unlisted } from "./schema.ts";
+import type { Page } from "./view/page.ts";
+import type { Workspace } from "./workspace.ts";
 
 export type Fields = Record<string, unknown>;
 
 /** A tool's answer. Only the form that the caller asked for is worked out. */
-export interface Reply {
-  readonly json: () => Fields | readonly object[];
+export interface Reply<Result> {
+  readonly json: () => Result;
   readonly text: (page: Page) => void;
   readonly images?: readonly Image[];
   /** The call worked and its verdict is bad, which the CLI tells by its exit code. */
   readonly isNegative?: boolean;
 }
 
-export interface NotebookFile {
-  /** The real path. */
-  readonly path: string;
-  readonly bytes: Uint8Array;
-  readonly rev: string;
-  /** Throws, naming the cause, if the bytes are no notebook. */
-  readonly open: () => Notebook;
-}
-
-export interface WriteArguments {
-  readonly path: string;
-  readonly expected_rev?: string;
-  readonly dry_run?: boolean;
-}
-
-export interface Written {
-  /** The file's rev once the call is over; `undefined` if there is no file. */
-  readonly rev: string | undefined;
-  readonly changed: boolean;
-  /** Set by a dry run: what the write would have changed. */
-  readonly preview?: readonly Change[];
-}
-
-/** A notebook before and after a change; the same object if there is none. */
-export interface Rewrite {
-  readonly before: Notebook;
-  readonly after: Notebook;
-}
-
-/** All that a tool can do to files. Guards, dry runs, backups and history happen behind it. */
-export interface Workspace {
-  /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
-  most(count: number): number;
-  warn(message: string): void;
-  read(path: string): NotebookFile;
-  readBackup(path: string): NotebookFile;
-  isFolder(path: string): boolean;
-  /** Visits each notebook below a folder, or the one file. A file is valid only during its visit. */
-  eachNotebook(path: string, visit: (path: string, read: () => NotebookFile) => void): void;
-  write(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<Written & { notebook: Notebook }>;
-  create(args: WriteArguments, notebook: Notebook): Promise<Written & { path: string }>;
-  undo(args: WriteArguments, steps: number, redo: boolean): Promise<Written & { steps: number }>;
-  /** Writes a new file into a folder, never over another. Returns its path. */
-  save(folder: string, name: string, bytes: Uint8Array): string;
-}
-
-/** The notebook after a batch, for the edits to tell where their cells ended up. */
-export interface Outcome {
-  /** Both are null for a cell that a later edit deleted. */
-  readonly placeOf: (slot: Slot) => { index: number | null; id: string | null };
-  readonly most: Workspace["most"];
-}
-
-/** What one edit has to say, once the batch is written. `note` holds even if nothing was changed. */
-export type Report = (outcome: Outcome) => { fields: Fields; text: string; note?: string };
-
+/** All of a tool but its arguments and its work. */
 export interface Manual {
   readonly name: string;
   /** For a model's tool list, where every character counts. */
@@ -87,48 +30,78 @@ export interface Manual {
   readonly example: string;
   /** Other names of arguments, and the names that they stand for. */
   readonly aliases?: Readonly<Record<string, string>>;
-  /** Arguments that work but are not worth their room in the tool list. */
-  readonly unlisted?: readonly string[];
-  /** Schemas for the tool list, of arguments that the tool checks by itself. */
-  readonly listedAs?: () => Shape;
-  /** Arguments that only the CLI takes. */
-  readonly cliArguments?: readonly string[];
-  /** Arguments for which "" and [] are values, besides `source`, `new` and `summary`. */
-  readonly emptyIsMeant?: readonly string[];
-  /** Arguments that pick cells, where leaving them all out picks every cell. */
-  readonly allCellsUnless?: readonly string[];
+  /** The same for the command line alone. They go before the arguments' own names. */
+  readonly cliAliases?: Readonly<Record<string, string>>;
+  /** Whether a call with these arguments, if it picks no cells, acts on them all. */
+  readonly meansAllCells?: (args: Arguments) => boolean;
   /** "adds" writes without removing or replacing anything. */
   readonly effect: "reads" | "adds" | "changes";
+  /** The most characters in a JSON reply to a model, if not the usual limit. */
+  readonly replyLimit?: number;
   /** A command of the CLI alone, whose output is always text. */
   readonly isCommandOnly?: boolean;
 }
 
-export interface Tool extends Manual {
+/** A tool that takes `Args` and whose JSON reply is `Result`. */
+export interface Tool<Args, Result> extends Manual {
   readonly args: Shape;
-  readonly run: (workspace: Workspace, args: Arguments) => Reply | Promise<Reply>;
-  /** Set if the tool can be an edit in a batch. */
-  readonly edit?: { readonly args: Shape; readonly apply: (draft: Draft, args: Arguments) => Report };
+  readonly run: (workspace: Workspace, args: Args) => Reply<Result> | Promise<Reply<Result>>;
 }
 
-const PATH = text("The notebook's path");
-const GUARDS = {
-  expected_rev: optionalText("Refuse the write unless the file has this rev"),
-  dry_run: flag("Return the diff and write nothing"),
+export type AnyTool = Tool<never, object>;
+
+/** What every tool takes. */
+export interface Target {
+  /** The notebook or, for some tools, a folder. */
+  readonly path: string;
+}
+
+/** What every tool that writes takes. */
+export interface WriteArguments extends Target {
+  /** Refuse the write unless the file has this rev. */
+  readonly expected_rev?: string;
+  /** Return the diff and write nothing. */
+  readonly dry_run?: boolean;
+  /** The line of a dry run's diff to go on at. */
+  readonly start?: number;
+}
+
+export type ReadTool<Own, Result> = Tool<Own & Target, Result>;
+export type WriteTool<Own, Result> = Tool<Own & WriteArguments, Result>;
+
+/** `args` are the tool's own, and may also redefine those that all have. */
+export type ToolSpec<Own, Common, Result> = Manual & {
+  readonly args: ShapeOf<Own> & Partial<ShapeOf<Common>>;
+  readonly run: Tool<Own & Common, Result>["run"];
 };
 
-/** Adds `path` to the arguments, and the guards to those of a tool that writes. */
-export function defineTool<S extends Shape>(
-  spec: Manual & {
-    readonly args: S;
-    readonly run: (workspace: Workspace, args: ValuesOf<S> & WriteArguments) => Reply | Promise<Reply>;
-  },
-): Tool {
-  const { args, run, ...manual } = spec;
-  return {
-    ...manual,
-    aliases: { file_path: "path", ...manual.aliases },
-    args: { path: PATH, ...args, ...(manual.effect !== "reads" && GUARDS) },
-    // The runner has parsed the arguments with this very shape.
-    run: run as Tool["run"],
-  };
+export const COMMON_ALIASES: Readonly<Record<string, string>> = { file_path: "path" };
+
+const READ_ARGUMENTS: ShapeOf<Target> = { path: pathTo("read", "The notebook's path") };
+
+export const WRITE_ARGUMENTS: ShapeOf<WriteArguments> = {
+  path: pathTo("written", "The notebook's path"),
+  expected_rev: { ...optionalText("Refuse the write unless the file has this rev"), isGuard: true },
+  dry_run: flag("Return the diff and write nothing"),
+  start: unlisted(countFrom(0, "Where to go on in a dry run's diff that was cut")),
+};
+
+/** The types come from the annotation of the constant that takes the result. */
+export function defineRead<Own, Result>(
+  spec: NoInfer<Omit<ToolSpec<Own, Target, Result>, "effect">>,
+): ReadTool<Own, Result> {
+  return withCommon({ ...spec, effect: "reads" }, READ_ARGUMENTS);
+}
+
+export function defineWrite<Own, Result>(spec: NoInfer<ToolSpec<Own, WriteArguments, Result>>): WriteTool<Own, Result> {
+  return withCommon(spec, WRITE_ARGUMENTS);
+}
+
+function withCommon<Spec extends Manual & { readonly args: object }>(
+  spec: Spec,
+  { path, ...rest }: Shape & ShapeOf<Target>,
+): Spec & { args: Shape } {
+  // The path stands first and the guards last, and the tool's own version of each wins.
+  const args = { path, ...spec.args, ...rest, ...spec.args };
+  return { ...spec, aliases: { ...COMMON_ALIASES, ...spec.aliases }, args };
 }

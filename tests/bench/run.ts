@@ -4,16 +4,27 @@
  */
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { PERMISSIONS } from "../../lib/setup/launch.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { PYTHON, ROOT } from "../support/places.ts";
+import {
+  env,
+  folder,
+  hold,
+  LINEAR,
+  median,
+  missed,
+  PROGRAM,
+  row,
+  startServer,
+  table,
+  timed,
+  timedCall,
+} from "./measure.ts";
 import { type Shape, writeNotebook } from "./notebooks.ts";
 
 const EDITS = 15;
 const NBFORMAT_RUNS = 5;
 const STARTS = 21;
-/** Ten times the work may take this many times as long and still count as linear. */
-const LINEAR = 15;
 
 const SMALL: Shape = { label: "60 cells", cells: 60, sourceLines: 12, logLines: 20 };
 const PLOTS: Shape = { label: "500 cells with plots", cells: 500, sourceLines: 6, plotBytes: 99_400 };
@@ -26,49 +37,6 @@ const FIVE: [Shape, number][] = [
   [{ label: "230 cells of 2,200 log lines", cells: 230, sourceLines: 6, logLines: 2200 }, 2],
   [MANY, 3],
 ];
-
-const folder = Deno.makeTempDirSync();
-const PROGRAM = [Deno.execPath(), "run", "--no-config", ...PERMISSIONS, join(ROOT, "dist", "nb-edit.js")];
-const env = { ...Deno.env.toObject(), NB_EDIT_STATE_DIR: join(folder, "state") };
-const missed: string[] = [];
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const row = (...cells: (string | number)[]) =>
-  console.log(
-    `| ${cells.map((cell) => typeof cell === "number" ? cell.toFixed(cell < 100 ? 1 : 0) : cell).join(" | ")} |`,
-  );
-
-function table(...headings: string[]) {
-  console.log();
-  row(...headings);
-  row(...headings.map(() => "---"));
-}
-
-function hold(name: string, value: number, most: number): string {
-  if (value > most) missed.push(`${name}: ${value.toFixed(2)}, over ${most.toFixed(2)}`);
-  return value.toFixed(value < 100 ? 2 : 0) +
-    (Number.isFinite(most) ? ` (≤ ${+most.toFixed(most < 100 ? 1 : 0)})` : "");
-}
-
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const started = performance.now();
-  await work();
-  return performance.now() - started;
-}
-
-function timedCall(server: LineProcess, name: string, args: object): Promise<number> {
-  return timed(async () => {
-    const result = await server.callTool(name, args);
-    const text = result?.content[0].text;
-    if (!result || result.isError || /"warnings"|"changed":false/.test(text)) throw new Error(text ?? server.stderr);
-  });
-}
-
-async function startServer(): Promise<LineProcess> {
-  const server = new LineProcess(PROGRAM, { env });
-  if (!await server.ask('{"jsonrpc":"2.0","id":0,"method":"tools/list"}')) throw new Error(server.stderr);
-  return server;
-}
 
 /** Edits, outlines and the references take turns, each on a copy of its own. */
 async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) {

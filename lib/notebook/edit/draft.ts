@@ -1,9 +1,11 @@
+import { atMostOneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import { MatchClock } from "../../text/pattern.ts";
-import { type Address, checkIndices, findCells, oneOf } from "../model/address.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
+import { describesCells, Picker, type PickerOptions, type Picking, picksCells } from "../pick/picker.ts";
+import { checkIndices } from "../pick/positions.ts";
 import { CellMaker } from "./new_cell.ts";
 import { admitCell, refuseNewCellFaults, refuseNewMetadataFaults } from "./validate.ts";
 
@@ -22,8 +24,9 @@ export class Draft {
   readonly clock = new MatchClock();
   /** The cells that lost their outputs to a change of source or type. */
   readonly outputsCleared = new Set<Slot>();
+  /** What edits have counted, by the name that a folder's reply gives the sum. */
+  readonly tally: Record<string, number> = {};
   #root: Json;
-  /** The cells that were changed or added, and as `undefined` those that were deleted. */
   readonly #changed = new Map<Slot, Cell | undefined>();
   #slotCount: number;
   #order: Slot[];
@@ -32,8 +35,10 @@ export class Draft {
   /** What was split off each cell. It stays in that cell's section. */
   readonly #splitOff = new Map<Slot, Slot[]>();
   #maker: CellMaker | undefined;
+  readonly #picker: Picker;
 
-  constructor(readonly base: Notebook) {
+  constructor(readonly base: Notebook, picking: PickerOptions = {}) {
+    this.#picker = new Picker(base, picking);
     this.#root = base.shell;
     this.#slotCount = base.cells.length;
     this.#order = base.cells.indices();
@@ -52,6 +57,11 @@ export class Draft {
     return this.#order;
   }
 
+  /** The cells that were changed or added, and as `undefined` those that were deleted. */
+  get changes(): ReadonlyMap<Slot, Cell | undefined> {
+    return this.#changed;
+  }
+
   cell(slot: Slot): Cell {
     const cell = this.#changed.has(slot) ? this.#changed.get(slot) : this.base.cells.at(slot);
     if (cell) return cell;
@@ -62,18 +72,29 @@ export class Draft {
     );
   }
 
-  /** The cells that an address picks, each once. Of a section, those that are still there, in their present order. */
-  find(address: Address): Slot[] {
-    const slots = [...new Set(findCells(this.base, address))];
-    for (const slot of address.section === undefined ? slots : slots.slice(0, 1)) this.cell(slot);
-    if (address.section === undefined) return slots;
-    const members = new Set(slots.flatMap((slot) => [slot, ...this.#splitOff.get(slot) ?? []]));
+  /** The picked cells, each once. Of a section or a selection, those that are still there, in their present order. */
+  find(picking: Picking): Slot[] {
+    const slots = [...new Set(this.#picker.find(picking))];
+    // A cell that is named, as a section's heading is, must still be there.
+    const named = picking.select !== undefined ? [] : picking.section !== undefined ? slots.slice(0, 1) : slots;
+    for (const slot of named) this.cell(slot);
+    if (!describesCells(picking)) return slots;
+    const members = new Set(slots);
+    if (picking.select === undefined) {
+      for (const slot of slots) this.#splitOff.get(slot)?.forEach((rest) => members.add(rest));
+    }
     return this.#order.filter((slot) => members.has(slot));
   }
 
-  findOne(address: Address): Slot {
-    oneOf(address, ["index", "cell_id"]);
-    return this.find(address)[0]!;
+  /** Every cell that is there now, if none is picked. */
+  findOrAll(picking: Picking): readonly Slot[] {
+    return picksCells(picking) ? this.find(picking) : this.#order;
+  }
+
+  findOne(picking: Picking): Slot {
+    const slot = this.#picker.findOne(picking);
+    this.cell(slot);
+    return slot;
   }
 
   /** A cell of any notebook, fit to be inserted here: in this file's style, with a valid id, and checked. */
@@ -94,13 +115,17 @@ export class Draft {
     this.replace(slot, cell);
   }
 
+  count(name: string, amount: number): void {
+    this.tally[name] = (this.tally[name] ?? 0) + amount;
+  }
+
   replaceRoot(root: Json): void {
     refuseNewMetadataFaults(root, this.#root, this.base.minor);
     this.#root = root;
   }
 
   insert(cells: readonly Cell[], place: Place): Slot[] {
-    oneOf(place, ["index", "after", "before"], true);
+    atMostOneOf(place, ["index", "after", "before"]);
     const { index, after, before } = place;
     const count = this.base.cells.length;
     if (index !== undefined) checkIndices([index], count, count);
@@ -134,6 +159,7 @@ export class Draft {
 
   /** Moves the cells so that the first has position `to`, or so that they stand beside another. */
   move(slots: readonly Slot[], to: number | { readonly beside: Slot; readonly isAfter: boolean }): void {
+    if (slots.length === 0) return;
     if (typeof to === "number") checkIndices([to], this.#order.length, this.#order.length - slots.length);
     else if (slots.includes(to.beside)) {
       throw new NbEditError("bad_place", "Cannot move cells beside one of themselves. Name a cell that stays.");
@@ -148,6 +174,16 @@ export class Draft {
     const isSame = this.#changed.size === 0 && this.#order.every((slot, position) => slot === position);
     if (isSame) return this.#root === base.shell ? base : base.with(undefined, this.#root);
     return base.with(this.#order.map((slot) => this.#changed.get(slot) ?? base.cells.refAt(slot)), this.#root);
+  }
+
+  /** Where the cells stand now, in ascending order. */
+  positionsOf(slots: readonly Slot[]): number[] {
+    const wanted = new Set(slots);
+    const positions: number[] = [];
+    for (let position = 0; position < this.#order.length && positions.length < wanted.size; position++) {
+      if (wanted.has(this.#order[position]!)) positions.push(position);
+    }
+    return positions;
   }
 
   /** Each slot's position now; -1 for a deleted cell. */

@@ -1,120 +1,172 @@
 /** The edits that change which cells there are, and in what order. */
+import { atMostOneOf, oneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
-import type { Slot } from "../../notebook/edit/draft.ts";
 import { mergeCells as merge, splitCell as split } from "../../notebook/edit/restructure.ts";
-import { oneOf } from "../../notebook/model/address.ts";
+import { type Picking, picksByOneName } from "../../notebook/pick/picker.ts";
 import { clip, counted, listSome } from "../../text/excerpts.ts";
-import { defineEdit } from "../edit_tool.ts";
-import { flag, integer, optionalText, position } from "../schema.ts";
-import { checkHash } from "./edit_source.ts";
-import { BESIDE, CELL, cellReport, CELLS, cellsReport, EXPECTED_HASH, KEEP_OUTPUTS, SECTION } from "./shared.ts";
+import { type CellPlace, defineEdit, type EditTool } from "../edit_tool.ts";
+import { integer, optionalText, position } from "../schema.ts";
+import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
+import { isCut, type Paged, someOf } from "../view/paging.ts";
+import { AS_LISTS, BESIDE, type Beside, checkHash, EXPECTED_HASH, KEEP_OUTPUTS, picking } from "./shared.ts";
 
-export const deleteCell = defineEdit({
+/** The first of the deleted cells, as it was; null if none matched. */
+interface Deleted {
+  deleted_index: number | null;
+  id: string | null;
+  type: string | null;
+  /** With the next two, set unless one cell was named. */
+  count?: number;
+  indices?: Paged<number>;
+  ids?: Paged<string>;
+}
+
+export const deleteCell: EditTool<Picking & { readonly expected_hash?: string }, Deleted> = defineEdit({
   name: "delete_cell",
-  description: "Delete a cell or a section.",
-  returns: "{deleted_index, id, type, rev}; for a section those of its first cell, and count",
+  description: "Delete a cell, a section or selected cells.",
+  signature: "CELLS",
+  returns: "{deleted_index, id, type, rev}; for many cells those of the first, and count, indices and ids",
   positionals: ["index"],
-  example: "analysis.ipynb --index 5",
+  example: "analysis.ipynb --select empty",
   effect: "changes",
-  args: { ...CELL, section: SECTION, expected_hash: EXPECTED_HASH },
+  suitsFolders: true,
+  args: { ...picking("index", "cell_id", "section", "select"), expected_hash: EXPECTED_HASH },
   apply(draft, args) {
-    const isSection = oneOf(args, ["index", "cell_id", "section"]) === "section";
-    oneOf(args, ["section", "expected_hash"], true);
+    atMostOneOf(args, ["section", "expected_hash"]);
+    if (args.expected_hash !== undefined) checkHash(draft, draft.findOne(args), args.expected_hash);
     const slots = draft.find(args);
-    const first = firstAtStart(slots);
-    checkHash(draft, first, args.expected_hash);
-    const [id, type] = [draft.base.ids.idOf(first), clip(draft.cell(first).type, 40)];
+    const { cells, ids } = draft.base;
+    // What was split off in this batch had no place before it.
+    const indices = slots.filter((slot) => slot < cells.length).sort((a, b) => a - b);
+    const [first] = indices;
+    const was = first === undefined
+      ? { deleted_index: null, id: null, type: null }
+      : { deleted_index: first, id: ids.idOf(first), type: clip(draft.cell(first).type, 40) };
     draft.remove(slots);
-    return () => ({
-      fields: { deleted_index: first, id, type, ...(isSection && { count: slots.length }) },
-      text: `Deleted ${isSection ? `${counted(slots.length, "cell")} from` : type} cell ${first} (${id}).`,
-    });
-  },
-});
-
-export const moveCell = defineEdit({
-  name: "move_cell",
-  description: "Move a cell or a section to to_index (its final position), or after/before a cell id.",
-  returns: "{from, to, id, rev}; for a section those of its first cell, and count",
-  positionals: ["to_index"],
-  example: "analysis.ipynb 0 --from-index 6",
-  effect: "changes",
-  aliases: { from: "from_index", to: "to_index" },
-  cliArguments: ["append"],
-  args: {
-    from_index: position("The position of the cell to move"),
-    from_id: optionalText("The id of the cell to move"),
-    section: SECTION,
-    to_index: position("The position that the cell has afterwards"),
-    ...BESIDE,
-    append: flag("Move to the end"),
-  },
-  apply(draft, args) {
-    const { from_index, from_id, section, to_index, after, before } = args;
-    oneOf(args, ["from_index", "from_id", "section"]);
-    if (args.append) oneOf(args, ["to_index", "after", "before", "append"]);
-    else oneOf(args, ["to_index", "after", "before"]);
-    const slots = draft.find({ index: from_index, cell_id: from_id, section });
-    const beside = after ?? before;
-    draft.move(
-      slots,
-      beside === undefined
-        ? to_index ?? draft.order.length - slots.length
-        : { beside: draft.findOne({ cell_id: beside }), isAfter: after !== undefined },
-    );
-    const from = firstAtStart(slots);
-    return ({ placeOf }) => {
-      const { index: to, id } = placeOf(from);
+    draft.count("cells_deleted", slots.length);
+    return ({ most }) => {
+      if (picksByOneName(args)) return { fields: was, text: `Deleted ${was.type} cell ${first} (${was.id}).` };
+      const shown = someOf(indices, most(1000));
+      const named = shown.map((index) => isCut(index) ? index : ids.idOf(index));
       return {
-        fields: { from, to, id, ...(section !== undefined && { count: slots.length }) },
-        text: `Moved ${
-          section === undefined ? "" : `${counted(slots.length, "cell")} from `
-        }cell ${from} to ${to} (${id}).`,
+        fields: { ...was, count: slots.length, indices: shown, ids: named },
+        text: `Deleted ${counted(slots.length, "cell")}${
+          first === undefined ? "" : `: ${listSome(indices, most(200))}`
+        }.`,
       };
     };
   },
 });
 
-export const splitCell = defineEdit({
-  name: "split_cell",
-  description: "Split a cell in two; line (from 1) is the second cell's first line.",
-  details: "Attachments follow the text that refers to them. The second cell gets the first one's metadata, without " +
-    "the keys that name one cell or record one run.",
-  returns: "{indices, ids, rev, outputs_cleared?}",
-  positionals: ["line"],
-  example: "analysis.ipynb 12 --index 3",
+interface MoveArguments extends Omit<Picking, "index" | "cell_id">, Beside {
+  readonly from_index?: number;
+  readonly from_id?: string;
+  readonly to_index?: number;
+}
+
+/** Of the first moved cell; null if none matched. */
+interface Moved {
+  from: number | null;
+  to: number | null;
+  id: string | null;
+  /** Set unless one cell was named. */
+  count?: number;
+}
+
+// Here `index` could be taken for the place, so one cell is picked by other names.
+const { index: _index, cell_id: _cellId, ...MANY_CELLS } = picking("section", "select");
+
+export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
+  name: "move_cell",
+  description: "Move a cell or a section to to_index (its final position), or after/before a cell id.",
+  signature: "from_index|from_id|CELLS,to_index|after|before",
+  details: "Many cells end up side by side: a list in the order given, others in the notebook's.",
+  returns: "{from, to, id, rev}; for many cells those of the first, and count",
+  positionals: ["to_index"],
+  example: "analysis.ipynb 0 --from-index 6",
   effect: "changes",
-  args: { ...CELL, line: integer("The second cell's first line, from 1"), keep_outputs: KEEP_OUTPUTS },
+  aliases: { from: "from_index", to: "to_index" },
+  cliAliases: { id: "from_id", index: "from_index" },
+  args: {
+    from_index: position("The position of the cell to move"),
+    from_id: optionalText("The id of the cell to move"),
+    ...MANY_CELLS,
+    to_index: { ...position("The position that the first cell has afterwards"), standIns: Object.keys(BESIDE) },
+    ...BESIDE,
+  },
   apply(draft, args) {
-    const slot = draft.findOne(args);
-    const [first, second] = split(
-      draft.cell(slot),
-      args.line,
-      { keepOutputs: args.keep_outputs ?? false },
-      draft.maker,
-    );
-    const added = draft.insertSplitOff(slot, second);
-    draft.rewrite(slot, first);
-    return (outcome) => {
-      const { names, ...fields } = cellsReport(outcome, [slot, added]);
-      return { fields, text: `Split into ${names}.` };
+    const { to_index, after, before } = args;
+    oneOf(args, ["from_index", "from_id", "indices", "ids", args.section === undefined ? "select" : "section"]);
+    oneOf(args, args.append ? ["to_index", "after", "before", "append"] : ["to_index", "after", "before"]);
+    const picked = { ...args, index: args.from_index, cell_id: args.from_id };
+    const slots = draft.find(picked);
+    const besideId = after ?? before;
+    const to = besideId === undefined
+      ? to_index ?? draft.order.length - slots.length
+      : { beside: draft.findOne({ cell_id: besideId }), isAfter: after !== undefined };
+    draft.move(slots, to);
+    const from = slots.find((slot) => slot < draft.base.cells.length);
+    return ({ placeOf }) => {
+      if (from === undefined) return { fields: { from: null, to: null, id: null, count: 0 }, text: "Moved no cell." };
+      const { index: to, id } = placeOf(from);
+      const isOne = picksByOneName(picked);
+      return {
+        fields: { from, to, id, ...(!isOne && { count: slots.length }) },
+        text: `Moved ${isOne ? "" : `${counted(slots.length, "cell")} from `}cell ${from} to ${to} (${id}).`,
+      };
     };
   },
 });
 
-export const mergeCells = defineEdit({
+export const splitCell: EditTool<Picking & { readonly line: number; readonly keep_outputs?: boolean }, CellPlaces> =
+  defineEdit({
+    name: "split_cell",
+    description: "Split a cell in two; line (from 1) is the second cell's first line.",
+    signature: "CELL,line: 2nd cell's first, from 1",
+    details:
+      "Attachments follow the text that refers to them. The second cell gets the first one's metadata, without " +
+      "the keys that name one cell or record one run.",
+    returns: "{indices, ids, rev, outputs_cleared?}",
+    positionals: ["line"],
+    example: "analysis.ipynb 12 --index 3",
+    effect: "changes",
+    args: {
+      ...picking("index", "cell_id"),
+      line: integer("The second cell's first line, from 1"),
+      keep_outputs: KEEP_OUTPUTS,
+    },
+    apply(draft, args) {
+      const slot = draft.findOne(args);
+      const [first, second] = split(
+        draft.cell(slot),
+        args.line,
+        { keepOutputs: args.keep_outputs ?? false },
+        draft.maker,
+      );
+      const added = draft.insertSplitOff(slot, second);
+      draft.rewrite(slot, first);
+      return (outcome) => {
+        const { names, ...fields } = cellsReport(outcome, [slot, added]);
+        return { fields, text: `Split into ${names}.` };
+      };
+    },
+  });
+
+export const mergeCells: EditTool<Picking & { readonly keep_outputs?: boolean }, CellPlace> = defineEdit({
   name: "merge_cells",
   description: "Merge neighbouring cells of one type into the first.",
+  signature: "CELLS",
   details: "Sources are joined by a newline, in Markdown by a blank line. All tags and attachments are kept, and " +
     "attachments whose names clash are renamed. Of other metadata, the first cell's value wins.",
   returns: "{index, id, rev, outputs_cleared?}",
   positionals: ["indices"],
+  cliAliases: AS_LISTS,
   example: "analysis.ipynb 3 4",
   effect: "changes",
-  args: { ...CELLS, keep_outputs: KEEP_OUTPUTS },
+  args: { ...picking("indices", "ids", "select"), keep_outputs: KEEP_OUTPUTS },
   apply(draft, args) {
-    oneOf(args, ["indices", "ids"]);
-    const positions = draft.find(args).map((slot) => draft.order.indexOf(slot)).sort((a, b) => a - b);
+    const positions = draft.positionsOf(draft.find(args));
+    if (positions.length === 0) return () => ({ fields: { index: null, id: null }, text: "Merged no cell." });
     if (positions.length < 2 || positions.at(-1)! - positions[0]! >= positions.length) {
       throw new NbEditError(
         "not_neighbours",
@@ -125,7 +177,9 @@ export const mergeCells = defineEdit({
     const slots = positions.map((position) => draft.order[position]!);
     const cells = slots.map((slot) => draft.cell(slot));
     const merged = merge(cells, { keepOutputs: args.keep_outputs ?? false });
-    slots.forEach((slot, at) => !args.keep_outputs && cells[at]!.outputs.length > 0 && draft.outputsCleared.add(slot));
+    for (const slot of args.keep_outputs ? [] : slots) {
+      if (draft.cell(slot).outputs.length > 0) draft.outputsCleared.add(slot);
+    }
     draft.replace(slots[0]!, merged, cells);
     draft.remove(slots.slice(1));
     return (outcome) => {
@@ -134,8 +188,3 @@ export const mergeCells = defineEdit({
     };
   },
 });
-
-/** The cell that stood first before the batch: a section's heading. */
-function firstAtStart(slots: readonly Slot[]): Slot {
-  return slots.reduce((a, b) => Math.min(a, b));
-}

@@ -1,101 +1,108 @@
-import { NbEditError } from "../../base/error.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
 import { quote } from "../../text/excerpts.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
-import { runEdits } from "../edit_tool.ts";
-import { anyObject, list, optional, record, type Schema, text } from "../schema.ts";
+import { type AnyOp, editFolder, editNotebook, type EditResult, type Step } from "../edit_tool.ts";
+import { type Arguments, list, optional, type Schema, type Shape, text, unlisted } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
-import { defineTool, type Fields, type Tool } from "../tool.ts";
-import { someOf } from "../view/bounds.ts";
-import type { Arguments } from "../view/page.ts";
-import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./annotate.ts";
-import { deleteCell, mergeCells, moveCell, splitCell } from "./arrange.ts";
-import { editCell, editCellContent, patchCell, replaceText } from "./edit_source.ts";
-import { addCell, insertCell, insertCells } from "./insert.ts";
+import { COMMON_ALIASES, defineWrite, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
+import type { FolderResult } from "../view/folder_reply.ts";
+import { type Paged, someOf } from "../view/paging.ts";
 
 const MAX_EDITS = 10_000;
 const MOST_RESULTS = 1000;
+const SELECT_WORDS = "7 10-20 40- last all code markdown raw output error empty id:ID tag:NAME";
 
-/** The ops that the listing names. A run of insert_cell does what insert_cells does. */
-const LISTED_OPS = [
-  ...[insertCell, editCell, patchCell, replaceText, deleteCell, moveCell, splitCell, mergeCells, tagCells],
-  ...[deleteOutputs, editCellMetadata, editNotebookMetadata],
-];
-const OPS = [...LISTED_OPS, insertCells, addCell, editCellContent];
+/** `results` has each edit's reply. */
+export type BatchResult = EditResult<{ results: Paged<object> }>;
+export type BatchTool = WriteTool<{ readonly edits: readonly Arguments[] }, BatchResult | FolderResult>;
 
-export const applyEdits: Tool = defineTool({
-  name: "apply_edits",
-  description: "Many edits in one write, all or none. Indices and ids mean the notebook before the batch. " +
-    "CELL = index|cell_id; section = a heading's text; after/before = a cell id. Ops: " +
-    "insert_cell(cell_type,source,index|after|before), edit_cell(CELL,source,cell_type), " +
-    "patch_cell(CELL,old,new), replace_text(old,new,whole_word,regex: $1 in new,cell_type,ids; all matches), " +
-    "delete_cell(CELL|section), move_cell(from_index|from_id|section,to_index|after|before), " +
-    "split_cell(CELL,line: 2nd cell's first, from 1), merge_cells(ids|indices), tag_cells(ids|indices,add,remove), " +
-    "delete_outputs(CELL|section|none), edit_cell_metadata(CELL,metadata,merge), " +
-    "edit_notebook_metadata(metadata,merge: true keeps other keys; the kernel is metadata.kernelspec{name,display_name,language}). " +
-    "Any change to code clears its outputs unless keep_outputs.",
-  details: "An op is the name of any tool that edits cells, outputs or metadata, and takes that tool's arguments. " +
-    "Edits apply in order. A place is beside its cell wherever that stands by then, and inserts at one place stay " +
-    "in the order given; to_index counts in the order at that moment. Results give final positions and ids.",
-  returns: "{results, rev, outputs_cleared?}",
-  positionals: ["edits"],
-  example: `analysis.ipynb '[{"op": "delete_cell", "index": 1}, {"op": "merge_cells", "indices": [2, 3]}]'`,
-  effect: "changes",
-  args: { edits: list(anyObject(), "A list of {op, ...}") },
-  listedAs: () => ({ edits: { type: "array", items: editSchema() } }),
-  run(workspace, args) {
-    if (args.edits.length > MAX_EDITS) {
-      throw new NbEditError(
-        "too_many_edits",
-        `${args.edits.length} edits are over the limit of 10,000 in a batch. Send several batches.`,
+/** `apply_edits`. Its ops, their arguments and its listing all come from the records in `ops`. */
+export function defineBatch(ops: readonly AnyOp[]): BatchTool {
+  const signatures = ops.flatMap(({ name, op }) => op.signature === undefined ? [] : `${name}(${op.signature})`);
+  const edit = editSchema(ops);
+  return defineWrite({
+    name: "apply_edits",
+    description: "Many edits in one write, all or none. Picks mean the notebook before the batch. " +
+      "CELL = index|cell_id. CELLS = CELL|indices|ids|section (a heading's text)|select. " +
+      "PLACE = index|after|before (a cell id)|none (end). " +
+      `select = words that must all hold, commas for or: ${SELECT_WORDS}. ` +
+      `Ops: ${signatures.join(", ")}. Changing code clears its outputs unless keep_outputs. ` +
+      "path may be a folder, with picks by select.",
+    details: "An op is the name of any tool that edits cells, outputs or metadata, and takes that tool's arguments. " +
+      "Edits apply in order. A place is beside its cell wherever that stands by then, and inserts at one place stay " +
+      "in the order given; to_index counts in the order at that moment. Results give final positions and ids.",
+    returns: "{results, rev, outputs_cleared?}; for a folder {notebooks, skipped, count, totals}",
+    positionals: ["edits"],
+    example: `analysis.ipynb '[{"op": "delete_cell", "index": 1}, {"op": "merge_cells", "indices": [2, 3]}]'`,
+    effect: "changes",
+    args: { edits: list(edit, "A list of {op, ...}") },
+    run(workspace, args) {
+      if (args.edits.length > MAX_EDITS) {
+        throw new NbEditError("too_many_edits", `${args.edits.length} edits are over the limit of 10,000 in a batch.`, {
+          remedy: "Send several batches.",
+        });
+      }
+      const steps = args.edits.map((given, at): Step<object> => {
+        const tool = naming(at, undefined, () => opOf(given.op, ops));
+        const parsed = naming(at, tool, () => parseEdit(tool, given, edit.properties, args.path));
+        const apply: Step<object>["apply"] = (draft, context) =>
+          naming(at, tool, () => tool.op.apply(draft, parsed as never, context));
+        return { tool, args: parsed, apply };
+      });
+      if (workspace.isFolder(args.path)) return editFolder(workspace, args, steps);
+      return editNotebook(
+        workspace,
+        args,
+        steps,
+        (results) => ({ results: someOf(results, workspace.most(MOST_RESULTS)) }),
       );
-    }
-    const edits = args.edits.map((edit, at) => naming(at, edit, () => parseEdit(edit, args.path)));
-    return runEdits(
-      workspace,
-      args,
-      (draft) =>
-        edits.map(({ tool, parsed }, at) => naming(at, args.edits[at]!, () => tool.edit!.apply(draft, parsed))),
-      (results) => ({ results: someOf(results, workspace.most(MOST_RESULTS)) }),
-    );
-  },
-});
+    },
+  });
+}
 
 /** One flat object with the arguments of all ops, since not every model's API takes a union. */
-function editSchema(): Schema {
+function editSchema(ops: readonly AnyOp[]): Schema<Arguments> & { properties: Shape } {
   const properties: Record<string, Schema> = { op: text() };
-  for (const { edit, cliArguments } of LISTED_OPS) {
-    for (const [name, schema] of Object.entries(edit!.args)) {
-      if (!cliArguments?.includes(name)) properties[name] = optional(schema);
+  for (const { op } of ops) {
+    for (const [name, schema] of Object.entries(op.args)) {
+      const isListed = op.signature !== undefined && !schema.offer;
+      if (isListed) properties[name] = optional(schema);
+      else properties[name] ??= unlisted(optional(schema));
     }
   }
-  return record(properties);
+  return { type: "object", properties, isCheckedByTool: true };
 }
 
-function parseEdit({ op, ...given }: Fields, path: string): { tool: Tool; parsed: Arguments } {
-  const tool = OPS.find(({ name }) => name === op);
-  if (!tool) {
-    const names = LISTED_OPS.map(({ name }) => name);
-    const found = typeof op === "string" ? `Unknown op ${quote(op)}.${didYouMean(op, names)}` : "It has no op.";
-    throw new NbEditError("bad_item", `${found} The ops: ${names.join(", ")}.`);
+function opOf(op: unknown, ops: readonly AnyOp[]): AnyOp {
+  const tool = ops.find(({ name }) => name === op);
+  if (tool) return tool;
+  const names = ops.filter((each) => each.op.signature !== undefined).map(({ name }) => name);
+  const found = typeof op === "string" ? `Unknown op ${quote(op)}.${didYouMean(op, names)}` : "It has no op.";
+  throw new NbEditError("bad_item", found, { remedy: `The ops: ${names.join(", ")}.` });
+}
+
+function parseEdit(tool: AnyOp, { op: _, ...given }: Arguments, ofAllOps: Shape, path: string): Arguments {
+  const own: [string, unknown][] = [];
+  for (const [name, value] of Object.entries(given)) {
+    const isOwn = Object.hasOwn(tool.op.args, name);
+    // Some models fill in every property of the flat schema, with an empty value for those of other ops.
+    if (!isOwn && Object.hasOwn(ofAllOps, name) && (isBlank(value) || value === false)) continue;
+    const common = COMMON_ALIASES[name] ?? name;
+    if (common === "path" && value === path) continue;
+    if (!isOwn && Object.hasOwn(WRITE_ARGUMENTS, common)) {
+      throw new NbEditError("bad_item", `${name} belongs to the whole batch.`, { remedy: "Put it beside edits." });
+    }
+    own.push([name, value]);
   }
-  // Some models fill in every property of the flat schema, with an empty value for those of other ops.
-  const isFiller = ([name, value]: [string, unknown]): boolean =>
-    !Object.hasOwn(tool.edit!.args, name) && (isBlank(value) || value === false) &&
-    OPS.some(({ edit }) => Object.hasOwn(edit!.args, name));
-  const isOwnPath = ([name, value]: [string, unknown]): boolean => /^(file_)?path$/.test(name) && value === path;
-  const own = Object.entries(given).filter((member) => !isFiller(member) && !isOwnPath(member));
-  const misplaced = own.find(([name]) => /^((file_)?path|expected_rev|dry_run)$/.test(name));
-  if (misplaced) throw new NbEditError("bad_item", `${misplaced[0]} belongs to the whole batch. Put it beside edits.`);
-  return { tool, parsed: parseArguments(tool, tool.edit!.args, Object.fromEntries(own), tool.cliArguments) };
+  return parseArguments(tool, tool.op.args, Object.fromEntries(own));
 }
 
-function naming<T>(at: number, { op }: Fields, step: () => T): T {
+function naming<T>(at: number, tool: AnyOp | undefined, step: () => T): T {
   try {
     return step();
-  } catch (error) {
-    if (!(error instanceof NbEditError)) throw error;
-    const name = OPS.some((tool) => tool.name === op) ? ` (${op})` : "";
-    const code = error.code === "bad_argument" ? "bad_item" : error.code;
-    throw error.within(`edits[${at}]${name} failed, so nothing was written: `, code);
+  } catch (thrown) {
+    const error = asRefusal(thrown);
+    const lead = `edits[${at}]${tool ? ` (${tool.name})` : ""} failed, so nothing was written: `;
+    throw error.within(lead, error.code === "bad_argument" ? "bad_item" : error.code);
   }
 }

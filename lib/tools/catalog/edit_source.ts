@@ -1,54 +1,62 @@
-import { NbEditError } from "../../base/error.ts";
+import { badArgument, NbEditError } from "../../base/error.ts";
+import { argument, say, toolCall } from "../../base/words.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/edit/cell_edits.ts";
-import type { Draft, Slot } from "../../notebook/edit/draft.ts";
-import type { Cell } from "../../notebook/model/cell.ts";
+import type { Slot } from "../../notebook/edit/draft.ts";
+import type { Cell, CellType } from "../../notebook/model/cell.ts";
+import type { Picking } from "../../notebook/pick/picker.ts";
 import { counted, quote } from "../../text/excerpts.ts";
 import { patchReplacement } from "../../text/patch.ts";
 import { compilePattern, expandTemplate, namesCr, replacementsIn } from "../../text/pattern.ts";
-import { defineEdit } from "../edit_tool.ts";
-import { optional, optionalText, text } from "../schema.ts";
-import type { Tool } from "../tool.ts";
+import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
+import { optional, type ShapeOf, text } from "../schema.ts";
+import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
 import {
-  CELL,
   CELL_TYPE,
-  cellReport,
-  CELLS,
-  cellsReport,
+  checkHash,
   EXPECTED_HASH,
   KEEP_OUTPUTS,
   MATCHING,
+  type Matching,
+  picking,
+  sourceText,
   SUMMARY,
 } from "./shared.ts";
 
-const OLD_AND_NEW = {
-  old: text("The text to replace"),
-  new: text("The text to put in its place"),
-};
-
-/** The guard is about what the caller read, so it looks at the cell as it was before the batch. */
-export function checkHash(draft: Draft, slot: Slot, expected: string | undefined): void {
-  if (expected === undefined) return;
-  const { hash } = draft.base.cells.at(slot);
-  if (expected === hash) return;
-  throw new NbEditError(
-    "changed_on_disk",
-    `Cell ${slot} changed on disk since you read it: its hash is ${hash}, not ${quote(expected)}. ` +
-      "Nothing was written. Read the cell again, then repeat the edit.",
-  );
+interface OldAndNew {
+  readonly old: string;
+  readonly new: string;
+  readonly keep_outputs?: boolean;
 }
 
-function defineEditCell(name: string, description: string, keepsOutputs: boolean): Tool {
+const OLD_AND_NEW: ShapeOf<OldAndNew> = {
+  old: { ...text("The text to replace"), isSought: true },
+  new: { ...text("The text to put in its place"), emptyIsMeant: true },
+  keep_outputs: KEEP_OUTPUTS,
+};
+
+interface EditCellArguments extends Picking {
+  readonly source?: string;
+  readonly cell_type?: CellType;
+  readonly summary?: string;
+  readonly keep_outputs?: boolean;
+  readonly expected_hash?: string;
+}
+
+type EditCellTool = EditTool<EditCellArguments, CellPlace>;
+
+function defineEditCell(
+  { keepsOutputs, ...naming }: { name: string; description: string; signature?: string; keepsOutputs: boolean },
+): EditCellTool {
   return defineEdit({
-    name,
-    description,
+    ...naming,
     details: "A change of type keeps the id and the metadata, and is refused if it would drop attachments.",
     returns: "{index, id, rev, outputs_cleared?}",
     positionals: ["source"],
     example: 'analysis.ipynb "df = load()" --index 2',
     effect: "changes",
     args: {
-      ...CELL,
-      source: optionalText("The cell's new text"),
+      ...picking("index", "cell_id"),
+      source: optional(sourceText("The cell's new text")),
       cell_type: optional(CELL_TYPE),
       summary: SUMMARY,
       keep_outputs: KEEP_OUTPUTS,
@@ -57,13 +65,18 @@ function defineEditCell(name: string, description: string, keepsOutputs: boolean
     apply(draft, args) {
       const { source, cell_type, summary, keep_outputs } = args;
       if ((source ?? cell_type ?? summary) === undefined) {
-        throw new NbEditError("bad_argument", "Nothing to change was given. Pass source, cell_type or summary.");
+        throw badArgument(
+          "Nothing to change was given.",
+          say`Pass ${argument("source")}, ${argument("cell_type")} or ${argument("summary")}.`,
+        );
       }
       const slot = draft.findOne(args);
       checkHash(draft, slot, args.expected_hash);
       let cell = draft.cell(slot);
       if (keep_outputs && cell.type === "code" && (cell_type ?? "code") !== "code" && cell.outputs.length > 0) {
-        throw new NbEditError("has_outputs", `A ${cell_type} cell cannot keep outputs. Leave keep_outputs out.`);
+        throw new NbEditError("has_outputs", `A ${cell_type} cell cannot keep outputs.`, {
+          remedy: say`Leave ${argument("keep_outputs")} out.`,
+        });
       }
       if (cell_type !== undefined) cell = withType(cell, cell_type);
       if (source !== undefined) cell = withSource(cell, source, { keepOutputs: keep_outputs ?? keepsOutputs });
@@ -77,23 +90,29 @@ function defineEditCell(name: string, description: string, keepsOutputs: boolean
   });
 }
 
-export const editCell = defineEditCell(
-  "edit_cell",
-  "Replace the source or type of the cell at index or cell_id. New code clears outputs.",
-  false,
-);
+export const editCell: EditCellTool = defineEditCell({
+  name: "edit_cell",
+  description: "Replace the source or type of the cell at index or cell_id. New code clears outputs.",
+  signature: "CELL,source,cell_type",
+  keepsOutputs: false,
+});
 
-export const editCellContent = defineEditCell("edit_cell_content", "edit_cell, but keeping outputs by default.", true);
+export const editCellContent: EditCellTool = defineEditCell({
+  name: "edit_cell_content",
+  description: "edit_cell, but keeping outputs by default.",
+  keepsOutputs: true,
+});
 
-export const patchCell = defineEdit({
+export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements: number }> = defineEdit({
   name: "patch_cell",
   description: "Replace old, which must occur exactly once in the cell, with new.",
+  signature: "CELL,old,new",
   details: "A newline in old also matches a stored CRLF, and the cell's line ends stay as they were.",
   returns: "{index, id, replacements, rev, outputs_cleared?}",
   positionals: ["old", "new"],
   example: 'analysis.ipynb "epochs=5" "epochs=20" --index 4',
   effect: "changes",
-  args: { ...CELL, ...OLD_AND_NEW, keep_outputs: KEEP_OUTPUTS },
+  args: { ...picking("index", "cell_id"), ...OLD_AND_NEW },
   apply(draft, args) {
     const slot = draft.findOne(args);
     const cell = draft.cell(slot);
@@ -106,20 +125,26 @@ export const patchCell = defineEdit({
   },
 });
 
-export const replaceText = defineEdit({
+export const replaceText: FolderEditTool<
+  Picking & OldAndNew & Matching,
+  Pick<CellPlaces, "ids"> & { replacements: number }
+> = defineFolderEdit({
   name: "replace_text",
-  description: "Replace every occurrence of old with new, in all cells or in ids.",
+  description: "Replace every occurrence of old with new, in cells (default: all) or a folder.",
+  signature: "old,new,whole_word,regex: $1 in new,cell_type,CELLS|none; all matches",
   details: "new is plain text. With regex, $1, $<name>, $& and $$ in it stand for a group, the match and a dollar " +
-    "sign. It is an error if nothing matches.",
+    "sign. It is an error if nothing matches, except in a folder.",
   returns: "{replacements, ids, rev, outputs_cleared?}",
   positionals: ["old", "new"],
-  example: "analysis.ipynb df sales --whole-word --cell-type code",
+  cliAliases: { id: "ids" },
+  example: 'notebooks/ "import utils" "import helpers" --select code --dry-run',
   effect: "changes",
-  allCellsUnless: ["ids"],
-  args: { ...OLD_AND_NEW, ...MATCHING, ids: CELLS.ids, keep_outputs: KEEP_OUTPUTS },
-  apply(draft, args) {
+  meansAllCells: () => true,
+  args: { ...OLD_AND_NEW, ...MATCHING, ...picking("ids", "select") },
+  apply(draft, args, { isInFolder }) {
     const pattern = compilePattern(args.old, args);
-    const targets = (args.ids ? draft.find(args) : draft.order)
+    const picked = draft.findOrAll(args);
+    const targets = picked
       .map((slot): [Slot, Cell] => [slot, draft.cell(slot)])
       .filter(([, cell]) => !args.cell_type || cell.type === args.cell_type);
     const sources = targets.map(([, cell]) => cell.source);
@@ -130,11 +155,13 @@ export const replaceText = defineEdit({
       () => sources.map((source) => replacementsIn(source, pattern, isExact, textFor)),
     );
     const replacements = found.reduce((count, inCell) => count + inCell.length, 0);
-    if (replacements === 0) {
+    draft.count("replacements", replacements);
+    const selectsNothing = picked.length === 0 && args.select !== undefined;
+    if (replacements === 0 && !isInFolder && !selectsNothing) {
       throw new NbEditError(
         "text_not_found",
-        `${quote(args.old)} was not found in the ${counted(targets.length, "cell")} searched. ` +
-          "search_cells with ignore_case may show how it is spelt.",
+        `${quote(args.old)} was not found in the ${counted(targets.length, "cell")} searched.`,
+        { remedy: say`${toolCall("search_cells", { ignore_case: true })} may show how it is spelt.` },
       );
     }
     const slots = targets.flatMap(([slot, cell], at) => {

@@ -1,44 +1,43 @@
-import { NbEditError } from "../../base/error.ts";
-import { withMetadataMember } from "../../notebook/edit/cell_edits.ts";
-import { Draft } from "../../notebook/edit/draft.ts";
-import type { CellContent } from "../../notebook/edit/new_cell.ts";
-import { refuseNewCellFaults } from "../../notebook/edit/validate.ts";
-import { oneOf } from "../../notebook/model/address.ts";
-import type { Cell } from "../../notebook/model/cell.ts";
-import { Notebook } from "../../notebook/model/notebook.ts";
-import { counted, listSome } from "../../text/excerpts.ts";
-import { defineEdit } from "../edit_tool.ts";
-import { flag, optional, optionalText, position, text } from "../schema.ts";
-import { defineTool, type Fields, type Tool } from "../tool.ts";
-import { someOf } from "../view/bounds.ts";
-import { writeReply } from "../view/write_reply.ts";
-import { BESIDE, CELL_TYPE, cellReport, cellsReport, NEW_CELLS, SUMMARY } from "./shared.ts";
+/** The edits that add cells: new ones, or copies of another notebook's. */
+import { atMostOneOf } from "../../base/choice.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
+import { say, toolCall } from "../../base/words.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import type { Cell, CellType } from "../../notebook/model/cell.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import type { Picking } from "../../notebook/pick/picker.ts";
+import { type CellPlace, defineEdit, type EditTool, type Report } from "../edit_tool.ts";
+import { anyObject, type Arguments, optional, pathTo, unlisted } from "../schema.ts";
+import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
+import type { ReadingWorkspace } from "../workspace.ts";
+import { makeCells, NEW_CELLS, type NewCell } from "./new_cells.ts";
+import { CELL_TYPE, NEW_PLACE, type NewPlace, pickingElsewhere, sourceText, SUMMARY } from "./shared.ts";
 
-const PLACE = {
-  index: position("Insert before this position; the number of cells appends"),
-  ...BESIDE,
-  append: flag("Insert at the end, as when no place is given"),
-};
+interface InsertCellArguments extends NewPlace {
+  readonly cell_type: CellType;
+  readonly source: string;
+  readonly summary?: string;
+  readonly metadata?: Arguments;
+}
 
-/** Kernels whose name tells their language. Editors choose their highlighting by it before any kernel runs. */
-const KERNELS = new Map<string, Fields>([
-  ["python3", { display_name: "Python 3", language: "python" }],
-  ["ir", { display_name: "R", language: "R" }],
-  ["deno", { display_name: "Deno", language: "typescript" }],
-]);
-
-export const insertCell = defineEdit({
+export const insertCell: EditTool<InsertCellArguments, CellPlace> = defineEdit({
   name: "insert_cell",
   description: "Insert a cell at index, or after/before a cell id; default: at the end.",
+  signature: "cell_type,source,PLACE",
   returns: "{index, id, rev}",
   positionals: ["index", "cell_type", "source"],
   example: 'analysis.ipynb 0 markdown "# Results"',
   effect: "adds",
-  cliArguments: ["append"],
-  args: { cell_type: CELL_TYPE, source: text("The cell's text"), ...PLACE, summary: SUMMARY },
+  suitsFolders: true,
+  args: {
+    cell_type: CELL_TYPE,
+    source: sourceText("The cell's text"),
+    ...NEW_PLACE,
+    summary: SUMMARY,
+    metadata: unlisted(optional(anyObject("The cell's metadata, a JSON object"))),
+  },
   apply(draft, args) {
-    oneOf(args, ["index", "after", "before", "append"], true);
-    const [slot] = draft.insert([draft.maker.make(args)], args);
+    const [slot] = insert(draft, [draft.maker.make(args)], args);
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot!);
       return { fields: place, text: `Inserted ${name}.` };
@@ -46,68 +45,85 @@ export const insertCell = defineEdit({
   },
 });
 
-export const addCell: Tool = { ...insertCell, name: "add_cell", description: "Another name for insert_cell." };
+export const addCell: typeof insertCell = {
+  ...insertCell,
+  name: "add_cell",
+  description: "Another name for insert_cell.",
+  op: { ...insertCell.op, signature: undefined },
+};
 
-export const insertCells = defineEdit({
+/** The listing does not name it as an op: a run of `insert_cell` does the same. */
+export const insertCells: EditTool<NewPlace & { readonly cells: readonly NewCell[] }, CellPlaces> = defineEdit({
   name: "insert_cells",
   description: "Insert several cells, placed like insert_cell.",
   returns: "{indices, ids, rev}",
   positionals: ["index"],
   example: `analysis.ipynb --append --json '[{"cell_type": "code", "source": "df.head()"}]'`,
   effect: "adds",
-  cliArguments: ["append"],
-  emptyIsMeant: ["cells"],
-  args: { cells: NEW_CELLS, ...PLACE },
-  apply(draft, args) {
-    oneOf(args, ["index", "after", "before", "append"], true);
-    const slots = draft.insert(makeCells(draft, args.cells), args);
-    return (outcome) => {
-      const { names, ...fields } = cellsReport(outcome, slots);
-      return { fields, text: `Inserted ${names}.` };
-    };
-  },
+  suitsFolders: true,
+  args: { cells: { ...NEW_CELLS, emptyIsMeant: true }, ...NEW_PLACE },
+  apply: (draft, args) => reportOf("Inserted", insert(draft, makeCells(draft, args.cells), args)),
 });
 
-export const createNotebook = defineTool({
-  name: "create_notebook",
-  description: "Create a new .ipynb file; never overwrites.",
-  details: "It writes format 4.5, spelt as Jupyter would. The folder must exist.",
-  returns: "{path, num_cells, ids, rev}",
-  example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
-  effect: "adds",
-  unlisted: ["expected_rev"],
-  args: { cells: optional(NEW_CELLS), kernel: optionalText("The kernel's name; default: python3") },
-  async run(workspace, args) {
-    const { cells = [], kernel = "python3" } = args;
-    const draft = new Draft(Notebook.empty());
-    const kernelspec = { name: kernel, display_name: kernel, ...KERNELS.get(kernel) };
-    draft.replaceRoot(withMetadataMember(draft.root, { kernelspec }, { merge: false }));
-    draft.insert(makeCells(draft, cells), {});
-    const notebook = draft.finish();
-    const written = await workspace.create(args, notebook);
-    const ids = notebook.cells.map((cell) => cell.storedId);
-    const fields = { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) };
-    const names = ids.length > 0 ? `: ${listSome(ids, workspace.most(200))}` : "";
-    return writeReply(workspace, written, fields, [
-      `Created ${written.path} with ${counted(ids.length, "cell")}${names}.`,
-    ]);
-  },
-});
+// Here `index` is the place.
+const { index: _index, ...CELLS_TO_COPY } = pickingElsewhere("ids", "indices", "section", "select");
 
-/** Checks all before any goes in, so that one error names every bad one. */
-function makeCells(draft: Draft, contents: readonly CellContent[]): Cell[] {
-  const faults: NbEditError[] = [];
-  const cells = contents.flatMap((content, at) => {
-    try {
-      const cell = draft.maker.make(content);
-      if (content.metadata) refuseNewCellFaults(cell, [], draft.base.minor);
-      return cell;
-    } catch (error) {
-      if (!(error instanceof NbEditError)) throw error;
-      faults.push(new NbEditError(error.code, `cells[${at}]: ${error.message}`));
-      return [];
-    }
+export const copyCells: EditTool<Omit<Picking, "index"> & NewPlace & { readonly from_path: string }, CellPlaces> =
+  defineEdit({
+    name: "copy_cells",
+    description:
+      "Copy cells (default: all) of the notebook from_path, with outputs and attachments, placed like insert_cell.",
+    signature: "from_path,its ids|section|select|none,PLACE; with outputs",
+    details: "The copies get this file's style, and keep their ids where those are free. index is the place.",
+    returns: "{indices, ids, rev}",
+    positionals: ["from_path"],
+    cliAliases: { id: "ids" },
+    example: "report.ipynb analysis.ipynb --section Results",
+    effect: "adds",
+    suitsFolders: true,
+    meansAllCells: () => true,
+    args: { from_path: pathTo("read", "The notebook to copy from"), ...CELLS_TO_COPY, ...NEW_PLACE },
+    apply(draft, { index, ...args }, { workspace }) {
+      const { cells } = copiesOf(workspace, args.from_path, args, draft);
+      return reportOf("Copied to", insert(draft, cells, { ...args, index }));
+    },
   });
-  if (faults.length === 0) return cells;
-  throw new NbEditError(faults[0]!.code, faults.slice(0, 25).map(({ message }) => message).join("\n"));
+
+/** The picked cells of the notebook at `path`, fit for `draft`. An error says that it concerns that other file. */
+export function copiesOf(
+  workspace: ReadingWorkspace,
+  path: string,
+  picked: Picking,
+  draft: Draft,
+): { from: Notebook; cells: Cell[] } {
+  try {
+    const from = workspace.read(path).open();
+    const indices = new Set(workspace.picker(from).findOrAll(picked));
+    return { from, cells: Array.from(indices, (index) => adopt(draft, from, index)) };
+  } catch (error) {
+    throw asRefusal(error).within(`In ${path}: `);
+  }
+}
+
+function adopt(draft: Draft, from: Notebook, index: number): Cell {
+  try {
+    return draft.adopt(from.cells.at(index), from);
+  } catch (error) {
+    const { code, finding } = asRefusal(error);
+    throw new NbEditError(code, [`cell ${index} cannot be copied. `, finding], {
+      remedy: say`Run ${toolCall("repair_notebook")} on that notebook, or leave the cell out.`,
+    });
+  }
+}
+
+function insert(draft: Draft, cells: readonly Cell[], place: NewPlace): Slot[] {
+  atMostOneOf(place, ["index", "after", "before", "append"]);
+  return draft.insert(cells, place);
+}
+
+function reportOf(done: string, slots: readonly Slot[]): Report<CellPlaces> {
+  return (outcome) => {
+    const { names, ...fields } = cellsReport(outcome, slots);
+    return { fields, text: `${done} ${names}.` };
+  };
 }

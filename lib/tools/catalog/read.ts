@@ -1,24 +1,27 @@
-import { findCells, oneOf } from "../../notebook/model/address.ts";
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
-import { continued } from "../view/bounds.ts";
+import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
+import { flag, unlisted } from "../schema.ts";
+import { defineRead, type ReadTool } from "../tool.ts";
+import { addCells } from "../view/cell_text.ts";
+import { type CellView, viewsOf } from "../view/cell_views.ts";
+import { headerOf } from "../view/outline_text.ts";
 import { cutToBytes } from "../view/page.ts";
-import { defineTool } from "../tool.ts";
-import { addCells, viewsOf } from "../view/cell_views.ts";
-import { headerOf } from "./outline.ts";
-import { CELLS, OFFSET, SECTION, START } from "./shared.ts";
+import { itemsOf, type Paged } from "../view/paging.ts";
+import { AS_LISTS, OFFSET, picking, START } from "./shared.ts";
 
 const MOST_VIEWS = 500;
 /** Each page of a long notebook repeats the stubs of the cells to come, so there are fewer of them. */
 const MOST_NOTEBOOK_VIEWS = 300;
+/** The rest of the reply is for the metadata, and for a second name of each view's type. */
+const NOTEBOOK_VIEWS_ROOM = 32_000;
 const NOTEBOOK_METADATA_BYTES = 2500;
 
-export const notebookRev = defineTool({
+export const notebookRev: ReadTool<object, { path: string; rev: string }> = defineRead({
   name: "notebook_rev",
   description: "The file's rev, for expected_rev.",
   details: "The rev is the first 12 hex digits of the SHA-256 of the file's bytes.",
   returns: "{path, rev}",
   example: "analysis.ipynb",
-  effect: "reads",
   args: {},
   run(workspace, { path }) {
     const { rev } = workspace.read(path).open();
@@ -26,26 +29,39 @@ export const notebookRev = defineTool({
   },
 });
 
-export const readCells = defineTool({
+interface Window {
+  readonly start?: number;
+  readonly offset?: number;
+}
+
+export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean }, Paged<CellView>> = defineRead({
   name: "read_cells",
-  description: "Read the source, outputs and errors of cells, by indices, ids or section (a heading's text).",
+  description:
+    'Read cells (default: all) by indices, ids, section (a heading) or select ("code", "10-20"); outputs: false for source only.',
   details: "A JSON view holds 8,000 characters of source from offset, and 2,000 of outputs. Once a reply would pass " +
-    "20,000, the remaining cells come without their content. With start, offset applies to the first cell only.",
+    "20,000, the remaining cells of a list or a section come without their content. With start, offset applies to the " +
+    "first cell only. Without outputs, the metadata is left out too, but for the tags.",
   returns: "a list of {index, id, type, source, hash, metadata?}, for code with {execution_count, outputs_text, " +
     "has_error, output_types}",
   positionals: ["indices"],
-  example: "analysis.ipynb 3 4",
-  effect: "reads",
-  args: { ...CELLS, section: SECTION, offset: OFFSET, start: START },
+  cliAliases: AS_LISTS,
+  example: "analysis.ipynb --select code --outputs=false",
+  args: {
+    ...picking("indices", "ids", "section", "select"),
+    outputs: flag("false leaves the outputs out"),
+    offset: OFFSET,
+    start: START,
+  },
   run(workspace, args) {
-    oneOf(args, ["indices", "ids", "section"]);
     const notebook = workspace.read(args.path).open();
-    const indices = findCells(notebook, args);
+    const indices = workspace.picker(notebook).findOrAll(args);
     const { offset = 0, start = 0 } = args;
     const offsetOf = (position: number): number => args.start === undefined || position === start ? offset : 0;
-    const selection = { notebook, indices, start, offsetOf };
+    const selection = { notebook, indices, start, offsetOf, isSourceOnly: args.outputs === false };
+    // A caller who did not name the cells would pay for their stubs on every page.
+    const hasStubs = picksCells(args) && args.select === undefined;
     return {
-      json: () => continued(viewsOf(selection, workspace.most(MOST_VIEWS)).views, start, indices.length),
+      json: () => viewsOf(selection, { most: workspace.most(MOST_VIEWS), hasStubs }),
       text(page) {
         page.add(`rev ${notebook.rev}`, "dim");
         addCells(page, selection);
@@ -54,22 +70,35 @@ export const readCells = defineTool({
   },
 });
 
-export const readNotebook = defineTool({
+interface WholeNotebook {
+  file_path: string;
+  nbformat: number;
+  nbformat_minor: number;
+  /** Set if the file has another version than the cells are shown in. */
+  stored_nbformat?: number;
+  metadata: unknown;
+  cell_count: number;
+  cells: (CellView & { cell_type: string })[];
+  rev: string;
+  next_start?: number;
+}
+
+export const readNotebook: ReadTool<Window, WholeNotebook> = defineRead({
   name: "read_notebook",
   description: "Read the metadata and all cells, in pages.",
   details: "It has the budget of read_cells. next_start is the first cell whose content is not in the reply.",
   returns: "{file_path, nbformat, nbformat_minor, metadata, cell_count, cells, rev, next_start?}",
   example: "analysis.ipynb --start 40",
-  effect: "reads",
-  unlisted: ["offset"],
-  args: { start: START, offset: OFFSET },
+  args: { start: START, offset: unlisted(OFFSET) },
   run(workspace, { path, start = 0, offset = 0 }) {
     const notebook = workspace.read(path).open();
     const indices = notebook.cells.indices();
     const selection = { notebook, indices, start, offsetOf: (position: number) => position === start ? offset : 0 };
     return {
       json() {
-        const { views, whole } = viewsOf(selection, workspace.most(MOST_NOTEBOOK_VIEWS));
+        const limits = { most: workspace.most(MOST_NOTEBOOK_VIEWS), hasStubs: true, room: NOTEBOOK_VIEWS_ROOM };
+        const views = itemsOf(viewsOf(selection, limits));
+        const whole = views.filter((view) => !view.content_omitted).length;
         return {
           file_path: path,
           nbformat: 4,

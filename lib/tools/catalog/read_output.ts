@@ -1,12 +1,13 @@
 import { parse } from "node:path";
-import { findCell } from "../../notebook/model/address.ts";
 import { type Image, imagesOf, type StoredImage } from "../../notebook/outputs/images.ts";
 import { outputText } from "../../notebook/outputs/outputs.ts";
+import type { Picking } from "../../notebook/pick/picker.ts";
 import { counted, formatSize, lengthOf, windowOf } from "../../text/excerpts.ts";
+import { cliOnly, countFrom, flag, type Optional, optional, pathTo, unlisted } from "../schema.ts";
+import { defineRead, type ReadTool } from "../tool.ts";
 import { byteLength } from "../view/page.ts";
-import { countFrom, flag, type Optional, optionalText } from "../schema.ts";
-import { defineTool, type Workspace } from "../tool.ts";
-import { CELL, OFFSET } from "./shared.ts";
+import type { Workspace } from "../workspace.ts";
+import { OFFSET, picking } from "./shared.ts";
 
 const PAGE_LENGTH = 8000;
 const MOST_IMAGES = 6;
@@ -15,7 +16,23 @@ const MOST_IMAGE_BYTES = 3 * 2 ** 20;
 
 const TAIL: Optional<boolean | number> = { ...flag("Read from the end"), takesCount: true };
 
-export const readOutput = defineTool({
+interface ReadOutputArguments extends Picking {
+  readonly offset?: number;
+  readonly tail?: boolean | number;
+  readonly first_image?: number;
+  readonly save?: string;
+}
+
+interface OutputPage {
+  text: string;
+  length: number;
+  next_offset?: number;
+  images?: string[];
+  next_image?: number;
+  saved?: string[];
+}
+
+export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead({
   name: "read_output",
   description: "A cell's whole output, paged; tail reads from the end. Shows plots and attachments as images.",
   details: "A page has 8,000 characters. With tail, offset counts from the end, so next_offset leads backwards; a " +
@@ -23,20 +40,17 @@ export const readOutput = defineTool({
   returns: "{text, length, next_offset?, images?, next_image?, saved?}, then image blocks",
   positionals: ["index"],
   example: "analysis.ipynb 7 --tail --save plots",
-  effect: "reads",
-  unlisted: ["first_image"],
-  cliArguments: ["save"],
   args: {
-    ...CELL,
+    ...picking("index", "cell_id"),
     offset: OFFSET,
     tail: TAIL,
-    first_image: countFrom(0, "Skip so many images"),
-    save: optionalText("Write the images into this folder"),
+    first_image: unlisted(countFrom(0, "Skip so many images")),
+    save: cliOnly(optional(pathTo("written", "Write the images into this folder"))),
   },
   run(workspace, args) {
     const { offset = 0, tail = false, first_image } = args;
     const notebook = workspace.read(args.path).open();
-    const index = findCell(notebook, args);
+    const index = workspace.picker(notebook).findOne(args);
     const cell = notebook.cells.at(index);
     const whole = outputText(cell);
     const length = lengthOf(whole);

@@ -1,13 +1,16 @@
-import { NbEditError } from "../../base/error.ts";
+import { asRefusal } from "../../base/error.ts";
+import { argument } from "../../base/words.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { outputText } from "../../notebook/outputs/outputs.ts";
+import { Picker, type Picking } from "../../notebook/pick/picker.ts";
 import { counted, listSome } from "../../text/excerpts.ts";
 import { toLf } from "../../text/line_ends.ts";
 import { compilePattern, MatchClock, namesCr } from "../../text/pattern.ts";
+import { refuseNamedCells } from "../arguments.ts";
 import { flag, text } from "../schema.ts";
-import { defineTool } from "../tool.ts";
-import { continued, someOf } from "../view/bounds.ts";
-import { MATCHING, START } from "./shared.ts";
+import { defineRead, type ReadTool } from "../tool.ts";
+import { nextStartOf, type Paged, paginate, someOf } from "../view/paging.ts";
+import { MATCHING, type Matching, picking, START } from "./shared.ts";
 
 const PAGE_SIZE = 50;
 const MOST_UNREADABLE = 10;
@@ -23,7 +26,21 @@ interface Match {
   readonly in?: "output";
 }
 
-export const searchCells = defineTool({
+interface SearchArguments extends Picking, Matching {
+  readonly query: string;
+  readonly ignore_case?: boolean;
+  readonly outputs?: boolean;
+  readonly start?: number;
+}
+
+interface SearchResult {
+  matches: Paged<Match>;
+  total: number;
+  next_start?: number;
+  unreadable?: Paged<{ path: string; code: string }>;
+}
+
+export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   name: "search_cells",
   description: "Find text in a notebook, or in all notebooks under a folder.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
@@ -31,9 +48,9 @@ export const searchCells = defineTool({
   returns: "{matches: [{path, index, id, line, text, in?}], total, unreadable?}",
   positionals: ["query"],
   example: '. "def load_data"',
-  effect: "reads",
   args: {
-    query: text("The text to find"),
+    query: { ...text("The text to find"), isSought: true },
+    ...picking("select"),
     ...MATCHING,
     ignore_case: flag("Ignore upper and lower case"),
     outputs: flag("Search the outputs too"),
@@ -48,8 +65,9 @@ export const searchCells = defineTool({
     const unreadable: { path: string; code: string }[] = [];
     let total = 0;
 
-    const search = (path: string, notebook: Notebook): void => {
-      const texts = notebook.cells.map((cell, index) => {
+    const search = (path: string, notebook: Notebook, picker: Picker): void => {
+      const texts = [...new Set(picker.findOrAll(args))].map((index) => {
+        const cell = notebook.cells.at(index);
         if (args.cell_type && cell.type !== args.cell_type) return [];
         const output = args.outputs ? [{ index, text: outputText(cell), where: { in: "output" as const } }] : [];
         return [{ index, text: cell.source, where: {} }, ...output];
@@ -71,34 +89,39 @@ export const searchCells = defineTool({
       }
     };
 
-    if (!workspace.isFolder(args.path)) search(args.path, workspace.read(args.path).open());
-    else {
-      workspace.eachNotebook(args.path, (path, read) => {
+    if (!workspace.isFolder(args.path)) {
+      const notebook = workspace.read(args.path).open();
+      search(args.path, notebook, workspace.picker(notebook));
+    } else {
+      refuseNamedCells(searchCells.args, args, workspace.vocabulary);
+      for (const { path, read } of workspace.notebooksIn(args.path)) {
         let notebook: Notebook;
         try {
           notebook = read().open();
         } catch (error) {
-          if (!(error instanceof NbEditError)) throw error;
-          return void unreadable.push({ path, code: error.code });
+          unreadable.push({ path, code: asRefusal(error).code });
+          continue;
         }
-        search(path, notebook);
-      });
+        search(path, notebook, new Picker(notebook, { vocabulary: workspace.vocabulary, mayLackSection: true }));
+      }
     }
 
     return {
       json() {
-        const next = start + matches.length;
+        const page = paginate({ total, start, most: workspace.most(PAGE_SIZE), show: (at) => matches[at - start] });
         return {
-          matches: continued(matches, start, total),
+          matches: page,
           total,
-          ...(next < total && { next_start: next }),
+          ...nextStartOf(page),
           ...(unreadable.length > 0 && { unreadable: someOf(unreadable, workspace.most(MOST_UNREADABLE)) }),
         };
       },
       text(page) {
         page.add(counted(total, "matching line"), "heading");
         const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
-        if (total === 0 && untried.length > 0) page.add(`Not set: ${untried.join(", ")}.`, "dim");
+        if (total === 0 && untried.length > 0) {
+          page.add(`Not set: ${untried.map((name) => workspace.spell(argument(name))).join(", ")}.`, "dim");
+        }
         const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), workspace.most(5));
         if (names) page.add(`Could not read: ${names}`, "dim");
         const lines = matches.map(({ path, index, id, line, text, in: where }, at) =>

@@ -1,71 +1,150 @@
-/** Arguments and phrases that several tools have. */
-import { CELL_TYPES } from "../../notebook/model/cell.ts";
-import type { Slot } from "../../notebook/edit/draft.ts";
-import { listSome } from "../../text/excerpts.ts";
-import { someOf } from "../view/bounds.ts";
+/** Arguments that several tools have. */
+import { NbEditError } from "../../base/error.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import { CELL_TYPES, type CellType } from "../../notebook/model/cell.ts";
+import type { Picking } from "../../notebook/pick/picker.ts";
+import { namesCell, parseSelect } from "../../notebook/pick/select.ts";
+import { quote } from "../../text/excerpts.ts";
 import {
-  anyObject,
   choice,
+  cliOnly,
   countFrom,
   flag,
   integer,
   list,
+  type Optional,
   optional,
   optionalText,
   position,
-  record,
+  type Schema,
+  type ShapeOf,
+  text,
   texts,
+  unlisted,
 } from "../schema.ts";
-import type { Fields, Outcome } from "../tool.ts";
 
-const MOST_CELLS_NAMED = 1000;
+const ALWAYS = (): boolean => true;
 
-export const CELL = {
-  index: position("The cell's position, from 0"),
-  cell_id: optionalText("The cell's id"),
+const WAYS_TO_PICK: ShapeOf<Picking> = {
+  index: {
+    ...position("The cell's position, from 0"),
+    picksCells: true,
+    namesCell: ALWAYS,
+    standIns: ["cell_id", "indices", "ids", "section", "select"],
+  },
+  cell_id: { ...optionalText("The cell's id"), picksCells: true, namesCell: ALWAYS },
+  indices: { ...optional(list(integer(), "The cells' positions, from 0")), picksCells: true, namesCell: ALWAYS },
+  ids: { ...texts("The cells' ids"), picksCells: true, namesCell: ALWAYS },
+  section: {
+    ...optionalText("A heading's text or its cell's id: that cell and all under the heading"),
+    picksCells: true,
+  },
+  select: {
+    ...optionalText('Words that must all hold, with commas for alternatives: "10-20,25 code"'),
+    picksCells: true,
+    namesCell: (select: string, vocabulary) => namesCell(parseSelect(select, vocabulary)),
+  },
 };
-export const CELLS = {
-  indices: optional(list(integer(), "The cells' positions, from 0")),
-  ids: texts("The cells' ids"),
+
+/** Every way of picking cells. Those that are not `listed` work too, but take no room in the tool list. */
+export function picking(...listed: readonly (keyof Picking)[]): ShapeOf<Picking> {
+  return eachWay((schema, name) => listed.includes(name) ? schema : unlisted(schema));
+}
+
+/** The same, for cells of another notebook. */
+export function pickingElsewhere(...listed: readonly (keyof Picking)[]): ShapeOf<Picking> {
+  return eachWay((schema, name) => ({ ...listed.includes(name) ? schema : unlisted(schema), namesCell: undefined }));
+}
+
+function eachWay(change: <S extends Schema>(schema: S, name: keyof Picking) => S): ShapeOf<Picking> {
+  const { index, cell_id, indices, ids, section, select } = WAYS_TO_PICK;
+  return {
+    index: change(index, "index"),
+    cell_id: change(cell_id, "cell_id"),
+    indices: change(indices, "indices"),
+    ids: change(ids, "ids"),
+    section: change(section, "section"),
+    select: change(select, "select"),
+  };
+}
+
+/** For commands whose `--id` and `--index` take several. */
+export const AS_LISTS = { id: "ids", index: "indices" } as const;
+
+/** Beside which cell others go. */
+export interface Beside {
+  /** After the cell with this id. */
+  readonly after?: string;
+  /** Before the cell with this id. */
+  readonly before?: string;
+  /** At the end. For the command line. */
+  readonly append?: boolean;
+}
+
+export const BESIDE: ShapeOf<Beside> = {
+  after: { ...optionalText("Go after the cell with this id"), namesCell: ALWAYS },
+  before: { ...optionalText("Go before the cell with this id"), namesCell: ALWAYS },
+  append: cliOnly(flag("Go to the end")),
 };
-export const SECTION = optionalText("A heading's text or its cell's id: that cell and all under the heading");
-export const BESIDE = {
-  after: optionalText("Go after the cell with this id"),
-  before: optionalText("Go before the cell with this id"),
+
+/** Where new cells go; at the end if nothing is given. */
+export interface NewPlace extends Beside {
+  /** Before this position. */
+  readonly index?: number;
+}
+
+export const NEW_PLACE: ShapeOf<NewPlace> = {
+  index: {
+    ...position("Insert before this position; the number of cells appends"),
+    // Every notebook has a top.
+    namesCell: (index: number) => index !== 0,
+    standIns: Object.keys(BESIDE),
+  },
+  ...BESIDE,
 };
-export const START = countFrom(0, "Where to go on in a reply that was cut");
-export const OFFSET = countFrom(0, "The character to start at");
-export const CELL_TYPE = choice(CELL_TYPES, "The type of cell");
-export const SUMMARY = optionalText("What the outline shows for the cell; blank removes it");
-export const KEEP_OUTPUTS = flag("Keep the outputs although the code changes");
-export const EXPECTED_HASH = optionalText("Refuse the write unless the cell's source has this hash");
-export const MATCHING = {
+
+/** How text is matched. */
+export interface Matching {
+  /** The text is a JavaScript regular expression. */
+  readonly regex?: boolean;
+  /** Whole words only. */
+  readonly whole_word?: boolean;
+  /** Only cells of this type. */
+  readonly cell_type?: CellType;
+}
+
+export const MATCHING: ShapeOf<Matching> = {
   regex: flag("Take the text as a JavaScript regular expression"),
   whole_word: flag("Match whole words only"),
   cell_type: optional(choice(CELL_TYPES, "Only cells of this type")),
 };
 
-export const NEW_CELLS = list(
-  record({ cell_type: CELL_TYPE, source: optionalText(), summary: SUMMARY, metadata: optional(anyObject()) }),
-  "A list of {cell_type, source?, summary?, metadata?}",
-);
+export const START: Optional<number> = countFrom(0, "Where to go on in a reply that was cut");
+export const OFFSET: Optional<number> = countFrom(0, "The character to start at");
+export const CELL_TYPE: Schema<CellType> = choice(CELL_TYPES, "The type of cell");
+export const KEEP_OUTPUTS: Optional<boolean> = flag("Keep the outputs although the code changes");
+export const SUMMARY: Optional<string> = {
+  ...optionalText("What the outline shows for the cell; blank removes it"),
+  emptyIsMeant: true,
+};
+export const EXPECTED_HASH: Optional<string> = {
+  ...optionalText("Refuse the write unless the cell's source has this hash"),
+  isGuard: true,
+  namesCell: ALWAYS,
+};
 
-/** One cell's `index` and `id`, and the same in words. */
-export function cellReport({ placeOf }: Outcome, slot: Slot): { place: Fields; name: string } {
-  const place = placeOf(slot);
-  return { place, name: place.index === null ? "a cell that was then deleted" : `cell ${place.index} (${place.id})` };
+export function sourceText(description?: string): Schema<string> {
+  return { ...text(description), isSource: true, emptyIsMeant: true };
 }
 
-/** Several cells' `indices` and `ids`, and the same in words. */
-export function cellsReport(
-  { placeOf, most }: Outcome,
-  slots: readonly Slot[],
-): { indices: unknown[]; ids: unknown[]; names: string } {
-  const places = slots.map(placeOf);
-  return {
-    indices: someOf(places.map(({ index }) => index), most(MOST_CELLS_NAMED)),
-    ids: someOf(places.map(({ id }) => id), most(MOST_CELLS_NAMED)),
-    names: `cell${slots.length === 1 ? "" : "s"} ` +
-      listSome(places.map(({ index, id }) => id === null ? "(then deleted)" : `${index} (${id})`), most(200)),
-  };
+/** The guard is about what the caller read, so it looks at the cell as it was before the batch. */
+export function checkHash(draft: Draft, slot: Slot, expected: string | undefined): void {
+  if (expected === undefined) return;
+  const { hash } = draft.base.cells.at(slot);
+  if (expected === hash) return;
+  throw new NbEditError(
+    "changed_on_disk",
+    `Cell ${slot} changed on disk since you read it: its hash is ${hash}, not ${quote(expected)}. Nothing was written.`,
+    { remedy: "Read the cell again, then repeat the edit." },
+  );
 }

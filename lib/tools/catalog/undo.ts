@@ -1,9 +1,10 @@
 import { counted } from "../../text/excerpts.ts";
 import { countFrom, flag } from "../schema.ts";
-import { defineTool } from "../tool.ts";
-import { writeReply } from "../view/write_reply.ts";
+import { defineWrite, type WriteTool } from "../tool.ts";
+import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import type { Travel } from "../workspace.ts";
 
-export const undoEdit = defineTool({
+export const undoEdit: WriteTool<Partial<Travel>, WriteResult & { steps: number }> = defineWrite({
   name: "undo_edit",
   description: "Undo (or redo) the last steps writes, byte for byte.",
   details: "The history holds 50 writes for each notebook, whichever process made them. If it has fewer than steps, " +
@@ -18,8 +19,11 @@ export const undoEdit = defineTool({
   },
   async run(workspace, args) {
     const { steps: wanted = 1, redo = false } = args;
-    const { steps, ...written } = await workspace.undo(args, wanted, redo);
+    const { steps, ...written } = await workspace.undo(args, { steps: wanted, redo });
     if (steps < wanted) workspace.warn(`The history had only ${steps} of the ${wanted} steps asked for.`);
-    return writeReply(workspace, written, { steps }, [`${redo ? "Redid" : "Undid"} ${counted(steps, "edit")}.`]);
+    return writeReply(workspace, args, written, {
+      fields: { steps },
+      done: [`${redo ? "Redid" : "Undid"} ${counted(steps, "edit")}.`],
+    });
   },
 });

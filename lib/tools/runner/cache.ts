@@ -13,6 +13,10 @@ export interface Known extends Version {
   readonly memo?: Memo;
 }
 
+export type Cache = Pick<NotebookCache, "get" | "set">;
+
+export const NO_CACHE: Cache = { get: () => undefined, set: () => {} };
+
 /**
  * The notebooks in use, so that a call need not hash and scan one again. An entry is a guess until a comparison with
  * the file confirms it, and holds only what follows from the bytes. So the cache decides speed, never a result.

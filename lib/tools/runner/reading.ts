@@ -1,83 +1,124 @@
 import { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
-import { isBlankFile } from "../../notebook/model/notebook.ts";
+import { argument, say, spell, type Words } from "../../base/words.ts";
+import { isBlankFile, type Notebook } from "../../notebook/model/notebook.ts";
+import { Picker } from "../../notebook/pick/picker.ts";
+import { BASIC_WORDS, type Vocabulary } from "../../notebook/pick/words.ts";
 import { backupPath } from "../../store/commit.ts";
 import { sha256 } from "../../store/digest.ts";
 import { attempt } from "../../store/files.ts";
-import { isFolder, isNotebookName, type Reach } from "../../store/paths.ts";
+import { type Found, isFolder, isNotebookName, THIS_PLATFORM, toNativePath } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
-import type { NotebookFile } from "../tool.ts";
-import { NotebookCache } from "./cache.ts";
+import { explain } from "../../store/system_errors.ts";
+import { formatSize } from "../../text/excerpts.ts";
+import type { FoundNotebook, NotebookFile, ReadingWorkspace } from "../workspace.ts";
+import { NO_CACHE } from "./cache.ts";
+import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
 
-/** What differs from one caller to another. */
-export interface Caller {
-  /** Whether replies go to a model, and so must stay small. */
-  readonly isBounded: boolean;
-  /** Set on the command line, where the path `-` means standard input. */
-  readonly readStdin?: () => Uint8Array;
+/** A notebook's file as the runner knows it. */
+export interface Loaded {
+  readonly snapshot: Snapshot;
+  readonly file: NotebookFile;
 }
 
-/** The reading half of one call's workspace. What it reads is valid until `close`. */
-export class Reader {
-  readonly warnings: string[] = [];
+/** The reading half of one call's workspace. */
+export class Reader implements ReadingWorkspace {
+  readonly warnings: Words[] = [];
+  readonly vocabulary: Vocabulary = BASIC_WORDS;
+  /** A call sees one version of each file that it only reads, however many of its edits name it. */
+  readonly #read = new Map<string, NotebookFile>();
 
-  constructor(readonly reach: Reach, readonly caller: Caller, readonly cache: NotebookCache) {}
+  constructor(readonly call: Call) {}
 
   most(count: number): number {
-    return this.caller.isBounded ? count : Infinity;
+    return this.call.caller.isBounded ? count : Infinity;
   }
 
-  warn(message: string): void {
-    this.warnings.push(message);
+  warn(words: Words): void {
+    this.warnings.push(words);
+  }
+
+  spell(words: Words): string {
+    return spell(words, this.call.caller.dialect);
+  }
+
+  picker(notebook: Notebook): Picker {
+    return new Picker(notebook, { vocabulary: this.vocabulary, onNoMatch: (words) => this.warn(words) });
   }
 
   read(given: string): NotebookFile {
-    if (given !== "-" || !this.caller.readStdin) return this.load(given, this.reach.resolve(given), false).file;
-    const bytes = this.caller.readStdin();
-    return notebookFile("standard input", bytes, sha256(bytes), true);
+    const { readStdin } = this.call.caller;
+    if (given === "-" && readStdin) {
+      const bytes = readStdin();
+      return notebookFile({ path: "standard input", bytes, digest: sha256(bytes), mayBeBlank: true });
+    }
+    const file = this.#read.get(given) ?? this.load(given, this.call.reach.resolve(given)).file;
+    this.#read.set(given, file);
+    return file;
   }
 
   readBackup(given: string): NotebookFile {
-    const path = backupPath(this.reach.resolve(given));
+    const path = backupPath(this.call.reach.resolve(given));
     if (attempt(() => Deno.statSync(path))) return this.read(path);
-    throw new NbEditError("not_found", `Backup not found: ${path}. Name the older notebook as other.`);
+    throw new NbEditError("not_found", `Backup not found: ${path}.`, {
+      remedy: say`Name the older notebook as ${argument("other")}.`,
+    });
   }
 
-  isFolder(given: string): boolean {
-    return given !== "-" && isFolder(this.reach.resolve(given));
-  }
-
-  eachNotebook(given: string, visit: (path: string, read: () => NotebookFile) => void): void {
-    for (const { path, error } of this.isFolder(given) ? this.reach.notebooksIn(given) : [{ path: given }]) {
-      const reader = new Reader(this.reach, this.caller, new NotebookCache());
-      {
-        visit(path, () => {
-          try {
-            if (error) throw error;
-            return reader.read(path);
-          } catch (failure) {
-            throw toNbEditError(failure);
-          }
-        });
-      }
+  readBytes(given: string, limit: number): { path: string; bytes: Uint8Array } {
+    const path = this.call.reach.resolve(given);
+    try {
+      const { isFile, size } = Deno.statSync(path);
+      if (!isFile) throw new NbEditError("not_a_file", `${path} is not a regular file.`, { remedy: "Check the path." });
+      if (size <= limit) return { path: toNativePath(given, THIS_PLATFORM), bytes: Deno.readFileSync(path) };
+      throw new NbEditError("too_large", `${path} has ${formatSize(size)}, over the limit of ${limit / 2 ** 20} MiB.`, {
+        remedy: "Use a smaller file.",
+      });
+    } catch (error) {
+      throw explain(error, `read ${path}`);
     }
   }
 
-  protected load(given: string, path: string, toWrite: boolean): { snapshot: Snapshot; file: NotebookFile } {
-    const likely = this.cache.get(path);
+  isFolder(given: string): boolean {
+    return given !== "-" && isFolder(this.call.reach.resolve(given));
+  }
+
+  *notebooksIn(given: string, options?: { readonly ownOnly?: boolean }): Generator<FoundNotebook> {
+    const found: Iterable<Pick<Found, "path" | "error">> = this.isFolder(given)
+      ? this.call.reach.notebooksIn(given, options)
+      : [{ path: given }];
+    for (const { path, error } of found) {
+      const read = (): NotebookFile => {
+        try {
+          if (error) throw error;
+          return new Reader(inPassing(this.call)).read(path);
+        } catch (failure) {
+          throw toNbEditError(failure);
+        }
+      };
+      yield { path, read };
+    }
+  }
+
+  /** Reads the notebook at the real path `path`, which the caller gave as `given`. */
+  load(given: string, path: string, { toWrite = false } = {}): Loaded {
+    const { cache } = this.call;
+    const likely = cache.get(path);
     const snapshot = Snapshot.read(path, { toWrite, likely });
-    const version = { content: Content.of(snapshot.bytes), digest: snapshot.digest };
-    const known = likely?.digest === snapshot.digest ? likely.memo : undefined;
-    this.cache.set(path, { ...version, memo: known });
-    const file = notebookFile(
+    const { bytes, digest } = snapshot;
+    const version = { content: Content.of(bytes), digest };
+    const memo = likely?.digest === digest ? likely.memo : undefined;
+    cache.set(path, { ...version, memo });
+    const file = notebookFile({
       path,
-      snapshot.bytes,
-      snapshot.digest.hex,
-      isNotebookName(given) || isNotebookName(path),
-      { known, keep: (memo) => this.cache.set(path, { ...version, memo }) },
-    );
-    if (isBlankFile(snapshot.bytes) && attempt(() => Deno.statSync(backupPath(path)))) {
+      bytes,
+      digest: digest.hex,
+      mayBeBlank: isNotebookName(given) || isNotebookName(path),
+      memo,
+      keepMemo: (memo) => cache.set(path, { ...version, memo }),
+    });
+    if (isBlankFile(bytes) && attempt(() => Deno.statSync(backupPath(path)))) {
       this.warn(
         `The file was empty, perhaps from a save that crashed. Its backup is kept: ${backupPath(path)}. ` +
           "If you need that, copy it now: a second edit replaces it.",
@@ -87,7 +128,12 @@ export class Reader {
   }
 }
 
-/** Each layer has an error of its own; callers see one kind. */
+/** The call for one of a folder's many notebooks, which must not push those in use out of the cache. */
+export function inPassing(call: Call): Call {
+  return { ...call, cache: NO_CACHE };
+}
+
+/** Whatever was thrown, callers see one kind of error. */
 export function toNbEditError(error: unknown): NbEditError {
   if (error instanceof NbEditError) return error;
   const message = error instanceof Error ? error.message : String(error);

@@ -1,61 +1,104 @@
-/** Cells as a reader gets them, within a budget: as JSON views, or as text. */
-import type { Cell } from "../../notebook/model/cell.ts";
+/** Cells as a reader gets them, in JSON, within a budget. */
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { errorName, outputPreview, outputType } from "../../notebook/outputs/outputs.ts";
-import { clip, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
-import { MOST_LIST_CHARACTERS } from "./bounds.ts";
-import { byteLength, cutToBytes, type Page, takeBytes } from "./page.ts";
-import type { Fields } from "../tool.ts";
+import { clip, lengthOf, windowOf } from "../../text/excerpts.ts";
+import { type Paged, paginate } from "./paging.ts";
 
 const SOURCE_WINDOW = 8000;
 const CONTENT_BUDGET = 20_000;
 const MOST_OUTPUT_TYPES = 50;
-/** In a text reply, so much of one cell may go to these; the source gets the rest. */
-const METADATA_BYTES = 1200;
-const OUTPUT_BYTES = 3200;
 
-/** Which cells to show, and from which character of the source. */
+/** A cell as `read_cells` gives it. */
+export interface CellView {
+  /** The position, from 0. */
+  index: number;
+  /** The stored id, or a handle where the notebook stores none. */
+  id: string;
+  /** `code`, `markdown` or `raw`, in a valid notebook. */
+  type: string;
+  /** Up to 8,000 characters from `offset`. Absent if `content_omitted` is set. */
+  source?: string;
+  /** Set if `source` is not the whole. Do not write such a source back. */
+  source_truncated?: true;
+  /** Where in the whole source a truncated one starts. */
+  source_offset?: number;
+  /** Of the whole source, if that is not here. */
+  source_length?: number;
+  /** Set if the reply's budget ran out before this cell. */
+  content_omitted?: true;
+  /** Of the source, for `expected_hash`. */
+  hash?: string;
+  /** With large values elided. Absent if it is empty. */
+  metadata?: unknown;
+  /** In place of `metadata`, where outputs are left out. */
+  tags?: string[];
+  /** The names of its attachments. */
+  attachments?: string[];
+  /** A code cell's. */
+  execution_count?: number | null;
+  /** A code cell's outputs, cut to 2,000 characters. */
+  outputs_text?: string;
+  /** Whether one of a code cell's outputs is an error. */
+  has_error?: boolean;
+  /** Those of a code cell's outputs. */
+  output_types?: string[];
+}
+
+/** Which cells to show, and how much of each. */
 export interface Selection {
   readonly notebook: Notebook;
   readonly indices: readonly number[];
   /** The first of `indices` to show. */
   readonly start: number;
+  /** The character of the source to start at. */
   readonly offsetOf: (position: number) => number;
+  /** Leave out the outputs, and with them the metadata, which is mostly records of runs. Tags stay. */
+  readonly isSourceOnly?: boolean;
 }
 
-/** Whole views while the budget lasts, then stubs, `most` in all. `whole` counts the former. */
-export function viewsOf(selection: Selection, most: number): { views: Fields[]; whole: number } {
+export interface ViewLimits {
+  readonly most: number;
+  /** Whether cells past the budget come without their content, in place of ending the page. */
+  readonly hasStubs: boolean;
+  readonly room?: number;
+}
+
+/** Whole views while the budget lasts. */
+export function viewsOf(selection: Selection, { hasStubs, ...limits }: ViewLimits): Paged<CellView> {
   const { notebook, indices, start, offsetOf } = selection;
-  const views: Fields[] = [];
-  let [content, size, whole] = [0, 0, 0];
-  for (const [step, index] of indices.slice(start, start + most).entries()) {
+  let content = 0;
+  const show = (position: number): CellView | undefined => {
+    const index = indices[position]!;
     const cell = notebook.cells.at(index);
     const head = { index, id: notebook.ids.idOf(index), type: clip(cell.type, 40) };
-    if (whole === step) {
-      const view = { ...head, ...contentOf(cell, offsetOf(start + step)) };
-      content += lengthOf(view.source) + lengthOf(view.outputs_text ?? "");
-      size += JSON.stringify({ ...view, source: "", outputs_text: "" }).length;
-      if (step === 0 || (content <= CONTENT_BUDGET && size <= MOST_LIST_CHARACTERS)) {
-        whole = views.push(view);
-        continue;
-      }
+    if (content <= CONTENT_BUDGET) {
+      const view = { ...head, ...sourceOf(cell, offsetOf(position)), ...extrasOf(cell, selection) };
+      content += lengthOf(view.source ?? "") + lengthOf(view.outputs_text ?? "");
+      if (position === start || content <= CONTENT_BUDGET) return view;
     }
-    views.push({ ...head, source_length: lengthOf(cell.source), content_omitted: true });
-  }
-  return { views, whole };
+    return hasStubs ? { ...head, source_length: lengthOf(cell.source), content_omitted: true } : undefined;
+  };
+  return paginate({ total: indices.length, start, show, ...limits });
 }
 
-function contentOf(cell: Cell, offset: number): Fields & { source: string; outputs_text?: string } {
-  const source = windowOf(cell.source, offset, SOURCE_WINDOW);
-  const isPart = offset > 0 || source.length < cell.source.length;
+function sourceOf(cell: Cell, offset: number): Partial<CellView> {
+  let source = windowOf(cell.source, offset, SOURCE_WINDOW);
+  // In JSON a control character takes six, and a source that is cut later would not say so.
+  if (JSON.stringify(source).length > CONTENT_BUDGET) source = windowOf(source, 0, CONTENT_BUDGET / 8);
+  if (offset === 0 && source.length === cell.source.length) return { source };
+  return { source, source_offset: offset, source_length: lengthOf(cell.source), source_truncated: true };
+}
+
+function extrasOf(cell: Cell, { isSourceOnly }: Selection): Partial<CellView> {
+  const attachments = cell.attachments.size > 0 && { attachments: attachmentNames(cell).slice(0, 20) };
+  if (isSourceOnly) return { hash: cell.hash, ...(cell.tags.length > 0 && { tags: cell.tags }), ...attachments };
   const types = cell.outputs.map(outputType);
   return {
-    source,
-    ...(isPart && { source_offset: offset, source_length: lengthOf(cell.source), source_truncated: true }),
     hash: cell.hash,
     ...(cell.metadata?.isEmpty === false && { metadata: viewMetadata(cell.metadata) }),
-    ...(cell.attachments.size > 0 && { attachments: attachmentNames(cell).slice(0, 20) }),
+    ...attachments,
     ...(cell.type === "code" && {
       execution_count: cell.executionCount,
       outputs_text: outputPreview(cell),
@@ -65,56 +108,6 @@ function contentOf(cell: Cell, offset: number): Fields & { source: string; outpu
   };
 }
 
-/** Sources stand verbatim, so that any span of them works as `old`. */
-export function addCells(page: Page, { notebook, indices, start, offsetOf }: Selection): void {
-  for (let position = start; position < indices.length; position++) {
-    const index = indices[position]!;
-    const cell = notebook.cells.at(index);
-    const offset = offsetOf(position);
-    const rest = offset > 0 ? windowOf(cell.source, offset, Infinity) : cell.source;
-    const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}, hash ${cell.hash}` +
-      (cell.executionCount === null ? "" : `, run ${cell.executionCount}`) +
-      (offset > 0 ? `, from character ${offset}` : "");
-    const extras = extrasOf(cell, page.medium.budget < Infinity);
-    const cost = byteLength([title, rest, ...extras.flat()].join("\n"));
-    const left = `${indices.length - position} more`;
-    if (cost > page.room && position > start) return page.continueWith({ start: position, offset: undefined }, left);
-
-    page.add(title, "heading");
-    if (cost > page.room + byteLength(title) + 1 && rest !== "") {
-      const part = fittingPart(rest, page.room);
-      page.add(part);
-      const next = offset + lengthOf(part);
-      const remainder = `${lengthOf(cell.source) - next} more characters${extras.length > 0 ? ", then the rest" : ""}`;
-      return page.continueWith({ start: position, offset: next }, remainder);
-    }
-    if (rest !== "") page.add(rest);
-    for (const [label, text] of extras) {
-      page.add(label, "dim");
-      page.add(text);
-    }
-  }
-}
-
-/** As much as fits, in whole lines unless that would waste most of the room. */
-function fittingPart(source: string, room: number): string {
-  const part = takeBytes(source, room);
-  const lineEnd = part.lastIndexOf("\n") + 1;
-  return part.length < source.length && lineEnd > part.length / 2 ? part.slice(0, lineEnd) : part;
-}
-
-function extrasOf(cell: Cell, isBounded: boolean): [string, string][] {
-  let preview = outputPreview(cell);
-  if (isBounded && byteLength(preview) > OUTPUT_BYTES) preview = outputPreview(cell, Math.floor(OUTPUT_BYTES / 3));
-  const metadata = cell.metadata?.isEmpty === false ? JSON.stringify(viewMetadata(cell.metadata)) : "";
-  const extras: [string, string][] = [
-    ["--- metadata", isBounded ? cutToBytes(metadata, METADATA_BYTES) : metadata],
-    ["--- attachments", listSome(attachmentNames(cell), 5)],
-    ["--- output", preview],
-  ];
-  return extras.filter(([, text]) => text !== "");
-}
-
-function attachmentNames(cell: Cell): string[] {
+export function attachmentNames(cell: Cell): string[] {
   return [...cell.attachments.keys()].map((name) => clip(name, 80));
 }

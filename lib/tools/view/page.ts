@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
+import type { Arguments } from "../schema.ts";
 
 export type Tone = "heading" | "dim" | "good" | "bad";
-export type Arguments = Readonly<Record<string, unknown>>;
 
 /** How one front end shows text. */
 export interface Medium {
@@ -76,6 +76,16 @@ export class Page {
     if (next < items.length) this.continueWith({ start: next }, `${items.length - next} more`);
   }
 
+  /** Adds what comes before the main content, and leaves that at least half of the room. */
+  addPreamble(texts: readonly string[], tone?: Tone): void {
+    const reserved = this.room < Infinity ? this.room / 2 : 0;
+    for (const [at, text] of texts.entries()) {
+      const left = this.room - reserved;
+      if (at > 0 && byteLength(text) > left) return this.add(`[… ${texts.length - at} more not shown]`, tone);
+      this.add(cutToBytes(text, Math.floor(left)), tone);
+    }
+  }
+
   /** Adds a list that no call can continue, since repeating a write would make it again. */
   addSome(texts: readonly string[], toneOf?: (line: string) => Tone | undefined): void {
     const left = texts.length - this.addWhileRoom(texts, toneOf);
@@ -94,6 +104,6 @@ export class Page {
   }
 }
 
-export function* lazily<T, Shown>(items: readonly T[], start: number, show: (item: T) => Shown): Generator<Shown> {
+function* lazily<T, Shown>(items: readonly T[], start: number, show: (item: T) => Shown): Generator<Shown> {
   for (let at = start; at < items.length; at++) yield show(items[at]!);
 }

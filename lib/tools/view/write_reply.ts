@@ -1,39 +1,39 @@
-import { changeText } from "../../notebook/compare/diff.ts";
-import { cutToBytes, type Tone } from "./page.ts";
-import type { Fields, Reply, Workspace, Written } from "../tool.ts";
+import type { Reply, WriteArguments } from "../tool.ts";
+import type { Workspace, Written } from "../workspace.ts";
+import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
 
-const LONGEST_DIFF_BYTES = 20_000;
-
-export function diffTone(line: string): Tone | undefined {
-  if (line.startsWith("+")) return "good";
-  if (line.startsWith("-")) return "bad";
-  return line.startsWith("@@") ? "dim" : line.startsWith(" ") ? undefined : "heading";
+/** What every write to one notebook replies. */
+export interface WriteResult<Rev = string> extends DryRunResult {
+  /** The file's rev afterwards. */
+  rev: Rev;
+  /** False if there was nothing to change. */
+  changed: boolean;
 }
 
-/**
- * The reply of any write: the tool's own `fields`, with the rev and a dry run's diff. The text has `done` only if
- * the file was written, and `notes` always.
- */
-export function writeReply(
+export interface Told<Fields> {
+  /** The tool's own keys. */
+  readonly fields: Fields;
+  /** Lines for when the file was written. */
+  readonly done?: readonly string[];
+  /** Lines for any case. */
+  readonly notes?: readonly string[];
+}
+
+export function writeReply<Fields extends object, Rev extends string | null>(
   workspace: Workspace,
-  { rev, changed, preview }: Written,
-  fields: Fields,
-  done: readonly string[],
-  notes: readonly string[] = [],
-): Reply {
-  const changes = preview?.map(changeText);
+  { start }: WriteArguments,
+  { rev, changed, preview }: Written<Rev>,
+  { fields, done = [], notes = [] }: Told<Fields>,
+): Reply<Fields & WriteResult<Rev>> {
+  const previews = preview && [{ changes: preview }];
   return {
-    json: () => ({
-      ...fields,
-      rev: rev ?? null,
-      changed,
-      ...(changes && { dry_run: true, diff: cutToBytes(changes.join("\n"), workspace.most(LONGEST_DIFF_BYTES)) }),
-    }),
+    json: () => ({ ...fields, rev, changed, ...(previews && previewFields(workspace, previews, start)) }),
     text(page) {
-      const state = !changed ? "Nothing to change" : changes ? "Dry run: nothing was written" : "Saved";
+      const state = !changed ? "Nothing to change" : previews ? "Dry run: nothing was written" : "Saved";
       page.add(rev ? `${state}, rev ${rev}` : state, "heading");
-      if (changes) page.addSome([...notes, ...changes], diffTone);
-      else page.addSome(changed ? [...notes, ...done] : notes);
+      if (!previews) return page.addSome(changed ? [...notes, ...done] : notes);
+      if (!start) page.addPreamble(notes);
+      addPreview(page, workspace, previews, start);
     },
   };
 }

@@ -1,0 +1,103 @@
+import { oneOf } from "../../base/choice.ts";
+import { NbEditError } from "../../base/error.ts";
+import { argument, say, type Words } from "../../base/words.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
+import type { Notebook } from "../model/notebook.ts";
+import { checkIndices, findIds } from "./positions.ts";
+import { findSection, type Outline, sectionNotFound } from "./section.ts";
+import { parseSelect, selectAmong } from "./select.ts";
+import { BASIC_WORDS, type Vocabulary } from "./words.ts";
+
+/** The ways to pick cells. A call gives one of them, or `section` and `select` together. */
+export interface Picking {
+  /** One cell's position, from 0. */
+  readonly index?: number;
+  /** One cell's id. */
+  readonly cell_id?: string;
+  /** Several positions. */
+  readonly indices?: readonly number[];
+  /** Several ids. */
+  readonly ids?: readonly string[];
+  /** A heading's text, or the id of its cell: that cell and all under the heading. */
+  readonly section?: string;
+  /** Words that must all hold, such as `10-20 code`. */
+  readonly select?: string;
+}
+
+const WAYS = ["index", "cell_id", "indices", "ids", "section", "select"] as const;
+
+/** Whether any way of picking is given. */
+export function picksCells(picking: Picking): boolean {
+  return WAYS.some((way) => picking[way] !== undefined);
+}
+
+/** Whether the cells are described, and so may be any number, rather than named one by one. */
+export function describesCells({ section, select }: Picking): boolean {
+  return section !== undefined || select !== undefined;
+}
+
+/** Whether the way of picking can only ever give one cell. */
+export function picksByOneName({ index, cell_id }: Picking): boolean {
+  return index !== undefined || cell_id !== undefined;
+}
+
+export interface PickerOptions {
+  readonly vocabulary?: Vocabulary;
+  /** Whether a section that is not there picks no cell, in place of being an error. */
+  readonly mayLackSection?: boolean;
+  /** Told when `select` matches no cell, which is no error. */
+  readonly onNoMatch?: (words: Words) => void;
+}
+
+/** Finds the cells of one notebook that calls pick. Every tool picks through it. */
+export class Picker {
+  /** Found once, since every edit of a batch may ask. */
+  #outline: Outline | undefined;
+
+  constructor(readonly notebook: Notebook, readonly options: PickerOptions = {}) {}
+
+  /** Positions: those of a list in the order asked, all others in the notebook's. */
+  find(picking: Picking): number[] {
+    const found = this.#find(picking);
+    if (found.length === 0) {
+      this.options.onNoMatch?.(say`No cell matches ${argument("select", clip(picking.select ?? "", 80))}.`);
+    }
+    return found;
+  }
+
+  /** Every cell, if none is picked. */
+  findOrAll(picking: Picking): number[] {
+    return picksCells(picking) ? this.find(picking) : this.notebook.cells.indices();
+  }
+
+  findOne(picking: Picking): number {
+    const found = [...new Set(this.#find(picking))];
+    if (found[0] !== undefined && found.length === 1) return found[0];
+    throw new NbEditError(
+      "not_one_cell",
+      `This takes exactly one cell, and the call picks ${counted(found.length, "cell")}` +
+        `${found.length > 0 ? `: ${listSome(found)}` : ""}.`,
+      { remedy: say`Name one by ${argument("index")} or ${argument("cell_id")}.` },
+    );
+  }
+
+  #find(picking: Picking): number[] {
+    const { notebook } = this;
+    const { index, cell_id, section, select } = picking;
+    oneOf(section === undefined ? picking : { ...picking, select: undefined }, WAYS);
+
+    const ids = cell_id === undefined ? picking.ids : [cell_id];
+    if (ids) return findIds(notebook, ids);
+    const indices = index === undefined ? picking.indices : [index];
+    if (indices) {
+      checkIndices(indices, notebook.cells.length, notebook.cells.length - 1);
+      return [...indices];
+    }
+    const selector = select === undefined ? [] : parseSelect(select, this.options.vocabulary ?? BASIC_WORDS);
+    if (section === undefined) return selectAmong(notebook, selector, notebook.cells.indices());
+    this.#outline ??= notebook.cells.map((cell) => cell.headings);
+    const members = findSection(notebook, this.#outline, section);
+    if (!members && !this.options.mayLackSection) throw sectionNotFound(this.#outline, section);
+    return selectAmong(notebook, selector, members ?? []);
+  }
+}

@@ -1,0 +1,84 @@
+import { badArgument } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import { Json } from "../../json/value.ts";
+import { Draft } from "../../notebook/edit/draft.ts";
+import { Notebook } from "../../notebook/model/notebook.ts";
+import { IDS_MINOR } from "../../notebook/model/version.ts";
+import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
+import { checkNotebookMetadata } from "../../notebook/rules/metadata.ts";
+import { Site } from "../../notebook/rules/site.ts";
+import { counted, listSome } from "../../text/excerpts.ts";
+import { optional, optionalText, pathTo, unlisted } from "../schema.ts";
+import { defineWrite, type Fields, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
+import { type Paged, someOf } from "../view/paging.ts";
+import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import { copiesOf } from "./insert.ts";
+import { makeCells, NEW_CELLS, type NewCell } from "./new_cells.ts";
+import { pickingElsewhere } from "./shared.ts";
+
+/** Kernels whose name tells their language. Editors choose their highlighting by it before any kernel runs. */
+const KERNELS = new Map<string, Fields>([
+  ["python3", { display_name: "Python 3", language: "python" }],
+  ["ir", { display_name: "R", language: "R" }],
+  ["deno", { display_name: "Deno", language: "typescript" }],
+]);
+
+interface CreateArguments extends Picking {
+  readonly cells?: readonly NewCell[];
+  readonly kernel?: string;
+  readonly from_path?: string;
+}
+
+interface Created extends WriteResult<string | null> {
+  path: string;
+  num_cells: number;
+  ids: Paged<string>;
+}
+
+export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
+  name: "create_notebook",
+  description: "Create a .ipynb (never overwrites) from cells, or from_path's (default: all) with outputs.",
+  details: "It writes format 4.5, spelt as Jupyter would. The folder must exist. With from_path it has that " +
+    "notebook's kernel and language, and any cells come after the copies.",
+  returns: "{path, num_cells, ids, rev}",
+  example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
+  effect: "adds",
+  meansAllCells: (args) => args.from_path !== undefined,
+  args: {
+    cells: optional(NEW_CELLS),
+    kernel: optionalText("The kernel's name; default: python3"),
+    from_path: optional(pathTo("read", "The notebook to start from")),
+    ...pickingElsewhere("section", "select"),
+    expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
+  },
+  async run(workspace, args) {
+    const { cells = [], kernel, from_path } = args;
+    if (from_path === undefined && picksCells(args)) {
+      throw badArgument("There is no notebook to pick cells from.", say`Pass ${argument("from_path")}.`);
+    }
+    const draft = new Draft(Notebook.empty());
+    const copied = from_path === undefined ? undefined : copiesOf(workspace, from_path, args, draft);
+    const metadata = copied && kernel === undefined ? kernelOf(copied.from) : kernelNamed(kernel ?? "python3");
+    draft.replaceRoot(draft.root.with("metadata", metadata));
+    draft.insert([...copied?.cells ?? [], ...makeCells(draft, cells)], {});
+
+    const notebook = draft.finish();
+    const written = await workspace.create(args, notebook);
+    const ids = notebook.cells.map((cell) => cell.storedId);
+    const names = ids.length > 0 ? `: ${listSome(ids, workspace.most(200))}` : "";
+    return writeReply(workspace, args, written, {
+      fields: { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) },
+      done: [`Created ${written.path} with ${counted(ids.length, "cell")}${names}.`],
+    });
+  },
+});
+
+function kernelNamed(name: string): Json {
+  return Json.of({ kernelspec: { name, display_name: name, ...KERNELS.get(name) } });
+}
+
+/** Mended, since a fault in the old notebook's kernel is no reason to refuse a new one. */
+function kernelOf({ metadata }: Notebook): Json {
+  const members = [...metadata?.members ?? []].filter(([key]) => key === "kernelspec" || key === "language_info");
+  return checkNotebookMetadata(Json.object(members), new Site(IDS_MINOR));
+}

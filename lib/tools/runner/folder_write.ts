@@ -1,0 +1,108 @@
+/** The same edit in every notebook of a folder. No more than one notebook is in memory at a time. */
+import { badArgument, NbEditError } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import { diffNotebooks } from "../../notebook/compare/diff.ts";
+import { checkFile } from "../../store/snapshot.ts";
+import { counted } from "../../text/excerpts.ts";
+import type { WriteArguments } from "../tool.ts";
+import type { FolderWritten, Preview, Tally } from "../workspace.ts";
+import { DRY_RUN_REV } from "./notebook_file.ts";
+import { inPassing, Reader, toNbEditError } from "./reading.ts";
+import { type Changer, plan, rewrite } from "./rewrite.ts";
+
+/** What has become of a folder's notebooks so far. */
+export class FolderReport implements FolderWritten {
+  readonly notebooks: { path: string; rev: string }[] = [];
+  readonly skipped: { path: string; code: string }[] = [];
+  readonly tally: Record<string, number> = {};
+  readonly previews: Preview[] | undefined;
+  unchanged = 0;
+
+  constructor({ dry_run }: WriteArguments) {
+    this.previews = dry_run ? [] : undefined;
+  }
+
+  addChanged(path: string, rev: string, tally: Tally = {}): void {
+    this.notebooks.push({ path, rev });
+    for (const [name, amount] of Object.entries(tally)) this.tally[name] = (this.tally[name] ?? 0) + amount;
+  }
+
+  addSkipped(path: string, error: unknown): void {
+    this.skipped.push({ path, code: toNbEditError(error).code });
+  }
+}
+
+export async function rewriteFolder(reader: Reader, args: WriteArguments, change: Changer): Promise<FolderWritten> {
+  refuseExpectedRev(args);
+  const trial = tryEverywhere(reader, args, change);
+  if (trial.notebooks.length === 0) {
+    reader.warn(`The edit finds nothing to change in the ${counted(trial.unchanged, "notebook")} under ${args.path}.`);
+  }
+  if (args.dry_run || trial.notebooks.length === 0) return trial;
+
+  const report = new FolderReport(args);
+  report.unchanged = trial.unchanged;
+  for (const skipped of trial.skipped) report.skipped.push(skipped);
+  const batch = crypto.randomUUID();
+  for (const { path } of trial.notebooks) {
+    // The edit is made anew under the lock, so what someone else has saved since the trial stays.
+    const one = new Reader(inPassing(reader.call));
+    let tally: Tally | undefined;
+    const counting: Changer = (file) => {
+      const changed = change(file);
+      tally = changed.tally;
+      return changed;
+    };
+    try {
+      const { changed, rev } = await rewrite(one, { path }, counting, batch);
+      if (changed) report.addChanged(path, rev, tally);
+      else report.unchanged++;
+      passOnWarnings(one, path, reader);
+    } catch (error) {
+      report.addSkipped(path, error);
+    }
+  }
+  return report;
+}
+
+export function refuseExpectedRev({ expected_rev }: WriteArguments): void {
+  if (expected_rev === undefined) return;
+  throw badArgument(say`A folder has no rev.`, say`Leave ${argument("expected_rev")} out.`);
+}
+
+export function passOnWarnings(from: Reader, path: string, to: Reader): void {
+  for (const words of from.warnings) to.warn([`${path}: `, words]);
+}
+
+/** Skips a notebook that does not open or cannot be written. If the edit itself fails in one, so does the call. */
+function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): FolderReport {
+  const report = new FolderReport(args);
+  for (const { path, read } of reader.notebooksIn(args.path, { ownOnly: true })) {
+    const one = new Reader(inPassing(reader.call));
+    let editFailure: NbEditError | undefined;
+    const attributing: Changer = (file) => {
+      try {
+        return change(file);
+      } catch (error) {
+        throw editFailure = toNbEditError(error).within(`The edit fails in ${path}, so no notebook was written: `);
+      }
+    };
+    try {
+      const file = read();
+      file.open();
+      const { before, after, content, tally } = plan(one, file, attributing, args);
+      if (!content) {
+        report.unchanged++;
+        continue;
+      }
+      checkFile(file.path, true);
+      report.addChanged(path, file.rev, tally);
+      report.previews?.push({ path, changes: diffNotebooks(before, after.withRev(DRY_RUN_REV)) });
+      if (args.dry_run) passOnWarnings(one, path, reader);
+    } catch (error) {
+      if (editFailure) throw editFailure;
+      report.addSkipped(path, error);
+    }
+  }
+  return report;
+}

@@ -1,0 +1,64 @@
+/** The one way by which a notebook is edited, alone or as one of a folder's: guard, change, print, dry run or commit. */
+import type { Content } from "../../base/content.ts";
+import { diffNotebooks } from "../../notebook/compare/diff.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import { completeConversion } from "../../notebook/repair/repair.ts";
+import { clip } from "../../text/excerpts.ts";
+import type { WriteArguments } from "../tool.ts";
+import type { NotebookFile, Rewrite, Written } from "../workspace.ts";
+import { commit } from "./commit.ts";
+import { guarded } from "./guarded.ts";
+import { DRY_RUN_REV } from "./notebook_file.ts";
+import type { Reader } from "./reading.ts";
+
+export type Changer = (file: NotebookFile) => Rewrite;
+
+/** A change that has been made and printed, but not written. */
+export interface Plan extends Rewrite {
+  /** `undefined` if the file's bytes stay as they are. */
+  readonly content: Content | undefined;
+}
+
+export function plan(reader: Reader, file: NotebookFile, change: Changer, { dry_run }: WriteArguments): Plan {
+  const rewrite = change(file);
+  const { before } = rewrite;
+  const unchanged = { ...rewrite, after: before, content: undefined };
+  if (rewrite.after === before) return unchanged;
+  const after = rewrite.after.storage.isVersion3 ? completeConversion(rewrite.after) : rewrite.after;
+  const content = after.print();
+  if (content.equals(file.bytes)) return unchanged;
+
+  if (before.storage.isVersion3) {
+    reader.warn(`The notebook ${dry_run ? "would be" : "was"} converted from format version 3 to 4.5.`);
+  }
+  warnOfPair(reader, after);
+  return { ...rewrite, after, content };
+}
+
+/** `batch` is the folder write that this one is part of. */
+export function rewrite(
+  reader: Reader,
+  args: WriteArguments,
+  change: Changer,
+  batch?: string,
+): Promise<Written & { notebook: Notebook }> {
+  return guarded(reader, args, async ({ snapshot, file }) => {
+    const { before, after, content, summary = reader.call.toolName } = plan(reader, file, change, args);
+    if (!content) return { rev: file.rev, changed: false, notebook: before, ...(args.dry_run && { preview: [] }) };
+    if (args.dry_run) {
+      const notebook = after.withRev(DRY_RUN_REV);
+      return { rev: file.rev, changed: true, notebook, preview: diffNotebooks(before, notebook) };
+    }
+    // Repair and conversion start from other bytes, or bring in cells of which the old scan knows nothing.
+    const memo = after.storage === before.storage && content.base === file.bytes ? after.memo(content) : undefined;
+    const rev = await commit(reader, snapshot, { content, memo, summary, batch });
+    return { rev, changed: true, notebook: after.withRev(rev) };
+  });
+}
+
+export function warnOfPair(reader: Reader, { metadata }: Notebook): void {
+  const formats = (metadata?.get("jupytext")?.get("formats") ?? metadata?.get("jupytext_formats"))?.text;
+  if (formats?.split(",").some((format) => !/(^|[/.])(ipynb)?$/.test(format.trim()))) {
+    reader.warn(`This notebook is paired by jupytext (${clip(formats, 80)}). The pair needs a sync: jupytext --sync`);
+  }
+}

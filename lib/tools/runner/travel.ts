@@ -1,0 +1,50 @@
+/** Moving through one notebook's history. */
+import type { Content } from "../../base/content.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
+import { say, toolCall } from "../../base/words.ts";
+import { type Change, diffNotebooks } from "../../notebook/compare/diff.ts";
+import { Notebook } from "../../notebook/model/notebook.ts";
+import { attempt } from "../../store/files.ts";
+import { History } from "../../store/history.ts";
+import { stateFolder } from "../../store/state_folder.ts";
+import type { WriteArguments } from "../tool.ts";
+import type { NotebookFile, Travel, Written } from "../workspace.ts";
+import { keepHistory, replace } from "./commit.ts";
+import { guarded } from "./guarded.ts";
+import { DRY_RUN_REV, revOf } from "./notebook_file.ts";
+import type { Reader } from "./reading.ts";
+import { warnOfPair } from "./rewrite.ts";
+
+export function undo(reader: Reader, args: WriteArguments, travel: Travel): Promise<Written & { steps: number }> {
+  refuseWithoutHistory(reader);
+  return guarded(reader, args, async ({ snapshot, file }) => {
+    const { steps, content, settle } = new History(stateFolder(), snapshot.path).plan(
+      snapshot,
+      travel.steps,
+      travel.redo,
+    );
+    const changed = !content.equals(file.bytes);
+    // What is redone may start from a file that does not open.
+    if (changed) attempt(() => warnOfPair(reader, file.open()));
+    if (args.dry_run) return { rev: file.rev, changed, steps, preview: previewOf(file, content) };
+    const rev = changed ? revOf(await replace(reader, snapshot, content)) : file.rev;
+    keepHistory(reader, snapshot, settle);
+    return { rev, changed, steps };
+  });
+}
+
+export function refuseWithoutHistory({ call }: Reader): void {
+  if (call.settings.history) return;
+  throw new NbEditError("no_history", "Undo is unavailable with --no-history.", {
+    remedy: say`${toolCall("diff_notebook")} compares with the .bak.`,
+  });
+}
+
+/** Undoing a repair leads back to bytes that are no notebook. */
+function previewOf(file: NotebookFile, content: Content): Change[] {
+  try {
+    return diffNotebooks(file.open(), Notebook.open(content.joined(), DRY_RUN_REV));
+  } catch (error) {
+    return [{ kind: "format", summary: `one side is not a readable notebook (${asRefusal(error).code})` }];
+  }
+}

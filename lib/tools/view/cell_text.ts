@@ -1,0 +1,71 @@
+/** Cells as a reader gets them in text, a page at a time. */
+import { viewMetadata } from "../../notebook/edit/metadata.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
+import { outputPreview } from "../../notebook/outputs/outputs.ts";
+import { clip, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
+import { attachmentNames, type Selection } from "./cell_views.ts";
+import { oneLine } from "./outline_text.ts";
+import { byteLength, cutToBytes, type Page, takeBytes } from "./page.ts";
+
+/** In a text reply, so much of one cell may go to these; the source gets the rest. */
+const METADATA_BYTES = 1200;
+const OUTPUT_BYTES = 3200;
+
+/** Sources stand verbatim, so that any span of them works as `old`. */
+export function addCells(page: Page, { notebook, indices, start, offsetOf, isSourceOnly }: Selection): void {
+  for (let position = start; position < indices.length; position++) {
+    const index = indices[position]!;
+    const cell = notebook.cells.at(index);
+    const offset = offsetOf(position);
+    const rest = offset > 0 ? windowOf(cell.source, offset, Infinity) : cell.source;
+    const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}` +
+      (isSourceOnly ? tagsNote(cell) : runNote(cell)) +
+      (offset > 0 ? `, from character ${offset}` : "");
+    const extras = isSourceOnly ? [] : extrasOf(cell, page);
+    const cost = byteLength([title, rest, ...extras.flat()].join("\n"));
+    const left = `${indices.length - position} more`;
+    if (cost > page.room && position > start) return page.continueWith({ start: position, offset: undefined }, left);
+
+    page.add(title, "heading");
+    if (cost > page.room + byteLength(title) + 1 && rest !== "") {
+      const part = fittingPart(rest, page.room);
+      page.add(part);
+      const next = offset + lengthOf(part);
+      const remainder = `${lengthOf(cell.source) - next} more characters${extras.length > 0 ? ", then the rest" : ""}`;
+      return page.continueWith({ start: position, offset: next }, remainder);
+    }
+    if (rest !== "") page.add(rest);
+    for (const [label, text] of extras) {
+      page.add(label, "dim");
+      page.add(text);
+    }
+  }
+}
+
+function runNote({ hash, executionCount }: Cell): string {
+  return `, hash ${hash}${executionCount === null ? "" : `, run ${executionCount}`}`;
+}
+
+function tagsNote({ tags }: Cell): string {
+  return tags.length > 0 ? `, tags ${oneLine(listSome(tags.map((tag) => clip(tag, 40)), 6))}` : "";
+}
+
+/** As much as fits, in whole lines unless that would waste most of the room. */
+function fittingPart(source: string, room: number): string {
+  const part = takeBytes(source, room);
+  const lineEnd = part.lastIndexOf("\n") + 1;
+  return part.length < source.length && lineEnd > part.length / 2 ? part.slice(0, lineEnd) : part;
+}
+
+function extrasOf(cell: Cell, page: Page): [string, string][] {
+  const isBounded = page.medium.budget < Infinity;
+  let preview = outputPreview(cell);
+  if (isBounded && byteLength(preview) > OUTPUT_BYTES) preview = outputPreview(cell, Math.floor(OUTPUT_BYTES / 3));
+  const metadata = cell.metadata?.isEmpty === false ? JSON.stringify(viewMetadata(cell.metadata)) : "";
+  const extras: [string, string][] = [
+    ["--- metadata", isBounded ? cutToBytes(metadata, METADATA_BYTES) : metadata],
+    ["--- attachments", listSome(attachmentNames(cell), 5)],
+    ["--- output", preview],
+  ];
+  return extras.filter(([, text]) => text !== "");
+}

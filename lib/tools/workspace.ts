@@ -1,0 +1,98 @@
+/** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it, in `runner/`. */
+import type { Words } from "../base/words.ts";
+import type { Change } from "../notebook/compare/diff.ts";
+import type { Notebook } from "../notebook/model/notebook.ts";
+import type { Picker } from "../notebook/pick/picker.ts";
+import type { Vocabulary } from "../notebook/pick/words.ts";
+import type { WriteArguments } from "./tool.ts";
+
+export interface NotebookFile {
+  /** The real path. */
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly rev: string;
+  /** Throws, naming the cause, if the bytes are no notebook. */
+  readonly open: () => Notebook;
+}
+
+/** A notebook that a walk has found. */
+export interface FoundNotebook {
+  /** As it works in the next call. */
+  readonly path: string;
+  readonly read: () => NotebookFile;
+}
+
+/** What a write has done, in numbers that add up over a folder, such as `replacements`. */
+export type Tally = Readonly<Record<string, number>>;
+
+/** A notebook before and after a change; the same object if there is none. */
+export interface Rewrite {
+  readonly before: Notebook;
+  readonly after: Notebook;
+  /** For the history. The default is the tool's name. */
+  readonly summary?: string;
+  readonly tally?: Tally;
+}
+
+/** What a dry run would change in one notebook. */
+export interface Preview {
+  /** Set in a folder. */
+  readonly path?: string;
+  readonly changes: readonly Change[];
+}
+
+export interface Written<Rev = string> {
+  /** The file's rev once the call is over. */
+  readonly rev: Rev;
+  readonly changed: boolean;
+  /** Set by a dry run. */
+  readonly preview?: readonly Change[];
+}
+
+export interface FolderWritten {
+  /** Those that changed, or would. */
+  readonly notebooks: readonly { readonly path: string; readonly rev: string }[];
+  readonly skipped: readonly { readonly path: string; readonly code: string }[];
+  /** How many were opened and left as they were. */
+  readonly unchanged: number;
+  readonly tally: Tally;
+  /** Set by a dry run. */
+  readonly previews?: readonly Preview[];
+}
+
+/** The part that reads. An edit in a batch gets no more than this. */
+export interface ReadingWorkspace {
+  /** The words that `select` knows. */
+  readonly vocabulary: Vocabulary;
+  /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
+  most(count: number): number;
+  warn(words: Words): void;
+  /** With tools and arguments named as this caller knows them. */
+  spell(words: Words): string;
+  read(path: string): NotebookFile;
+  readBackup(path: string): NotebookFile;
+  /** Any regular file of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
+  readBytes(path: string, limit: number): { path: string; bytes: Uint8Array };
+  isFolder(path: string): boolean;
+  /** Each notebook below a folder, or the one file. `ownOnly` keeps to what a folder write reaches. */
+  notebooksIn(path: string, options?: { readonly ownOnly?: boolean }): Iterable<FoundNotebook>;
+  /** It warns where `select` matches nothing. */
+  picker(notebook: Notebook): Picker;
+}
+
+export interface Workspace extends ReadingWorkspace {
+  /** `change` runs under the notebook's lock. */
+  write(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<Written & { notebook: Notebook }>;
+  /** `change` is tried on every notebook before one is written, and so runs twice for those that it changes. */
+  writeFolder(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<FolderWritten>;
+  /** The rev is null after a dry run. */
+  create(args: WriteArguments, notebook: Notebook): Promise<Written<string | null> & { path: string }>;
+  undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }>;
+  /** Writes a new file into a folder, never over another. Returns its path. */
+  save(folder: string, name: string, bytes: Uint8Array): string;
+}
+
+export interface Travel {
+  readonly steps: number;
+  readonly redo: boolean;
+}

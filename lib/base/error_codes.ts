@@ -26,7 +26,14 @@ type CallFault =
   | "too_many_edits"
   | "unknown_tool";
 
-type PathFault = "already_exists" | "bad_path" | "bad_root" | "not_a_file" | "not_found" | "outside_root";
+type PathFault =
+  | "already_exists"
+  | "bad_path"
+  | "bad_root"
+  | "not_a_file"
+  | "not_found"
+  | "outside_root"
+  | "share_not_allowed";
 
 type DiskFault = "backup_blocked" | "disk_full" | "io_error" | "lock_timeout" | "permission_denied" | "read_only_file";
 

@@ -3,6 +3,7 @@ import * as nodePath from "node:path";
 import { NbEditError } from "../base/error.ts";
 import { IS_WINDOWS } from "./files.ts";
 import { misspelling } from "./misspelt_paths.ts";
+import { checkShareOpen } from "./shares.ts";
 import { explain } from "./system_errors.ts";
 
 const SKIPPED_FOLDERS = new Set([".ipynb_checkpoints", ".git", "node_modules"]);
@@ -70,6 +71,7 @@ export class Reach {
     this.#roots = roots.map((root) => {
       const { path, isDeadEnd } = follow(absolutePath(root));
       if (!isDeadEnd && isFolder(path)) return path;
+      checkShareOpen(path);
       throw new NbEditError(
         "bad_root",
         `--root ${root} is not a folder. ${misspelling(path) ?? "Give one that exists."}`,
@@ -81,6 +83,7 @@ export class Reach {
   resolve(given: string): string {
     const { path, isDeadEnd } = follow(absolutePath(given, this.#roots[0]));
     if (this.#allows(path)) {
+      checkShareOpen(path);
       if (!isDeadEnd) return path;
       throw new NbEditError("not_found", `Folder not found: ${path}, so ${given} leads nowhere. Check the path.`);
     }

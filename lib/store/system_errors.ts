@@ -3,6 +3,7 @@ import { NbEditError } from "../base/error.ts";
 import type { ErrorCode } from "../base/error_codes.ts";
 import { BUSY_WAIT_MS, isHeld } from "./busy.ts";
 import { IS_WINDOWS } from "./files.ts";
+import { shareRefusal } from "./shares.ts";
 
 export function changedOnDisk(path: string, when: string): NbEditError {
   return new NbEditError(
@@ -47,6 +48,8 @@ const SYSTEM_FAULTS: readonly [RegExp, readonly [ErrorCode, string]][] = [
 /** Turns what the operating system threw into a {@link NbEditError}; `doing` completes "Cannot ...". */
 export function explain(error: unknown, doing: string): NbEditError {
   if (error instanceof NbEditError) return error;
+  const refusal = shareRefusal(error, doing);
+  if (refusal) return refusal;
   if (IS_WINDOWS && isHeld(error)) return heldByAnother(doing);
   const [kind, advice] = SYSTEM_FAULTS.find(([sign]) => sign.test(signOf(error)))?.[1] ??
     ["io_error", "Check the path and the disk, and try again."] as const;

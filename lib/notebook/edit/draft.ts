@@ -21,9 +21,9 @@ export interface Place {
 
 /** A notebook in the course of a batch of edits. Addresses mean the notebook as it was when the batch began. */
 export class Draft {
-  readonly clock = new MatchClock();
+  readonly clock: MatchClock = new MatchClock();
   /** The cells that lost their outputs to a change of source or type. */
-  readonly outputsCleared = new Set<Slot>();
+  readonly outputsCleared: Set<Slot> = new Set();
   /** What edits have counted, by the name that a folder's reply gives the sum. */
   readonly tally: Record<string, number> = {};
   #root: Json;

@@ -12,7 +12,7 @@ interface RepairResult extends WriteResult {
   remaining: Paged<ProblemView>;
 }
 
-export const repairNotebook: WriteTool<RepairOptions, RepairResult> = defineWrite({
+export const repairNotebook: WriteTool<Pick<RepairOptions, "upgrade" | "conflicts">, RepairResult> = defineWrite({
   name: "repair_notebook",
   description: "Fix an invalid or broken notebook, or git conflicts. upgrade converts it to 4.5.",
   details: "Repair discards no content and never changes a cell's source. Where damage has more than one reading, " +

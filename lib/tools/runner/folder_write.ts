@@ -1,5 +1,5 @@
 /** The same edit in every notebook of a folder. No more than one notebook is in memory at a time. */
-import { badArgument, NbEditError } from "../../base/error.ts";
+import { badArgument, type NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
 import { checkFile } from "../../store/snapshot.ts";

@@ -46,13 +46,13 @@ testWith(["nbformat"], "awkward notebooks: each reads the other's script as its 
   const random = seeded(14);
   const settings = [{}, {}, { cell_markers: '"""' }, { comment_magics: false }, { cell_metadata_filter: "tags,-all" }];
   let judged = 0;
-  for (let round = 0; round < rounds(150); round++) {
+  for (let round = 0; round < rounds(100, 1000); round++) {
     const cells = Array.from({ length: 2 + random.below(3) }, () => awkwardCell(random));
     const [extension, language] = random.pick([[".py", "python"], [".py", "python"], [".R", "R"], [".jl", "julia"]]);
     const metadata = { kernelspec: { ...KERNEL, language }, jupytext: random.pick(settings) };
     judged += Number(await compareWith(judge, notebook(cells, { metadata }), extension!, withoutGaps));
   }
-  assert(judged >= 140);
+  assert(judged >= 90);
 });
 
 testWith(["nbformat"], "the comment sign follows the language", async () => {

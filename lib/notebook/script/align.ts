@@ -64,8 +64,8 @@ export class Alignment {
   /** The keys of metadata in which the marker at `start` differs from this cell. */
   differingKeys(start: number, cell: PlainCell): string[] {
     const { style } = this.script;
-    const stated = this.#readMarker(this.#lines[start]!);
-    const expected = this.#readMarker(writeCell(cell, style)[0]!);
+    const stated = this.#readMarker(this.#lines[start]!).metadata;
+    const expected = this.#readMarker(writeCell(cell, style)[0]!).metadata;
     const shown = shownOnMarker(cell.metadata, style.filter("cell_metadata_filter"));
     return [...new Set([...stated.keys(), ...expected.keys()])].filter((key) => {
       const value = stated.get(key);
@@ -107,7 +107,7 @@ export class Alignment {
       const end = this.#endOf(cell, start, own);
       if (end === undefined) continue;
       const isMarkedAlike = own[0] === this.#lines[start] || this.differingKeys(start, cell).length === 0;
-      const held = isMarkedAlike ? cell : { ...cell, metadata: this.#readMarker(this.#lines[start]!) };
+      const held = isMarkedAlike ? cell : { ...this.#readMarker(this.#lines[start]!), source: cell.source };
       return { stretch: { cell: held, start, end }, index };
     }
     const cell = readCell(this.#lines, start, style);
@@ -143,8 +143,8 @@ export class Alignment {
     return contentKey(read) === contentKey(cell) ? read.end : undefined;
   }
 
-  #readMarker(line: string): PlainCell["metadata"] {
-    return readCell([line], 0, this.script.style).metadata;
+  #readMarker(line: string): PlainCell {
+    return readCell([line], 0, this.script.style);
   }
 
   /** A script that jupytext never wrote has only the kinds of metadata that its author cares for. */

@@ -14,11 +14,22 @@ if (!existsSync(oldDeno)) run("bash", [join(ROOT, ".ci", "tools")]);
 const folder = Deno.makeTempDirSync();
 Deno.copyFileSync(join(ROOT, ".ci", "old_runtime.js"), join(folder, "old_runtime.js"));
 Deno.writeTextFileSync(
-  join(folder, "nb-edit.js"),
+  join(folder, "bundle.js"),
   Deno.readTextFileSync(BUNDLE).replaceAll('from"node:buffer"', 'from"./old_runtime.js"'),
 );
-const flags = ["--no-config", "--no-check", "--unstable-fs", ...PERMISSIONS, "--output", join(DIST, "nb-edit-offline")];
-run(oldDeno, ["compile", ...flags, "nb-edit.js"], {
+// The old engine lacks `using`, and has the methods of sets and iterators only on request.
+const lowering = [
+  "bundle.js",
+  "--target=es2023",
+  "--format=esm",
+  "--minify",
+  "--log-level=error",
+  "--outfile=nb-edit.js",
+];
+run(Deno.execPath(), ["run", "--quiet", "--no-config", "-A", "npm:esbuild@0.28.2", ...lowering], { cwd: folder });
+const engine = "--v8-flags=--harmony-set-methods,--harmony-iterator-helpers";
+const flags = ["--no-config", "--no-check", "--unstable-fs", engine, ...PERMISSIONS];
+run(oldDeno, ["compile", ...flags, "--output", join(DIST, "nb-edit-offline"), "nb-edit.js"], {
   cwd: folder,
   env: { DENORT_BIN: oldDeno, DENO_TLS_CA_STORE: "system", DENO_DIR: folder, DENO_NO_UPDATE_CHECK: "1" },
 });

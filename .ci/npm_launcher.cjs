@@ -19,13 +19,13 @@ function start() {
   // Deno's own command passes no signal on. This finds the executable, also where install scripts were not run.
   const deno = require("deno/install_api.cjs").runInstall();
   const flags = isWindows && process.env[sharesVariable]?.trim() === "1" ? shares : usual;
+  // Before the start, so that no signal ends this process alone. On Windows the console tells both, and we only wait.
+  for (const signal of SIGNALS) process.on(signal, () => isWindows || child.kill(signal));
   const child = spawn(deno, [...flags, join(__dirname, "nb-edit.mjs"), ...process.argv.slice(2)], {
     stdio: "inherit",
     env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
   });
   child.on("error", fail);
-  // On Windows the console tells both processes, and we only wait.
-  for (const signal of SIGNALS) process.on(signal, () => isWindows || child.kill(signal));
   child.on("exit", (code, signal) => {
     if (signal === null) process.exit(code);
     // The exit code is for a signal that Node survives.

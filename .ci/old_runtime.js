@@ -19,8 +19,10 @@ globalThis.process = process;
 process.getBuiltinModule = (name) => ({ "node:crypto": crypto, "node:url": url, "node:vm": vm })[name];
 
 // Nor can it give up waiting for a lock.
-Deno.FsFile.prototype.tryLock = async function (exclusive) {
-  await this.lock(exclusive);
+Deno.FsFile.prototype.tryLockSync = function (exclusive) {
+  this.lockSync(exclusive);
   return true;
 };
+
+RegExp.escape = (text) => text.replace(/^\w|[^\w\x80-\uffff]/g, (sign) => `\\x${Buffer.from(sign).toString("hex")}`);
 Object.defineProperty(globalThis, "Deno", { value: { ...Deno, build: { ...Deno.build, standalone: true } } });

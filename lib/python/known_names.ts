@@ -8,6 +8,7 @@ export const KEYWORDS: ReadonlySet<string> = setOf(`
   False None True and as assert async await break class continue def del elif else except finally for from global if
   import in is lambda nonlocal not or pass raise return try while with yield`);
 
+/** Python's, and the one that IPython's magics are spelt with. */
 const BUILTINS = setOf(`
   ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError BrokenPipeError
   BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError
@@ -24,11 +25,11 @@ const BUILTINS = setOf(`
   credits delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash
   help hex id input int isinstance issubclass iter len license list locals map max memoryview min next object oct open
   ord pow print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type
-  vars zip`);
+  vars zip get_ipython`);
 
 /** From IPython, Spark, Databricks, Synapse, Fabric, Glue, Snakemake, Deepnote and the editors. */
 const FROM_PLATFORMS = setOf(`
-  display get_ipython __IPYTHON__ In Out _ih _oh _dh _exit_code __builtin__ __file__ __session__ __vsc_ipynb_file__
+  display __IPYTHON__ In Out _ih _oh _dh _exit_code __builtin__ __file__ __session__ __vsc_ipynb_file__
   spark sc sqlContext sqlCtx dbutils displayHTML getArgument udf _sqldf mssparkutils notebookutils
   glueContext snakemake _dntk _deepnote_execute_sql`);
 

@@ -1,7 +1,6 @@
 /** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
-import { withBodies } from "../../python/effects.ts";
 import { type Fault, faultsIn, isCertain } from "./faults.ts";
-import { type CodeCell, effectsOf, type Program, readingOf, shapeOf } from "./program.ts";
+import { type CodeCell, type Program, readingOf, shapeOf } from "./program.ts";
 import { cellsAround } from "./slice.ts";
 import { Trace, type Value } from "./trace.ts";
 
@@ -123,7 +122,7 @@ function keepsStatements({ before, after }: Revision): boolean {
   }
 }
 
-/** Without the cells that cannot matter. `undefined` if cells have moved, or unknown names have come or gone. */
+/** Without the cells that cannot matter. `undefined` if cells have moved. */
 function narrowed({ before, after, origins }: Revision): Revision | undefined {
   const kept = after.cells.filter((cell) => isSameCode(cell, origins.get(cell)));
   const keptOrigins = kept.map((cell) => origins.get(cell)!);
@@ -131,7 +130,6 @@ function narrowed({ before, after, origins }: Revision): Revision | undefined {
 
   const unchanged = new Set([...kept, ...keptOrigins]);
   const changed = [...before.cells, ...after.cells].filter((cell) => !unchanged.has(cell));
-  if (changed.some((cell) => withBodies(effectsOf(cell)).some(({ kind }) => kind === "unknown"))) return undefined;
   const first = kept.find((cell, at) => cell !== after.cells[at] || keptOrigins[at] !== before.cells[at]);
   const picked = cellsAround(changed, kept, first?.index ?? Infinity);
   for (const cell of [...picked]) picked.add(origins.get(cell)!);

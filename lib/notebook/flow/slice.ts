@@ -11,7 +11,8 @@ import { type Code, type CodeCell, effectsOf } from "./program.ts";
 export function cellsAround(changed: readonly Code[], cells: readonly CodeCell[], from: number): Set<CodeCell> {
   const slice = new Slice(cells, from);
   for (const cell of changed) slice.affect(cell);
-  return slice.complete();
+  const picked = slice.complete();
+  return slice.affectsUnknownNames ? new Set(cells) : picked;
 }
 
 /**
@@ -24,6 +25,8 @@ type Concern = "value" | "code" | "meaning";
 type Touches = ReadonlyMap<string, readonly Effect[]>;
 
 class Slice {
+  /** A star import or the like may run otherwise, and no word tells who depends on that. */
+  affectsUnknownNames = false;
   readonly #mentioning = new Map<string, CodeCell[]>();
   readonly #picked = new Map<CodeCell, Touches>();
   readonly #affected = new Set<Code>();
@@ -55,6 +58,7 @@ class Slice {
 
   #mayRunOtherwise(effects: readonly Effect[]): void {
     for (const effect of effects) {
+      if (effect.kind === "unknown") this.affectsUnknownNames = true;
       if (!("name" in effect)) continue;
       this.#add("meaning", effect.name);
       const writes = effect.kind === "method" ? this.#isNewReceiver(effect.name) : effect.kind !== "read";

@@ -88,6 +88,8 @@ export interface Workspace extends ReadingWorkspace {
   /** The rev is null after a dry run. */
   create(args: WriteArguments, notebook: Notebook): Promise<Written<string | null> & { path: string }>;
   undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }>;
+  /** Takes back the last write to this folder, in every notebook or in none. */
+  undoFolder(args: WriteArguments, travel: Travel): Promise<FolderWritten>;
   /** Writes a new file into a folder, never over another. Returns its path. */
   save(folder: string, name: string, bytes: Uint8Array): string;
 }

@@ -1,14 +1,22 @@
 /** The same edit in every notebook of a folder. No more than one notebook is in memory at a time. */
-import { badArgument, type NbEditError } from "../../base/error.ts";
+import { relative } from "node:path";
+import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
+import { FolderJournal, type Reached } from "../../store/folder_journal.ts";
+import { diskCostOf } from "../../store/history.ts";
+import { MAX_WRITE_BYTES } from "../../store/history_budget.ts";
+import { checkNotCancelled } from "../../store/lock.ts";
 import { checkFile } from "../../store/snapshot.ts";
-import { counted } from "../../text/excerpts.ts";
+import { stateFolder } from "../../store/state_folder.ts";
+import { counted, formatSize } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { FolderWritten, Preview, Tally } from "../workspace.ts";
-import { DRY_RUN_REV } from "./notebook_file.ts";
+import { DRY_RUN_REV, revOf } from "./notebook_file.ts";
 import { inPassing, Reader, toNbEditError } from "./reading.ts";
 import { type Changer, plan, rewrite } from "./rewrite.ts";
+
+const WITHOUT_HISTORY = "To do without undo, start nb-edit with --no-history.";
 
 /** What has become of a folder's notebooks so far. */
 export class FolderReport implements FolderWritten {
@@ -18,7 +26,7 @@ export class FolderReport implements FolderWritten {
   readonly previews: Preview[] | undefined;
   unchanged = 0;
 
-  constructor({ dry_run }: WriteArguments) {
+  constructor({ dry_run }: Pick<WriteArguments, "dry_run">) {
     this.previews = dry_run ? [] : undefined;
   }
 
@@ -34,7 +42,8 @@ export class FolderReport implements FolderWritten {
 
 export async function rewriteFolder(reader: Reader, args: WriteArguments, change: Changer): Promise<FolderWritten> {
   refuseExpectedRev(args);
-  const trial = tryEverywhere(reader, args, change);
+  const { trial, reached, historyBytes } = tryEverywhere(reader, args, change);
+  if (historyBytes > MAX_WRITE_BYTES) throw tooLargeToUndo(historyBytes);
   if (trial.notebooks.length === 0) {
     reader.warn(`The edit finds nothing to change in the ${counted(trial.unchanged, "notebook")} under ${args.path}.`);
   }
@@ -43,7 +52,7 @@ export async function rewriteFolder(reader: Reader, args: WriteArguments, change
   const report = new FolderReport(args);
   report.unchanged = trial.unchanged;
   for (const skipped of trial.skipped) report.skipped.push(skipped);
-  const batch = crypto.randomUUID();
+  const batch = beginBatch(reader, args.path, reached);
   for (const { path } of trial.notebooks) {
     // The edit is made anew under the lock, so what someone else has saved since the trial stays.
     const one = new Reader(inPassing(reader.call));
@@ -74,10 +83,44 @@ export function passOnWarnings(from: Reader, path: string, to: Reader): void {
   for (const words of from.warnings) to.warn([`${path}: `, words]);
 }
 
+function beginBatch(reader: Reader, given: string, reached: readonly Reached[]): string | undefined {
+  const { settings, reach, caller } = reader.call;
+  checkNotCancelled(caller.signal);
+  if (!settings.history) return undefined;
+  try {
+    return new FolderJournal(stateFolder(), reach.resolve(given)).begin(reached);
+  } catch (error) {
+    const { code, finding } = toNbEditError(error);
+    throw new NbEditError(code, ["No notebook was written, since the write could not be undone. ", finding], {
+      remedy: WITHOUT_HISTORY,
+    });
+  }
+}
+
+function tooLargeToUndo(bytes: number): NbEditError {
+  return new NbEditError(
+    "too_large",
+    `No notebook was written: undoing this would need ${formatSize(bytes)} of history, over the limit of ` +
+      `${MAX_WRITE_BYTES / 2 ** 20} MiB for one write.`,
+    { remedy: `Edit one subfolder at a time. ${WITHOUT_HISTORY}` },
+  );
+}
+
+interface Trial {
+  readonly trial: FolderReport;
+  readonly reached: readonly Reached[];
+  /** What the undo steps would take on disk. */
+  readonly historyBytes: number;
+}
+
 /** Skips a notebook that does not open or cannot be written. If the edit itself fails in one, so does the call. */
-function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): FolderReport {
+function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): Trial {
+  const { reach, settings } = reader.call;
+  const folder = reach.resolve(args.path);
   const report = new FolderReport(args);
-  for (const { path, read } of reader.notebooksIn(args.path, { ownOnly: true })) {
+  const reached: Reached[] = [];
+  let historyBytes = 0;
+  for (const { path, real, error } of reach.notebooksIn(args.path, { ownOnly: true })) {
     const one = new Reader(inPassing(reader.call));
     let editFailure: NbEditError | undefined;
     const attributing: Changer = (file) => {
@@ -88,7 +131,8 @@ function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): F
       }
     };
     try {
-      const file = read();
+      if (error) throw error;
+      const { snapshot, file } = one.load(path, real);
       file.open();
       const { before, after, content, tally } = plan(one, file, attributing, args);
       if (!content) {
@@ -97,6 +141,10 @@ function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): F
       }
       checkFile(file.path, true);
       report.addChanged(path, file.rev, tally);
+      if (settings.history) {
+        historyBytes += diskCostOf(snapshot, content);
+        reached.push({ path: relative(folder, real), rev: revOf(snapshot.digestOfEdited(content).hex) });
+      }
       report.previews?.push({ path, changes: diffNotebooks(before, after.withRev(DRY_RUN_REV)) });
       if (args.dry_run) passOnWarnings(one, path, reader);
     } catch (error) {
@@ -104,5 +152,5 @@ function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): F
       report.addSkipped(path, error);
     }
   }
-  return report;
+  return { trial: report, reached, historyBytes };
 }

@@ -9,6 +9,7 @@ import { isFolder, isNotebookName } from "../../store/paths.ts";
 import { explain } from "../../store/system_errors.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { FolderWritten, Travel, Workspace, Written } from "../workspace.ts";
+import { undoFolder } from "./folder_undo.ts";
 import { rewriteFolder } from "./folder_write.ts";
 import { checkRev } from "./guarded.ts";
 import { revOf } from "./notebook_file.ts";
@@ -28,6 +29,10 @@ export class FileWorkspace extends Reader implements Workspace {
 
   undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }> {
     return undo(this, args, travel);
+  }
+
+  undoFolder(args: WriteArguments, travel: Travel): Promise<FolderWritten> {
+    return undoFolder(this, args, travel);
   }
 
   async create(args: WriteArguments, notebook: Notebook): Promise<Written<string | null> & { path: string }> {

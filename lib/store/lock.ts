@@ -13,12 +13,11 @@ const LOCK_WAIT_MS = 30_000;
 const DELETE_PENDING_MS = BUSY_WAIT_MS;
 /** Without the system's lock, a holder shows that it lives by adding to the file. No two clocks need to agree. */
 const HEARTBEAT_MS = 1000;
-const ABANDONED_AFTER_MS = 15_000;
 
 export interface LockOptions {
   /** Ends the wait. Once `work` has begun, it runs to its end. */
   readonly signal?: AbortSignal;
-  /** For each lock. */
+  /** For each lock. A marker file that shows no life for half as long counts as abandoned. */
   readonly waitMs?: number;
   /** Is told, once, if a disk has no locks. */
   readonly warn?: (warning: string) => void;
@@ -60,7 +59,7 @@ export function checkNotCancelled(signal: AbortSignal | undefined): void {
 }
 
 async function acquire(path: string, { signal, waitMs = LOCK_WAIT_MS }: LockOptions): Promise<Held> {
-  const lock = new LockFile(helperPath(path, "lock"));
+  const lock = new LockFile(helperPath(path, "lock"), waitMs / 2);
   const started = performance.now();
   let lastOpened = started;
   for (let round = 0;; round++) {
@@ -89,7 +88,7 @@ class LockFile {
   /** How someone else's file looked, and since when, on a disk without locks. */
   #sighting = { look: "", since: 0 };
 
-  constructor(readonly path: string) {}
+  constructor(readonly path: string, readonly abandonedAfterMs: number) {}
 
   tryAcquire(): Held | undefined {
     const opened = openLockFile(this.path);
@@ -127,7 +126,7 @@ class LockFile {
   #removeIfAbandoned({ ino, size, mtime }: Deno.FileInfo): void {
     const look = `${ino} ${size} ${Number(mtime)}`;
     if (look !== this.#sighting.look) this.#sighting = { look, since: performance.now() };
-    else if (performance.now() - this.#sighting.since >= ABANDONED_AFTER_MS) this.#remove();
+    else if (performance.now() - this.#sighting.since >= this.abandonedAfterMs) this.#remove();
   }
 
   #release(file: Deno.FsFile): void {

@@ -47,6 +47,8 @@ export async function replaceFile(
       beforehand?.(digest);
       return digest;
     });
+    // A link to a file that Windows holds could not be removed again. A rename to its own name waits until it is free.
+    if (backup && IS_WINDOWS) await renameWhenFree(path, path);
     // A link costs nothing. But a file with other names could still be written through them, and so is copied.
     if (backup && ((old.info.nlink ?? 1) > 1 || !link(path, oldPath))) {
       await writeSynced(oldPath, [old.bytes], old.info, () => {});

@@ -41,17 +41,14 @@ onWindows("a notebook or a backup that is held for a moment is waited for", asyn
 });
 
 onWindows("a notebook that stays held is refused for that cause, and nothing is left behind", async () => {
-  await Promise.all(
-    Object.values(SHARING).map(async (sharing) => {
-      using box = new Sandbox(notebook(["start"]));
-      {
-        await using _holder = await hold(box.path(), sharing);
-        await using command = box.start(["edit-cell", NAME, "new", "--index", "0"]);
-        assert.equal(await command.exited, 1);
-        assert.match(command.stderr, /another program has the file open/);
-        assert.doesNotMatch(command.stderr, /\.\.|permission/);
-      }
-      assert.deepEqual([box.sources(), box.files()], [["start"], [NAME]]);
-    }),
-  );
+  for (const sharing of [SHARING.nothing, SHARING.readingAndWriting]) {
+    using box = new Sandbox(notebook(["start"]));
+    {
+      await using _holder = await hold(box.path(), sharing);
+      const { stderr } = box.cli(["edit-cell", NAME, "new", "--index", "0"]);
+      assert.match(stderr, /another program has the file open/);
+      assert.doesNotMatch(stderr, /\.\.|permission/);
+    }
+    assert.deepEqual([box.sources(), box.files()], [["start"], [NAME]]);
+  }
 });

@@ -9,14 +9,17 @@ import { NAME, Sandbox } from "../support/sandbox.ts";
 const TEXT = notebook(["a".repeat(60) + "!"]);
 
 function limit(name: string, exceed: (server: LineProcess, box: Sandbox) => Promise<void>, needs: "posix"[] = []) {
-  testWith(needs, `${name} is refused, and the next call works`, async () => {
+  testWith(needs, `${name} is refused, and the next call works`, async (t) => {
     using box = new Sandbox(TEXT);
     await using server = box.start();
     await exceed(server, box);
     assert.equal(box.read(), TEXT);
     assert(!(await server.callTool("edit_cell", { path: NAME, index: 0, source: "b" })).isError);
-    // Far below what holding the oversized input would take.
-    assert(!(server.peakMegabytes() > 400));
+    await t.step({
+      name: "in far less memory than the oversized input would take (measured on Linux alone)",
+      ignore: Deno.build.os !== "linux",
+      fn: () => assert(server.peakMegabytes() <= 400),
+    });
   });
 }
 

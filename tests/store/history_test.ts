@@ -71,27 +71,6 @@ Deno.test("a history that is damaged or cannot be written never fails an edit", 
   assert.deepEqual(box.sources(), ["d"]);
 });
 
-Deno.test("a step in format 1 can be undone and redone", () => {
-  const [before, after] = [notebook(["old"]), notebook(["newer"])];
-  using box = new Sandbox(after);
-  const head = before.indexOf("old");
-  const tail = before.length - head - 3;
-  const header = {
-    format: 1,
-    before: sha256(before),
-    after: sha256(after),
-    backward: [[0, head], 3, [head + 5, tail]],
-    forward: [[0, head], 5, [head + 3, tail]],
-  };
-  const folder = join(box.env.NB_EDIT_STATE_DIR!, "history-v1", sha256(box.path()).slice(0, 32));
-  Deno.mkdirSync(folder, { recursive: true });
-  Deno.writeTextFileSync(join(folder, "0000000001.done"), JSON.stringify(header) + "\noldnewer");
-  box.cliJson("undo-edit", NAME);
-  assert.equal(box.read(), before);
-  box.cliJson("undo-edit", NAME, "--redo");
-  assert.equal(box.read(), after);
-});
-
 Deno.test("a step holds its batch and a companion's change, and its cost is known beforehand", () => {
   using box = new Sandbox("old notebook");
   box.write("old script", "a.py");

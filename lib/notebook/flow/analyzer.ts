@@ -36,7 +36,9 @@ export class Analyzer {
       if (code === undefined) this.#cells.set(facts, code = this.#codeOf(notebook.cells.at(index)));
       if (code === null) continue;
       size += code.source.text.length + 1;
-      if (size > MOST_CODE) throw new TooMuchCode(`it has over ${MOST_CODE.toLocaleString("en")} characters of code`);
+      if (size > MOST_CODE) {
+        throw new TooMuchCode(`its code is past the limit of ${MOST_CODE.toLocaleString("en")} characters`);
+      }
       cells.push({ index, ...code });
     }
     return { cells, isPython2: languageOf(notebook) === "python2" };

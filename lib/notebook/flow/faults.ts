@@ -26,6 +26,8 @@ export interface NameFault {
   readonly definedIn: number | undefined;
   /** False if a cell that cannot be read may define it, though that does not have the word. */
   readonly isCertain: boolean;
+  /** The use is in a function or an annotation, and fails only once that is evaluated. */
+  readonly isLatent: boolean;
 }
 
 /** The first use of each name in each cell, down the page. */
@@ -39,17 +41,19 @@ export function faultsIn(trace: Trace, program: Program): Fault[] {
     }
     // A name that a function needs and no cell binds is told where the function uses it, not at each call.
     const needed = missing.filter(({ name, caller }) => caller === undefined || binds.has(name));
-    const all = [...needed, ...neverBound(cell, trace, binds)].sort((a, b) => a.offset - b.offset);
+    const latent = new Set(neverBound(cell, trace, binds));
+    const all = [...needed, ...latent].sort((a, b) => a.offset - b.offset);
     const told = new Set<string>();
     let [line, counted] = [1, 0];
-    for (const { name, offset, caller, isCertain } of all) {
+    for (const use of all) {
+      const { name, offset, caller, isCertain } = use;
       if (told.has(name)) continue;
       told.add(name);
       line += countNewlines(cell.source.text, counted, offset);
       counted = offset;
       const definedIn = firstBelow(binds.get(name) ?? [], cell, offset);
       const code = definedIn === undefined ? "undefined_name" : "defined_later";
-      faults.push({ code, cell, line, name, caller, definedIn, isCertain });
+      faults.push({ code, cell, line, name, caller, definedIn, isCertain, isLatent: latent.has(use) });
     }
   }
   return program.isPython2 ? faultsOfPython2(faults, program) : faults;

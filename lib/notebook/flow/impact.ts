@@ -1,6 +1,6 @@
 /** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
 import { type Fault, faultsIn, isCertain } from "./faults.ts";
-import { type CodeCell, type Program, readingOf, shapeOf } from "./program.ts";
+import { type CodeCell, type Program, shapeOf, skippedIn, type Unread } from "./program.ts";
 import { cellsAround } from "./slice.ts";
 import { Trace, type Value } from "./trace.ts";
 
@@ -16,7 +16,7 @@ export interface Impact {
   readonly maybeStale: number[];
   readonly faults: Fault[];
   /** The new or changed cells that are past a limit. */
-  readonly skipped: { readonly index: number; readonly reason: string }[];
+  readonly skipped: Unread[];
 }
 
 /** Tells without parsing. */
@@ -55,10 +55,7 @@ export function fullImpactOf(revision: Revision): Impact {
     stale: [...stale],
     maybeStale: outdated("possible").filter((index) => !stale.has(index)),
     faults: newFaults(faultsIn(old, before), faultsIn(current, after), revision),
-    skipped: after.cells.flatMap((cell) => {
-      const reading = cell.isForeign || keptOrigin(cell) ? undefined : readingOf(cell);
-      return reading?.kind === "skipped" ? { index: cell.index, reason: reading.reason } : [];
-    }),
+    skipped: skippedIn(after.cells.filter((cell) => !keptOrigin(cell))),
   };
 }
 
@@ -101,7 +98,7 @@ function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }
   const keyOf = (cell: CodeCell | undefined, fault: Fault): string =>
     fault.code === "python_syntax"
       ? `${cell?.index} ${fault.message} ${fault.cell.source.text.split("\n", fault.line).at(-1)?.trim()}`
-      : `${cell?.index} ${fault.name}`;
+      : `${cell?.index} ${fault.name} ${fault.isLatent}`;
   const known = new Set(old.map((fault) => keyOf(fault.cell, fault)));
   return current.filter((fault) => isCertain(fault) && !known.has(keyOf(origins.get(fault.cell), fault)));
 }

@@ -8,12 +8,11 @@ export interface Names {
   readonly uses: string[];
 }
 
-/** By index, for the cells that can be read, as far as the index `last`. */
-export function namesIn({ cells }: Program, last = Infinity): Map<number, Names> {
+/** By index, for the cells that can be read. */
+export function namesIn({ cells }: Program): Map<number, Names> {
   const names = new Map<number, Names>();
   const above = new Set<string>();
   for (const cell of cells) {
-    if (cell.index > last) break;
     const own = namesOf(cell, above);
     if (!own) continue;
     names.set(cell.index, own);

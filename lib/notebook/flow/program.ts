@@ -7,7 +7,7 @@ import { assignedWordsOf } from "../../python/words.ts";
 /** The most characters of code in a notebook that is analysed. */
 export const MOST_CODE = 2_000_000;
 
-/** The notebook is past a limit. The message is a clause about it: "it has over ...". */
+/** The notebook is past a limit. The message is a clause about it: "its code is past the limit of ...". */
 export class TooMuchCode extends Error {}
 
 export interface Code {
@@ -48,4 +48,17 @@ export function effectsOf(cell: Code): readonly Effect[] {
 export function shapeOf(cell: Code): string {
   const reading = readingOf(cell);
   return reading.kind === "understood" ? reading.shape : `(${cell.source.text})`;
+}
+
+export interface Unread {
+  readonly index: number;
+  /** A clause about the cell: "nests too deeply". */
+  readonly reason: string;
+}
+
+/** The cells of Python that are past a limit, or beyond the parser. */
+export function skippedIn(cells: readonly CodeCell[]): Unread[] {
+  return cells.flatMap(({ index, isForeign, source }) =>
+    !isForeign && source.reading.kind === "skipped" ? { index, reason: source.reading.reason } : []
+  );
 }

@@ -12,6 +12,8 @@ import type { Analyzer } from "./analyzer.ts";
 import { type CodeCell, effectsOf, type Program, readingOf } from "./program.ts";
 import { Trace } from "./trace.ts";
 
+export type { Renaming };
+
 const BY_HAND = say`Pick another name, change that place first, or edit the text itself with ${
   toolCall("replace_text")
 }.`;
@@ -61,6 +63,7 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
 
 /** The program as if the renames had been made in it, as far as they can be. */
 export function withRenames(program: Program, renamings: readonly Renaming[], analyzer: Analyzer): Program {
+  if (renamings.length === 0) return program;
   const cells = program.cells.map((original) =>
     renamings.reduce((cell, renaming) => {
       if (!cell.source.words.has(renaming.from)) return cell;

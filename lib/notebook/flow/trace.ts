@@ -220,7 +220,7 @@ export class Trace {
 
   #spend(work: number): void {
     if ((this.#work += work) > MOST_EFFECTS) {
-      throw new TooMuchCode(`its functions take over ${MOST_EFFECTS.toLocaleString("en")} steps to follow`);
+      throw new TooMuchCode(`following its calls is past the limit of ${MOST_EFFECTS.toLocaleString("en")} steps`);
     }
   }
 }

@@ -27,13 +27,14 @@ export function headerOf(notebook: Notebook): string {
   );
 }
 
-export function outlineLine(cell: Cell, summary: string): string {
+export function outlineLine(cell: Cell, summary: string, codeMarks: readonly string[] = []): string {
   const [error, size] = [errorName(cell), outputBytes(cell)];
   const marks = [
     error && `error ${clip(error, 40)}`,
     cell.tags.length > 0 && `tags ${listSome(cell.tags.map((tag) => clip(tag, 40)), 6)}`,
     size >= LARGE_OUTPUT_BYTES ? `out ${formatSize(size)}` : cell.outputs.length > 0 && !error && "out",
     imagesOf(cell).length > 0 && "image",
+    ...codeMarks,
   ].filter(Boolean);
   const gist = clip(oneLine(summary.replaceAll("\n", " / ")), LONGEST_TEXT_SUMMARY);
   const type = cell.type === "markdown" ? "md" : clip(cell.type, 20);

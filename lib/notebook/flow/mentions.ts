@@ -1,0 +1,36 @@
+import { mentionsOf } from "../../python/rename.ts";
+import { placesOf } from "../../python/words.ts";
+import { clip } from "../../text/excerpts.ts";
+import { countNewlines } from "../../text/lines.ts";
+import type { Cell } from "../model/cell.ts";
+
+const LONGEST_TEXT = 120;
+/** How much of a long line is shown before the word. */
+const LEAD = 40;
+
+export interface Mention {
+  /** From 1. */
+  readonly line: number;
+  readonly text: string;
+}
+
+/** The lines where `name` stands outside code: in a string, a comment, a shell command, or a cell of text. */
+export function mentionsIn(cell: Cell, name: string): Mention[] {
+  const { source } = cell;
+  if (!source.includes(name)) return [];
+  const offsets = cell.type === "code"
+    ? mentionsOf(name, source)
+    : [...placesOf(name, source)].map(({ start }) => start);
+  const mentions: Mention[] = [];
+  let [line, end] = [1, 0];
+  for (const offset of offsets) {
+    if (offset < end) continue;
+    line += countNewlines(source, end, offset);
+    const start = source.lastIndexOf("\n", offset) + 1;
+    end = (source.indexOf("\n", offset) + 1 || source.length + 1) - 1;
+    const isFar = offset + name.length - start > LONGEST_TEXT;
+    const text = (isFar ? "…" + source.slice(offset - LEAD, end) : source.slice(start, end)).trim();
+    mentions.push({ line, text: clip(text, LONGEST_TEXT).toWellFormed() });
+  }
+  return mentions;
+}

@@ -1,0 +1,62 @@
+/** What is wrong with a notebook's code, in words. */
+import { clip, listSome } from "../../text/excerpts.ts";
+import { staleIn } from "./dependence.ts";
+import { type Fault, faultsIn, isCertain, type NameFault } from "./faults.ts";
+import type { Program, Unread } from "./program.ts";
+import { Trace } from "./trace.ts";
+
+const LONGEST_NAME = 100;
+
+/** A fault in a notebook's code, which Jupyter would not notice before running it. */
+export interface CodeProblem {
+  /** What kind it is. */
+  code: "python_syntax" | "undefined_name" | "defined_later" | "stale_output";
+  /** The cell's. */
+  index: number;
+  /** In the cell, from 1. */
+  line?: number;
+  /** The name that is not found. */
+  name?: string;
+  /** The problem in words. */
+  message: string;
+}
+
+/** Down the page. */
+export function codeProblemsIn(program: Program): CodeProblem[] {
+  const trace = new Trace(program.cells);
+  const faults = faultsIn(trace, program).filter(isCertain).map((fault): CodeProblem => ({
+    code: fault.code,
+    index: fault.cell.index,
+    line: fault.line,
+    ...(fault.code !== "python_syntax" && { name: fault.name }),
+    message: fault.code === "python_syntax" ? `Invalid Python: ${fault.message}.` : `${findingOf(fault)}.`,
+  }));
+  const stale = staleIn(trace).map(({ index, cause }): CodeProblem => ({
+    code: "stale_output",
+    index,
+    message: `It needs cell ${cause.index}, which ${cause.count === undefined ? "has not run" : "ran after it"}.`,
+  }));
+  return [...faults, ...stale].sort((a, b) => a.index - b.index);
+}
+
+/** One for each syntax error, and one for each name however many cells use it. */
+export function warningsOf(faults: readonly Fault[]): string[] {
+  const groups = Map.groupBy(faults, (fault) => fault.code === "python_syntax" ? fault : `${fault.code} ${fault.name}`);
+  return [...groups.values()].map((group) => {
+    const first = group[0]!;
+    const place = `Cell ${first.cell.index}, line ${first.line}`;
+    if (first.code === "python_syntax") return `${place}: Python syntax error: ${first.message}.`;
+    const others = group.slice(1).map(({ cell }) => cell.index);
+    const also = others.length > 0 ? ` Also used in cell ${listSome(others)}.` : "";
+    return `${place}: ${findingOf(first)}.${also}`;
+  });
+}
+
+export function skipWarning({ index, reason }: Unread): string {
+  return `Python analysis skipped cell ${index}, which ${reason}.`;
+}
+
+function findingOf({ name, caller, definedIn }: NameFault): string {
+  const subject = `\`${clip(name, LONGEST_NAME)}\`${caller ? `, which ${clip(caller, LONGEST_NAME)}() needs,` : ""}`;
+  return `${subject} is undefined${definedIn === undefined ? "" : ` here, and defined later, in cell ${definedIn}`}`;
+}

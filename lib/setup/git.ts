@@ -14,7 +14,20 @@ import { findRepository, type Repository } from "./git_repository.ts";
 import { attributesWith, configWith, type GitChoices, hasOurFilter, isOurAttribute } from "./git_text.ts";
 import { currentLaunch } from "./launch.ts";
 
+const HELP = `Usage: nb-edit setup git [--clean] [--remove] [--print]
+
+Has the repository in this folder, or in the first --root, diff and merge notebooks by cell. It writes the
+repository's own config and info/attributes, which are not committed, and keeps all else there.
+
+  --clean   Also clean each notebook on git add. A checkout then loses its outputs.
+  --remove  Take the set-up out again
+  --print   Only show the lines
+
+Example:
+  nb-edit setup git --clean`;
+
 export interface GitRequest {
+  readonly help: boolean;
   readonly clean: boolean;
   readonly remove: boolean;
   readonly print: boolean;
@@ -24,7 +37,8 @@ export interface GitRequest {
 }
 
 export async function setupGit(request: GitRequest): Promise<{ entry?: string; message: string }> {
-  const { clean, remove, print, readOnly, roots } = request;
+  const { help, clean, remove, print, readOnly, roots } = request;
+  if (help) return { message: HELP };
   if (remove && (clean || print)) throw badArgument("--remove takes all of the set-up out. Give it alone.");
   if (print) return printed({ launch: currentLaunch(), hasFilter: clean });
   if (readOnly) throw new NbEditError("read_only", "setup git writes to the repository, which --read-only forbids.");
@@ -50,7 +64,10 @@ function printed(choices: GitChoices): { entry: string; message: string } {
 
 async function putIn(repository: Repository, clean: boolean): Promise<string> {
   const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
-  const claims = claimsOnNotebooks(repository, fromBytes(attributesWith(attributes.text, undefined) ?? ""))
+  // Running it again, as after a move of the program, must not let outputs into the next commit.
+  const hasFilter = clean || hasOurFilter(config.text ?? "");
+  const ownText = fromBytes(attributesWith(attributes.text, undefined) ?? "");
+  const claims = claimsOnNotebooks(repository, { ownText, hasFilter })
     .filter(({ attribute }) => !isOurAttribute(attribute));
   if (claims.length > 0) {
     throw new NbEditError(
@@ -62,8 +79,6 @@ async function putIn(repository: Repository, clean: boolean): Promise<string> {
       { remedy: "If you no longer need that, take it out and run this again." },
     );
   }
-  // Running it again, as after a move of the program, must not let outputs into the next commit.
-  const hasFilter = clean || hasOurFilter(config.text ?? "");
   const { command, args } = currentLaunch();
   const choices = { launch: { command: asBytes(command), args: args.map(asBytes) }, hasFilter };
   // The drivers come before the rule that names them, and go after it.

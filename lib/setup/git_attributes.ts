@@ -18,11 +18,16 @@ interface Rule {
   /** From the top of the work tree, with a slash at the end unless it is "". */
   readonly folder: string;
   readonly pattern: string;
+  /** For paths from the top of the work tree. */
+  readonly matcher: RegExp;
   readonly attributes: readonly string[];
 }
 
 /** The claims on the notebooks that are there, and on those that a rule expects. `ownText` is `info/attributes`. */
-export function claimsOnNotebooks({ workTree, attributes }: Repository, ownText: string): Claim[] {
+export function claimsOnNotebooks(
+  { workTree, attributes }: Repository,
+  { ownText, hasFilter }: { readonly ownText: string; readonly hasFilter: boolean },
+): Claim[] {
   const found = { rules: [] as Rule[], notebooks: [] as string[] };
   walk(workTree, "", found);
   const all = [...found.rules, ...rulesIn(ownText, attributes, "")];
@@ -33,9 +38,12 @@ export function claimsOnNotebooks({ workTree, attributes }: Repository, ownText:
       .filter((attribute) => /^[-!]?(filter|merge)(=|$)/.test(attribute)),
   })).filter(({ attributes }) => attributes.length > 0);
 
-  const expected = rules.map(({ folder, pattern }) =>
-    posix.join(folder, isNotebookName(pattern) ? pattern.replace(/[*?]+/g, "a").replace(/^\//, "") : "a.ipynb")
-  );
+  const expected = rules.flatMap(({ folder, pattern }) => {
+    const example = posix.join(folder, pattern.replace(/[*?]+/g, "a").replace(/^\//, ""));
+    if (isNotebookName(pattern)) return example;
+    // Our filter would take over from one that encrypts all that is ever put into a folder.
+    return hasFilter && pattern.endsWith("*") ? `${example}.ipynb` : `${folder}a.ipynb`;
+  });
   const claims = [...found.notebooks, ...expected].flatMap((path) => claimsOn(path, rules));
   return [...new Map(claims.map((claim) => [claim.attribute, claim])).values()];
 }
@@ -43,17 +51,24 @@ export function claimsOnNotebooks({ workTree, attributes }: Repository, ownText:
 /** Of the rules that match, the last one decides each attribute. */
 function claimsOn(path: string, rules: readonly Rule[]): Claim[] {
   const decided = new Map<string, Claim>();
-  for (const { file, attributes } of rules.filter((rule) => matches(rule, path))) {
+  for (const { file, attributes } of rules.filter(({ matcher }) => matcher.test(path))) {
     for (const attribute of attributes) decided.set(attribute.replace(/^[-!]|=.*/g, ""), { attribute, file });
   }
   return [...decided.values()].filter(({ attribute }) => attribute.includes("=") && !BUILT_IN.includes(attribute));
 }
 
-function matches({ folder, pattern }: Rule, path: string): boolean {
-  // To git, a name that starts with a dot is like any other, and git-lfs spells a space as a class.
-  const unhidden = (text: string): string => text.replaceAll(".", "·");
-  const glob = (pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`).replaceAll("[[:space:]]", " ");
-  return path.startsWith(folder) && posix.matchesGlob(unhidden(path.slice(folder.length)), unhidden(glob));
+/** In git's dialect. The runtime's glob would do, but it reads an environment variable that we may not. */
+function matcherOf(folder: string, pattern: string): RegExp {
+  const glob = pattern.includes("/") ? pattern.replace(/^\//, "") : `**/${pattern}`;
+  const tokens = /\*\*\/|\*\*|\[[!^]?(?:\[:\w+:\]|[^\]])+\]|\\?[^]/g;
+  const source = glob.replace(tokens, (token) => {
+    if (token === "**/") return "(?:.*/)?";
+    if (token === "**") return ".*";
+    if (token === "*") return "[^/]*";
+    // A set counts as any one character, which errs towards leaving a repository alone.
+    return token === "?" || /^\[./.test(token) ? "[^/]" : RegExp.escape(token.slice(-1));
+  });
+  return new RegExp(`^${RegExp.escape(folder)}${source}$`, "s");
 }
 
 /** A folder's rules come before those of the folders in it, which outrank them. */
@@ -83,6 +98,7 @@ function rulesIn(text: string, file: string, folder: string): Rule[] {
   return text.split("\n").flatMap((line) => {
     const [, quoted, plain, rest = ""] = /^(?:"((?:\\.|[^"\\])*)"|([^#\s]\S*))\s+(.*)$/.exec(line.trim()) ?? [];
     const pattern = quoted?.replace(/\\(.)/g, "$1") ?? plain;
-    return pattern === undefined ? [] : { file, folder, pattern, attributes: rest.split(/\s+/) };
+    if (pattern === undefined) return [];
+    return { file, folder, pattern, matcher: matcherOf(folder, pattern), attributes: rest.split(/\s+/) };
   });
 }

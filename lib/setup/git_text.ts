@@ -71,7 +71,7 @@ function sections({ launch, hasFilter }: GitChoices): string[] {
  */
 function mergeCommand(program: string): string {
   const hash = "$(git hash-object --no-filters %A)";
-  return `ours=${hash}; ${program.replaceAll("%", "%%")} merge-notebooks %O %A %B --format text || ` +
+  return `ours=${hash}; ${program.replaceAll("%", "%%")} merge-notebooks %O %A %B >&2 || ` +
     `{ test "${hash}" = "$ours" && git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }`;
 }
 

@@ -1,15 +1,10 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { decode, encode } from "../../lib/json/bytes.ts";
 import { mergeFiles } from "../../lib/notebook/repair/merge_files.ts";
 import { sourceOf } from "../support/fixtures.ts";
-import { ROOT } from "../support/places.ts";
-
-const beside = join(ROOT, "..", "shared", "merges");
-/** A folder of real merges, which are not part of the project. Each has base.ipynb, ours.ipynb and theirs.ipynb. */
-export const MERGES = Deno.env.get("NB_EDIT_MERGES") || (existsSync(beside) ? beside : undefined);
+import { MERGES } from "../support/places.ts";
 
 export function realMerges() {
   const names = [...Deno.readDirSync(MERGES!)].filter((entry) => entry.isDirectory).map(({ name }) => name).sort();

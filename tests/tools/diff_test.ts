@@ -45,3 +45,37 @@ Deno.test("among 20,000 cells, many of them twins, a diff finds just the few tha
   const { changes } = await box.call("diff_notebook", { other: "old.ipynb" });
   assert.deepEqual(changes.map((change: any) => [change.kind, change.index]), [["source", 9000], ["removed", 15_001]]);
 });
+
+Deno.test("after a renumbering of the ids, one added cell is one change", async () => {
+  const numbered = (...sources: string[]) => notebook(sources.map((source, at) => code(source, { id: String(at) })));
+  using box = new Sandbox(numbered("a", "new", "b", "c"));
+  box.write(numbered("a", "b", "c"), "old.ipynb");
+  const { changes } = await box.call("diff_notebook", { other: "old.ipynb" });
+  assert.deepEqual(changes.map((change: any) => [change.kind, change.index]), [["added", 1]]);
+});
+
+Deno.test("a diff can ignore outputs, counts and metadata, each by itself", async () => {
+  const version = (count: number, text: string) => {
+    const result = (shown: string) => ({
+      ...display({ "text/plain": shown }),
+      output_type: "execute_result",
+      execution_count: count,
+    });
+    return notebook([
+      code("counted", { execution_count: count, outputs: [result("same")] }),
+      ran("shown", display({ "text/plain": text })),
+      code("noted", { metadata: { text } }),
+    ], { metadata: { text } });
+  };
+  using box = new Sandbox(version(2, "new"));
+  box.write(version(1, "old"), "old.ipynb");
+  const changed = async (...ignore: string[]) =>
+    (await box.call("diff_notebook", { other: "old.ipynb", ignore })).changes.map((change: any) => change.index);
+  assert.deepEqual(await changed("counts"), [undefined, 1, 2]);
+  assert.deepEqual(await changed("outputs"), [undefined, 0, 2]);
+  assert.deepEqual(await changed("metadata"), [0, 1]);
+  assert.deepEqual(box.cliJson("diff-notebook", "a.ipynb", "old.ipynb", "--ignore", "outputs", "counts", "metadata"), {
+    changes: [],
+  });
+  await box.refuses("diff_notebook", { other: "old.ipynb", ignore: ["output"] }, "bad_argument", /outputs/);
+});

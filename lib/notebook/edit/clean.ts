@@ -9,7 +9,7 @@ import { quote } from "../../text/excerpts.ts";
 import { Notebook } from "../model/notebook.ts";
 import { OUTPUT_RECORDS, PAPERMILL_TIMINGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { shownModel, widgetsFor } from "../outputs/widgets.ts";
-import type { Draft, Slot } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 
 const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS];
 const NOTEBOOK_RECORDS = ["signature", ...PAPERMILL_TIMINGS];
@@ -25,23 +25,26 @@ export interface CleanOptions {
 }
 
 export interface Cleaned {
-  readonly changed: readonly Slot[];
+  readonly isChanged: boolean;
+  readonly cellsChanged: number;
   readonly outputsDropped: number;
   readonly outputsKept: number;
 }
 
 export function cleanDraft(draft: Draft, options: CleanOptions): Cleaned {
   const cleaner = new Cleaner(draft.root, options);
-  const changed: Slot[] = [];
+  let cellsChanged = 0;
   for (const slot of draft.order) {
     const cell = draft.cell(slot);
     const cleaned = cell.become(cleaner.cell(cell.json));
     if (cleaned === cell) continue;
     draft.replace(slot, cleaned);
-    changed.push(slot);
+    cellsChanged++;
   }
-  draft.replaceRoot(cleaner.root());
-  return { changed, outputsDropped: cleaner.outputsDropped, outputsKept: cleaner.outputsKept };
+  const root = cleaner.root();
+  const isChanged = cellsChanged > 0 || root !== draft.root;
+  draft.replaceRoot(root);
+  return { isChanged, cellsChanged, outputsDropped: cleaner.outputsDropped, outputsKept: cleaner.outputsKept };
 }
 
 /**

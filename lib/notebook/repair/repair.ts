@@ -15,8 +15,6 @@ import { openRelabelled } from "./relabel.ts";
 import { type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
 import { unmark } from "./unmark.ts";
 
-export { CONFLICT_CHOICES } from "./settle.ts";
-
 export interface RepairOptions {
   readonly upgrade?: boolean | undefined;
   readonly conflicts?: ConflictChoice | undefined;

@@ -9,7 +9,7 @@ export function checkConflicts({ cells }: Notebook, site: Site): void {
   for (const index of findConflicts(cells).flat()) {
     const whose = conflictSide(cells.at(index)) === "ours" ? "our" : "their";
     const complaint =
-      `is ${whose} version in a merge conflict. Edit or delete it, then have repair settle the conflict.`;
+      `is ${whose} version in a merge conflict. Repair settles it, once you choose ours, theirs or both.`;
     site.inCell(index).report("warning", CONFLICT, complaint);
   }
 }

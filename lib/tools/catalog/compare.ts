@@ -1,10 +1,10 @@
 /** Comparing notebooks: by cell, or as plain text for git to compare. */
 import { NbEditError } from "../../base/error.ts";
 import { decode } from "../../json/bytes.ts";
-import { type Change, changeText, diffNotebooks } from "../../notebook/compare/diff.ts";
+import { type Aspect, ASPECTS, type Change, changeText, diffNotebooks } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
 import { counted } from "../../text/excerpts.ts";
-import { optional, pathTo, unlisted } from "../schema.ts";
+import { choice, list, optional, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { cutToBytes } from "../view/page.ts";
 import { type Paged, pageOf } from "../view/paging.ts";
@@ -14,37 +14,48 @@ import { START } from "./shared.ts";
 const PAGE_SIZE = 200;
 const LONGEST_DIFF_BYTES = 8000;
 
-export const diffNotebook: ReadTool<{ readonly other?: string; readonly start?: number }, { changes: Paged<Change> }> =
-  defineRead({
-    name: "diff_notebook",
-    description: "Changes by cell since other (default: the backup).",
-    details: "Cells are matched by id, else by content. kind is added, removed, moved, source, type, metadata, " +
-      "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
-    returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",
-    positionals: ["other"],
-    example: "analysis.ipynb older.ipynb",
-    args: { other: optional(pathTo("read", "The older notebook; default: the .bak")), start: unlisted(START) },
-    run(workspace, { path, other, start = 0 }) {
-      const newer = workspace.read(path).open();
-      const older = (other === undefined ? workspace.readBackup(path) : workspace.read(other)).open();
-      const changes = diffNotebooks(older, newer);
-      const longest = workspace.most(LONGEST_DIFF_BYTES);
-      return {
-        json: () => ({
-          changes: pageOf(
-            changes,
-            start,
-            workspace.most(PAGE_SIZE),
-            (change) => ({ ...change, diff: change.diff && cutToBytes(change.diff, longest) }),
-          ),
-        }),
-        text(page) {
-          page.add(`${counted(changes.length, "change")} from rev ${older.rev} to rev ${newer.rev}`, "dim");
-          page.addList(changes, start, changeText, diffTone);
-        },
-      };
-    },
-  });
+interface DiffArguments {
+  /** The older notebook. The default is the `.bak`. */
+  readonly other?: string;
+  /** What to leave out. */
+  readonly ignore?: readonly Aspect[];
+  readonly start?: number;
+}
+
+export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> = defineRead({
+  name: "diff_notebook",
+  description: "Changes by cell since other (default: the backup).",
+  details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
+    "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
+  returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",
+  positionals: ["other"],
+  example: "analysis.ipynb older.ipynb",
+  args: {
+    other: optional(pathTo("read", "The older notebook; default: the .bak")),
+    ignore: optional(list(choice(ASPECTS, "A kind of change"), "What to leave out: outputs, counts or metadata")),
+    start: unlisted(START),
+  },
+  run(workspace, { path, other, ignore, start = 0 }) {
+    const newer = workspace.read(path).open();
+    const older = (other === undefined ? workspace.readBackup(path) : workspace.read(other)).open();
+    const changes = diffNotebooks(older, newer, ignore);
+    const longest = workspace.most(LONGEST_DIFF_BYTES);
+    return {
+      json: () => ({
+        changes: pageOf(
+          changes,
+          start,
+          workspace.most(PAGE_SIZE),
+          (change) => ({ ...change, diff: change.diff && cutToBytes(change.diff, longest) }),
+        ),
+      }),
+      text(page) {
+        page.add(`${counted(changes.length, "change")} from rev ${older.rev} to rev ${newer.rev}`, "dim");
+        page.addList(changes, start, changeText, diffTone);
+      },
+    };
+  },
+});
 
 export const textconv: ReadTool<object, { text: string }> = defineRead({
   name: "textconv",

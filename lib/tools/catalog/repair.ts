@@ -1,41 +1,70 @@
+import { badArgument } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { checkNotebook as check } from "../../notebook/repair/check.ts";
-import { CONFLICT_CHOICES, repair, type RepairOptions } from "../../notebook/repair/repair.ts";
+import { repair, type Repaired } from "../../notebook/repair/repair.ts";
+import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell } from "../../notebook/repair/settle.ts";
 import type { Problem } from "../../notebook/rules/site.ts";
+import { clip } from "../../text/excerpts.ts";
 import { choice, flag, optional } from "../schema.ts";
 import { defineWrite, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import { picking } from "./shared.ts";
+
+const LONGEST_DROPPED_SOURCE = 2000;
+
+interface RepairArguments extends Picking {
+  /** Convert version 3, or 4.0 to 4.4, to 4.5. */
+  readonly upgrade?: boolean;
+  /** Which side of git's markers, or of a merge's tagged cells, to keep. */
+  readonly conflicts?: ConflictChoice;
+}
 
 interface RepairResult extends WriteResult {
   fixed: Paged<Pick<Problem, "code" | "message" | "index" | "line" | "fix">>;
   remaining: Paged<ProblemView>;
+  /** The sources that settling conflicts took out. */
+  dropped?: Paged<DroppedCell>;
 }
 
-export const repairNotebook: WriteTool<Pick<RepairOptions, "upgrade" | "conflicts">, RepairResult> = defineWrite({
+export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWrite({
   name: "repair_notebook",
   description: "Fix an invalid or broken notebook, or git conflicts. upgrade converts it to 4.5.",
-  details: "Repair discards no content and never changes a cell's source. Where damage has more than one reading, " +
-    "it refuses and says why.",
-  returns: "{fixed: [{code, message, index?, line?, fix}], remaining, rev}",
+  details: "Repair never changes a cell's source, and discards only the side of a conflict that you tell it to. " +
+    "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why.",
+  returns: "{fixed: [{code, message, index?, line?, fix}], remaining, dropped?: [{side, type, source}], rev}",
   example: "analysis.ipynb --conflicts both",
   effect: "changes",
+  meansAllCells: () => true,
   args: {
     upgrade: flag("Convert version 3, or 4.0 to 4.4, to 4.5"),
     conflicts: optional(choice(CONFLICT_CHOICES, "Which side of git conflicts to keep")),
+    ...picking("select"),
   },
   async run(workspace, args) {
-    let fixed: readonly Problem[] = [];
-    const written = await workspace.write(args, ({ bytes, rev }) => {
-      const repaired = repair(bytes, rev, args);
-      fixed = repaired.fixed;
-      return repaired;
-    });
+    const { upgrade, conflicts } = args;
+    if (picksCells(args) && !conflicts) {
+      throw badArgument("Picking cells only chooses among conflicts.", say`Give ${argument("conflicts")} too.`);
+    }
+    const pick = picksCells(args) ? (notebook: Notebook): number[] => workspace.picker(notebook).find(args) : undefined;
+    let repaired!: Repaired;
+    const written = await workspace.write(
+      args,
+      ({ bytes, rev }) => repaired = repair(bytes, rev, { upgrade, conflicts, pick }),
+    );
+    const { fixed } = repaired;
+    for (const note of repaired.notes) workspace.warn(note);
+    const longest = workspace.most(LONGEST_DROPPED_SOURCE);
+    const dropped = repaired.dropped.map((cell) => ({ ...cell, source: clip(cell.source, longest) }));
     const remaining = check(written.notebook);
     const most = workspace.most(PROBLEMS_PER_PAGE);
     const fields = {
       fixed: someOf(fixed.map(({ code, message, index, line, fix }) => ({ code, message, index, line, fix })), most),
       remaining: someOf(remaining.map(problemFields), most),
+      ...(conflicts && { dropped: someOf(dropped, most) }),
     };
     return writeReply(workspace, args, written, {
       fields,
@@ -44,6 +73,9 @@ export const repairNotebook: WriteTool<Pick<RepairOptions, "upgrade" | "conflict
           `${args.dry_run ? "to fix" : "fixed"}: ${problemLine(group[0]!, group)} Repair ${group[0]!.fix}.`
         ),
         ...alike(remaining).map((group) => `remains: ${problemLine(group[0]!, group)}`),
+        ...dropped.map(({ side, type, source }) =>
+          `${args.dry_run ? "to drop" : "dropped"}: a ${clip(type, 40)} cell of ${side}:\n${source}`
+        ),
       ],
     });
   },

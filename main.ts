@@ -3,7 +3,7 @@
  * Without a command it serves MCP on stdio; `--help` lists the commands.
  *
  * ```sh
- * deno run --allow-read --allow-write --allow-env jsr:@notebook-edit/nb-edit list-cells analysis.ipynb
+ * deno run --no-config --allow-read --allow-write --allow-env jsr:@notebook-edit/nb-edit list-cells analysis.ipynb
  * ```
  *
  * @module

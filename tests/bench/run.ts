@@ -21,6 +21,7 @@ import {
   timedCall,
 } from "./measure.ts";
 import { type Shape, writeNotebook } from "./notebooks.ts";
+import { several } from "./several.ts";
 
 const EDITS = 15;
 const NBFORMAT_RUNS = 5;
@@ -158,7 +159,7 @@ if (!PYTHON) throw new Error("The references need a Python with nbformat. Set NB
 console.log(`${cpus().length} × ${cpus()[0]!.model}, ${Deno.build.target}, Deno ${Deno.version.deno}`);
 try {
   await using python = new LineProcess([PYTHON, join(ROOT, "tests", "bench", "references.py")]);
-  for (const part of [edits, scale, startup]) {
+  for (const part of [edits, scale, several, startup]) {
     if (Deno.args.length === 0 || Deno.args.includes(part.name)) await part(python);
   }
 } finally {

@@ -2,40 +2,17 @@
 /** Random edits on notebooks of random style, beside a plain list of cells. */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { code, markdown, notebookData, ran, sortKeys, sourceOf } from "../support/fixtures.ts";
+import { sourceOf } from "../support/fixtures.ts";
+import { files, text, type } from "../support/generated.ts";
 import { rounds, seedOf } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
-
-const text = fc.array(fc.constantFrom("a", "b ", "\n", "\n", '"', "\\", "é", "😀", "</", "\t", "\u2028", "$&"), {
-  maxLength: 8,
-})
-  .map((parts) => parts.join(""));
-const type = fc.constantFrom("code", "markdown", "raw");
-
-const files = fc.record({
-  cells: fc.array(fc.tuple(fc.constantFrom(code, markdown, ran), text), { maxLength: 5 }),
-  minor: fc.constantFrom(0, 4, 5),
-  indent: fc.constantFrom("", " ", "    ", "\t"),
-  eol: fc.constantFrom("\n", "\r\n"),
-  bom: fc.constantFrom("", "", "\ufeff"),
-  sorted: fc.boolean(),
-  ascii: fc.boolean(),
-  joined: fc.boolean(),
-}).map(({ cells, minor, indent, eol, bom, sorted, ascii, joined }) => {
-  const data = notebookData(cells.map(([make, source]) => make(source)), { minor });
-  const replacer = (key: string, value: any) => joined && key === "source" ? value.join("") : value;
-  const spelt = JSON.stringify(sorted ? sortKeys(data) : data, replacer, indent).replaceAll("\n", eol);
-  return bom +
-    (ascii
-      ? spelt.replace(/[^ -~\s]|\u2028/g, (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"))
-      : spelt);
-});
 
 interface Model {
   type: string;
   source: string;
   outputs: number;
   tags: string[];
+  hasAttachments: boolean;
 }
 
 const modelOf = (box: Sandbox): Model[] =>
@@ -44,6 +21,7 @@ const modelOf = (box: Sandbox): Model[] =>
     source: sourceOf(cell),
     outputs: cell.outputs?.length ?? 0,
     tags: cell.metadata.tags ?? [],
+    hasAttachments: "attachments" in cell,
   }));
 
 function setSource(cell: Model, source: string): void {
@@ -57,10 +35,11 @@ const STEPS: Record<
 > = {
   insert_cell(cells, _, other, source, type) {
     const index = other % (cells.length + 1);
-    cells.splice(index, 0, { type, source, outputs: 0, tags: [] });
+    cells.splice(index, 0, { type, source, outputs: 0, tags: [], hasAttachments: false });
     return { index, cell_type: type, source };
   },
   edit_cell(cells, index, _, source, type) {
+    if (type === "code" && cells[index]!.hasAttachments) return;
     if (cells[index]!.type !== type) Object.assign(cells[index]!, { type, outputs: 0 });
     setSource(cells[index]!, source);
     return { index, cell_type: type, source };
@@ -86,7 +65,7 @@ const STEPS: Record<
     const [head, ...rest] = cells[index]!.source.split("\n");
     if (rest.length === 0) return;
     setSource(cells[index]!, head!);
-    cells.splice(index + 1, 0, { ...cells[index]!, source: rest.join("\n") });
+    cells.splice(index + 1, 0, { ...cells[index]!, source: rest.join("\n"), hasAttachments: false });
     return { index, line: 2 };
   },
   merge_cells(cells, index) {
@@ -94,6 +73,7 @@ const STEPS: Record<
     if (first.type !== second?.type || first.type === "markdown") return;
     setSource(first, `${first.source}\n${second.source}`);
     first.tags = [...new Set([...first.tags, ...second.tags])];
+    first.hasAttachments ||= second.hasAttachments;
     cells.splice(index + 1, 1);
     return { indices: [index, index + 1] };
   },

@@ -5,7 +5,7 @@ import { fullImpactOf, type Impact, impactOf } from "../../lib/notebook/flow/imp
 import { cellsAround } from "../../lib/notebook/flow/slice.ts";
 import { Trace } from "../../lib/notebook/flow/trace.ts";
 import { rounds, seeded } from "../support/random.ts";
-import { programOf, randomCell, ranAs } from "./support.ts";
+import { programOf, ranAs, randomCell } from "./support.ts";
 
 const told = ({ stale, maybeStale, faults }: Impact) => ({
   stale,
@@ -27,7 +27,9 @@ Deno.test("a write's impact is the same as if every cell were parsed", () => {
     }
     const [before, after] = [programOf(old), programOf(cells.map(({ source }) => source))];
     const origins = new Map(
-      cells.flatMap(({ origin }, at) => origin === undefined ? [] : [[after.cells[at]!, before.cells[origin]!] as const]),
+      cells.flatMap(({ origin }, at) =>
+        origin === undefined ? [] : [[after.cells[at]!, before.cells[origin]!] as const]
+      ),
     );
     const whole = told(fullImpactOf({ before, after, origins }));
     const narrow = told(impactOf({ before, after, origins }));

@@ -51,6 +51,8 @@ export interface EditorOptions {
   backup?: boolean;
   /** Keep the undo history. Default: true. */
   history?: boolean;
+  /** Tell what each write made stale or broke in a Python notebook. Default: true. */
+  analysis?: boolean;
 }
 
 /** One edit of a batch: the name of an editing tool, with that tool's arguments. */
@@ -91,8 +93,8 @@ export class NotebookEditor {
   readonly #runner: Runner;
 
   /** Throws if a root is not a folder. */
-  constructor({ roots = [], readOnly = false, backup = true, history = true }: EditorOptions = {}) {
-    this.#runner = new Runner({ roots, readOnly, backup, history });
+  constructor({ roots = [], readOnly = false, backup = true, history = true, analysis = true }: EditorOptions = {}) {
+    this.#runner = new Runner({ roots, readOnly, backup, history, analysis });
   }
 
   /** The whole outline of a notebook. */

@@ -20,6 +20,7 @@ export const GLOBAL_FLAGS: ReadonlyMap<string, GlobalFlag> = new Map<string, Glo
   ["read_only", { kind: "switch", help: "Neither list nor run the tools that write" }],
   ["no_backup", { kind: "switch", help: "Keep no .bak" }],
   ["no_history", { kind: "switch", help: "Keep no undo history" }],
+  ["no_analysis", { kind: "switch", help: "Leave the Python unread in writes and outlines" }],
   ["format", { kind: "value", value: "json|text", help: "Default: text for a command on a terminal, otherwise json" }],
   ["tools", { kind: "value", value: "SET", help: "What the server lists: core, standard (default), all, or NAME,..." }],
   ["help", { kind: "switch", help: "Show this help, or a command's" }],
@@ -46,6 +47,7 @@ export function optionsOf(words: CommandLine): Options {
     readOnly: isOn(words, "read_only"),
     backup: !isOn(words, "no_backup"),
     history: !isOn(words, "no_history"),
+    analysis: !isOn(words, "no_analysis"),
     format,
     tools: selectTools(words.flags.get("tools")?.[0] ?? "standard"),
   };

@@ -102,7 +102,7 @@ async function runSetup(argv: readonly string[], { setup }: OtherCommands): Prom
   const words = wordsOf(argv, new Map([["print", "switch"]]));
   if (words.positionals.length > 1) throw badArgument("setup takes one client at a time.");
   const flags = new Map<string, string | undefined>();
-  for (const name of ["read_only", "no_backup", "no_history"]) {
+  for (const name of ["read_only", "no_backup", "no_history", "no_analysis"]) {
     if (isOn(words, name)) flags.set(flagName(name), undefined);
   }
   for (const name of ["format", "tools"]) {

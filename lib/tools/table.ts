@@ -13,6 +13,7 @@ import { addCell, copyCells, insertCell, insertCells } from "./catalog/insert.ts
 import { listCells } from "./catalog/outline.ts";
 import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
 import { readOutput } from "./catalog/read_output.ts";
+import { renameSymbol } from "./catalog/rename.ts";
 import { repairNotebook } from "./catalog/repair.ts";
 import { searchCells } from "./catalog/search.ts";
 import { undoEdit } from "./catalog/undo.ts";
@@ -26,6 +27,7 @@ const OPS = {
   edit_cell: editCell,
   patch_cell: patchCell,
   replace_text: replaceText,
+  rename_symbol: renameSymbol,
   delete_cell: deleteCell,
   move_cell: moveCell,
   split_cell: splitCell,

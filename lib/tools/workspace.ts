@@ -1,9 +1,11 @@
 /** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it, in `runner/`. */
 import type { Words } from "../base/words.ts";
 import type { Change } from "../notebook/compare/diff.ts";
+import type { Draft } from "../notebook/edit/draft.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
+import type { Analysis, Outdated } from "./analysis.ts";
 import type { WriteArguments } from "./tool.ts";
 
 export interface NotebookFile {
@@ -32,6 +34,8 @@ export interface Rewrite {
   /** For the history. The default is the tool's name. */
   readonly summary?: string;
   readonly tally?: Tally;
+  /** Tells which cell became which, if the change was made in one. */
+  readonly draft?: Draft;
 }
 
 /** What a dry run would change in one notebook. */
@@ -47,6 +51,7 @@ export interface Written<Rev = string> {
   readonly changed: boolean;
   /** Set by a dry run. */
   readonly preview?: readonly Change[];
+  readonly outdated?: Outdated;
 }
 
 export interface FolderWritten {
@@ -64,6 +69,7 @@ export interface FolderWritten {
 export interface ReadingWorkspace {
   /** The words that `select` knows. */
   readonly vocabulary: Vocabulary;
+  readonly analysis: Analysis;
   /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
   most(count: number): number;
   warn(words: Words): void;

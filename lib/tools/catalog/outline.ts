@@ -9,6 +9,7 @@ import { clip } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import { flag } from "../schema.ts";
 import { defineRead, type ReadTool, type Reply } from "../tool.ts";
+import { codeOutline, type NameFields } from "../view/code_outline.ts";
 import { type FolderEntry, folderOutline } from "../view/folder_outline.ts";
 import { REPLY_LIMIT } from "../view/limits.ts";
 import { headerOf, headingsText, outlineLine } from "../view/outline_text.ts";
@@ -24,10 +25,11 @@ const MOST_NOTEBOOKS = 200;
 interface OutlineArguments extends Picking {
   readonly start?: number;
   readonly headings_only?: boolean;
+  readonly names?: boolean;
 }
 
 /** One cell in an outline. */
-export interface OutlineEntry {
+export interface OutlineEntry extends Partial<NameFields> {
   /** The position, from 0. */
   index: number;
   /** The stored id, or a handle where the notebook stores none. */
@@ -48,15 +50,22 @@ export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<F
   name: "list_cells",
   description: "Outline a notebook (each cell's index, id, type, summary, errors) or a folder. Start here.",
   details: "Over MCP the outline is cut after 500 cells; the CLI prints it whole. As text it has a line per cell: " +
-    "index, id, type, number of lines, then in brackets any error, tags, outputs (with their size if large) and image.",
-  returns: "a list of {index, id, type, summary, num_lines, has_outputs, has_error}; for a folder, of " +
+    "index, id, type, number of lines, then in brackets any error, tags, outputs (with their size if large) and image, and for " +
+    "Python a stale mark and the functions and classes that the cell defines.",
+  returns:
+    "a list of {index, id, type, summary, num_lines, has_outputs, has_error, defines?, uses?}; for a folder, of " +
     "{path, num_cells, title, has_error}",
   example: "analysis.ipynb --headings-only",
   replyLimit: OUTLINE_LIMIT,
-  args: { ...picking("select"), start: START, headings_only: flag("Only the cells with a Markdown heading") },
+  args: {
+    ...picking("select"),
+    start: START,
+    headings_only: flag("Only the cells with a Markdown heading"),
+    names: flag("Add the Python globals that each code cell defines and uses"),
+  },
   run(workspace, args) {
     if (!workspace.isFolder(args.path)) return outlineOf(workspace.read(args.path).open(), args, workspace);
-    if (picksCells(args)) {
+    if (picksCells(args) || args.names) {
       throw badArgument(
         "A folder's outline lists notebooks, not cells.",
         say`${toolCall("search_cells")} picks cells in a folder.`,
@@ -71,12 +80,17 @@ export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<F
 });
 
 /** Here `start` is a cell's index, and not a position among those that are shown. */
-function outlineOf(notebook: Notebook, args: OutlineArguments, workspace: Workspace): Reply<Paged<OutlineEntry>> {
+async function outlineOf(
+  notebook: Notebook,
+  args: OutlineArguments,
+  workspace: Workspace,
+): Promise<Reply<Paged<OutlineEntry>>> {
   const { start = 0, headings_only } = args;
   const { cells, ids } = notebook;
   const picked = workspace.picker(notebook).findOrAll(args);
   const indices = (args.indices || args.ids ? [...new Set(picked)].sort((a, b) => a - b) : picked)
     .filter((index) => index >= start && (!headings_only || cells.at(index).headings.length > 0));
+  const code = headings_only ? undefined : await codeOutline(workspace.analysis, notebook, { withNames: !!args.names });
   const summary = (cell: Cell): string => headings_only ? headingsText(cell) : summaryOf(cell);
   const entryOf = (index: number): OutlineEntry => {
     const cell = cells.at(index);
@@ -88,12 +102,13 @@ function outlineOf(notebook: Notebook, args: OutlineArguments, workspace: Worksp
       num_lines: countLines(cell.source),
       has_outputs: cell.outputs.length > 0,
       has_error: errorName(cell) !== undefined,
+      ...code?.names.get(index),
     };
   };
   function* lines(): Generator<string> {
     for (const index of indices) {
       const cell = cells.at(index);
-      yield `${index} ${ids.idOf(index)} ${outlineLine(cell, summary(cell))}`;
+      yield `${index} ${ids.idOf(index)} ${outlineLine(cell, summary(cell), code?.marks.get(index))}`;
     }
   }
   return {

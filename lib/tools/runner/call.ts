@@ -1,5 +1,6 @@
 /** What the parts of the runner know about one call. */
 import type { Dialect } from "../../base/words.ts";
+import type { Analyzer } from "../../notebook/flow/analyzer.ts";
 import type { Reach } from "../../store/paths.ts";
 import type { Cache } from "./cache.ts";
 
@@ -9,6 +10,8 @@ export interface Settings {
   readonly readOnly: boolean;
   readonly backup: boolean;
   readonly history: boolean;
+  /** Whether writes and outlines tell what the Python means. Default: true. */
+  readonly analysis?: boolean;
 }
 
 /** What differs from one caller to another. */
@@ -29,4 +32,6 @@ export interface Call {
   readonly settings: Settings;
   readonly reach: Reach;
   readonly cache: Cache;
+  readonly analyzer: Analyzer;
+  readonly isForText: boolean;
 }

@@ -11,6 +11,7 @@ import { type Found, isFolder, isNotebookName, THIS_PLATFORM, toNativePath } fro
 import { Snapshot } from "../../store/snapshot.ts";
 import { explain } from "../../store/system_errors.ts";
 import { formatSize } from "../../text/excerpts.ts";
+import { Analysis } from "../analysis.ts";
 import type { FoundNotebook, NotebookFile, ReadingWorkspace } from "../workspace.ts";
 import { NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
@@ -25,11 +26,16 @@ export interface Loaded {
 /** The reading half of one call's workspace. */
 export class Reader implements ReadingWorkspace {
   readonly warnings: Words[] = [];
-  readonly vocabulary: Vocabulary = BASIC_WORDS;
+  readonly analysis: Analysis;
+  readonly vocabulary: Vocabulary;
   /** A call sees one version of each file that it only reads, however many of its edits name it. */
   readonly #read = new Map<string, NotebookFile>();
 
-  constructor(readonly call: Call) {}
+  constructor(readonly call: Call) {
+    const options = { isAutomatic: call.settings.analysis ?? true, isForText: call.isForText };
+    this.analysis = new Analysis(call.analyzer, options, (words) => this.warn(words));
+    this.vocabulary = new Map([...BASIC_WORDS, ...this.analysis.words]);
+  }
 
   most(count: number): number {
     return this.call.caller.isBounded ? count : Infinity;

@@ -1,5 +1,6 @@
 import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
+import { Analyzer } from "../../notebook/flow/analyzer.ts";
 import { checkNotCancelled } from "../../store/lock.ts";
 import { isFolder, isNotebookName, Reach } from "../../store/paths.ts";
 import { parseArguments } from "../arguments.ts";
@@ -25,6 +26,7 @@ export interface Request extends Caller {
 export class Runner {
   readonly #reach: Reach;
   readonly #cache = new NotebookCache();
+  readonly #analyzer = new Analyzer();
   readonly #turns = new Turns();
 
   constructor(readonly settings: Settings) {
@@ -85,6 +87,8 @@ export class Runner {
       settings: this.settings,
       reach: this.#reach,
       cache: this.#cache,
+      analyzer: this.#analyzer,
+      isForText: request.medium !== undefined,
     };
     checkNotCancelled(request.signal);
     const isRepeatable = tool.effect === "reads" || args.dry_run === true;
@@ -92,6 +96,7 @@ export class Runner {
       throw badArgument(say`${argument("start")} continues a dry run's diff.`, "Leave it out to make the write.");
     }
     const workspace = new FileWorkspace(call);
+    await workspace.analysis.prepareFor(tool.name, args);
     // The arguments were parsed with this tool's own shape.
     const reply = await tool.run(workspace, args as never);
     const warnings = workspace.warnings.map((words) => workspace.spell(words));

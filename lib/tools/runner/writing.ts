@@ -8,7 +8,7 @@ import { withLock } from "../../store/lock.ts";
 import { isFolder, isNotebookName } from "../../store/paths.ts";
 import { explain } from "../../store/system_errors.ts";
 import type { WriteArguments } from "../tool.ts";
-import type { FolderWritten, Travel, Workspace, Written } from "../workspace.ts";
+import type { FolderWritten, Rewrite, Travel, Workspace, Written } from "../workspace.ts";
 import { undoFolder } from "./folder_undo.ts";
 import { rewriteFolder } from "./folder_write.ts";
 import { checkRev } from "./guarded.ts";
@@ -19,8 +19,11 @@ import { undo } from "./travel.ts";
 
 /** One call's workspace. Each kind of write has a file of its own beside this one. */
 export class FileWorkspace extends Reader implements Workspace {
-  write(args: WriteArguments, change: Changer): Promise<Written & { notebook: Notebook }> {
-    return rewrite(this, args, change);
+  async write(args: WriteArguments, change: Changer): Promise<Written & { notebook: Notebook }> {
+    let made!: Rewrite;
+    const written = await rewrite(this, args, (file) => made = change(file));
+    if (!written.changed) return written;
+    return { ...written, outdated: await this.analysis.review({ ...made, after: written.notebook }) };
   }
 
   writeFolder(args: WriteArguments, change: Changer): Promise<FolderWritten> {
@@ -45,6 +48,7 @@ export class FileWorkspace extends Reader implements Workspace {
     }
     checkNameFree(path);
     checkRev(args, "none, as there is no file");
+    await this.analysis.review({ before: Notebook.empty(), after: notebook });
     if (args.dry_run) {
       return { path, rev: null, changed: true, preview: diffNotebooks(Notebook.empty(), notebook) };
     }

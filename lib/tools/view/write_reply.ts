@@ -1,9 +1,10 @@
 import type { Reply, WriteArguments } from "../tool.ts";
 import type { Workspace, Written } from "../workspace.ts";
+import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
 import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
 
 /** What every write to one notebook replies. */
-export interface WriteResult<Rev = string> extends DryRunResult {
+export interface WriteResult<Rev = string> extends DryRunResult, OutdatedResult {
   /** The file's rev afterwards. */
   rev: Rev;
   /** False if there was nothing to change. */
@@ -22,12 +23,19 @@ export interface Told<Fields> {
 export function writeReply<Fields extends object, Rev extends string | null>(
   workspace: Workspace,
   { start }: WriteArguments,
-  { rev, changed, preview }: Written<Rev>,
-  { fields, done = [], notes = [] }: Told<Fields>,
+  { rev, changed, preview, outdated }: Written<Rev>,
+  { fields, done = [], notes: ownNotes = [] }: Told<Fields>,
 ): Reply<Fields & WriteResult<Rev>> {
+  const notes = [...outdatedLines(outdated), ...ownNotes];
   const previews = preview && [{ changes: preview }];
   return {
-    json: () => ({ ...fields, rev, changed, ...(previews && previewFields(workspace, previews, start)) }),
+    json: () => ({
+      ...fields,
+      rev,
+      changed,
+      ...outdatedFields(workspace, outdated),
+      ...(previews && previewFields(workspace, previews, start)),
+    }),
     text(page) {
       const state = !changed ? "Nothing to change" : previews ? "Dry run: nothing was written" : "Saved";
       page.add(rev ? `${state}, rev ${rev}` : state, "heading");

@@ -1,0 +1,79 @@
+import { NbEditError } from "../../base/error.ts";
+import { say, toolCall } from "../../base/words.ts";
+import { withReplacements } from "../../notebook/edit/cell_edits.ts";
+import { languageOf } from "../../notebook/flow/language.ts";
+import { mentionsIn } from "../../notebook/flow/mentions.ts";
+import { TooMuchCode } from "../../notebook/flow/program.ts";
+import { planRename, renamingOf } from "../../notebook/flow/rename.ts";
+import { counted } from "../../text/excerpts.ts";
+import { NOT_PYTHON } from "../analysis.ts";
+import { defineEdit, type EditTool } from "../edit_tool.ts";
+import { text } from "../schema.ts";
+import { type CellPlaces, cellsReport } from "../view/cell_reports.ts";
+import { oneLine } from "../view/outline_text.ts";
+import { type Paged, someOf } from "../view/paging.ts";
+
+const MOST_MENTIONS = 50;
+
+interface Renamed extends Pick<CellPlaces, "ids"> {
+  replacements: number;
+  /** The lines of strings, comments and Markdown that still have the old name. */
+  mentions: Paged<{ index: number; line: number; text: string }>;
+}
+
+export const renameSymbol: EditTool<{ readonly old: string; readonly new: string }, Renamed> = defineEdit({
+  name: "rename_symbol",
+  description: "Rename a global Python variable, function, class or import in all cells, keeping outputs.",
+  signature: "old,new: a Python global; keeps outputs",
+  details: "Attributes, keyword names, locals, strings and comments stay; mentions lists the strings, comments and " +
+    "Markdown that have the old name. It refuses where the code could come to mean something else.",
+  returns: "{replacements, ids, mentions: [{index, line, text}], rev}",
+  positionals: ["old", "new"],
+  example: "analysis.ipynb df sales",
+  effect: "changes",
+  args: { old: text("The global's name"), new: text("Its new name") },
+  apply(draft, args, { workspace: { analysis } }) {
+    const renaming = renamingOf(args.old, args.new);
+    const notebook = draft.finish();
+    if (languageOf(notebook) === "other") throw noAnalysis(NOT_PYTHON);
+    let plan;
+    try {
+      plan = planRename(analysis.analyzer.programOf(notebook), renaming);
+    } catch (error) {
+      throw error instanceof TooMuchCode ? noAnalysis(`The notebook cannot be analysed: ${error.message}.`) : error;
+    }
+
+    let replacements = 0;
+    const slots = [...plan].map(([index, inCell]) => {
+      const slot = draft.order[index]!;
+      draft.replace(slot, withReplacements(draft.cell(slot), inCell, { keepOutputs: true }));
+      replacements += inCell.length;
+      return slot;
+    });
+    analysis.noteRename(draft, renaming);
+    const left = draft.order.flatMap((slot) => mentionsIn(draft.cell(slot), args.old).map((at) => ({ slot, ...at })));
+
+    return (outcome) => {
+      const { ids, names } = cellsReport(outcome, slots);
+      const mentions = left.flatMap(({ slot, line, text }) => {
+        const { index } = outcome.placeOf(slot);
+        return index === null ? [] : { index, line, text };
+      });
+      const most = outcome.most(MOST_MENTIONS);
+      return {
+        fields: { replacements, ids, mentions: someOf(mentions, most) },
+        text: [
+          `Renamed ${args.old} to ${args.new}: ${counted(replacements, "replacement")} in ${names}.`,
+          ...mentions.length > 0 ? [`Left ${counted(mentions.length, "mention")} outside code:`] : [],
+          ...mentions.slice(0, most).map(({ index, line, text }) => `  cell ${index}, line ${line}: ${oneLine(text)}`),
+        ].join("\n"),
+      };
+    };
+  },
+});
+
+function noAnalysis(finding: string): NbEditError {
+  return new NbEditError("no_analysis", finding, {
+    remedy: say`${toolCall("replace_text", { whole_word: true })} changes the word wherever it stands.`,
+  });
+}

@@ -8,6 +8,8 @@ import { TextFile } from "./lines.ts";
 import { QuoteTracker } from "./quotes.ts";
 import { Style } from "./style.ts";
 
+export const LARGEST_SCRIPT: number = 64 * 2 ** 20;
+
 /** What is known of a script from outside it. */
 export interface Surroundings {
   readonly extension: string;

@@ -27,6 +27,8 @@ export function isShown(before: Notebook, after: Notebook, style: Style): boolea
 
 export type Following =
   | ScriptText & { readonly kind: "follows" }
+  /** The two differed, and the edit makes the change that the script had. */
+  | { readonly kind: "caught_up" }
   /** The script has something that the notebook had not, or lacks something. `index` is the first such cell. */
   | { readonly kind: "differs"; readonly index: number | undefined; readonly isAffected: boolean };
 
@@ -38,6 +40,7 @@ export async function followEdit(script: Script, before: Notebook, after: Notebo
     .filter(({ path, value }) => !isSameValue(valueAt(script.metadata, path), value));
   const index = alignment.firstDifference;
   if (index !== undefined) {
+    if (changes.length === 0 && firstDifference(script, after) === undefined) return { kind: "caught_up" };
     return { kind: "differs", index, isAffected: changes.length > 0 || areCellsChanged(old, cells, script.style) };
   }
   // Editors rename kernels all the time, so a header that differs is in the way only where the edit would change it.

@@ -2,6 +2,7 @@ import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import { IDS_MINOR } from "../../notebook/model/version.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
@@ -9,9 +10,11 @@ import { checkNotebookMetadata } from "../../notebook/rules/metadata.ts";
 import { Site } from "../../notebook/rules/site.ts";
 import { counted, listSome } from "../../text/excerpts.ts";
 import { optional, optionalText, pathTo, unlisted } from "../schema.ts";
-import { defineWrite, type Fields, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
+import { defineWrite, type Fields, type Target, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import type { Workspace } from "../workspace.ts";
+import { importScript, isScriptName } from "./from_script.ts";
 import { copiesOf } from "./insert.ts";
 import { makeCells, NEW_CELLS, type NewCell } from "./new_cells.ts";
 import { pickingElsewhere } from "./shared.ts";
@@ -37,9 +40,10 @@ interface Created extends WriteResult<string | null> {
 
 export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   name: "create_notebook",
-  description: "Create a .ipynb (never overwrites) from cells, or from_path's (default: all) with outputs.",
+  description: "Create a .ipynb (never overwrites) from cells, or from_path's (a notebook or script; default: all).",
   details: "It writes format 4.5, spelt as Jupyter would. The folder must exist. With from_path it has that " +
-    "notebook's kernel and language, and any cells come after the copies.",
+    "notebook's kernel and language, and any cells come after the copies. A script is known by its extension and " +
+    "divided at its # %% markers; without any it is one cell.",
   returns: "{path, num_cells, ids, rev}",
   example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
   effect: "adds",
@@ -47,7 +51,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   args: {
     cells: optional(NEW_CELLS),
     kernel: optionalText("The kernel's name; default: python3"),
-    from_path: optional(pathTo("read", "The notebook to start from")),
+    from_path: optional(pathTo("read", "The notebook or script to start from")),
     ...pickingElsewhere("section", "select"),
     expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
   },
@@ -57,10 +61,12 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
       throw badArgument("There is no notebook to pick cells from.", say`Pass ${argument("from_path")}.`);
     }
     const draft = new Draft(Notebook.empty());
-    const copied = from_path === undefined ? undefined : copiesOf(workspace, from_path, args, draft);
-    const metadata = copied && kernel === undefined ? kernelOf(copied.from) : kernelNamed(kernel ?? "python3");
+    const start = await startOf(workspace, args, draft);
+    const metadata = kernel === undefined
+      ? start.metadata
+      : withKernel(start.metadata.without("language_info"), kernel);
     draft.replaceRoot(draft.root.with("metadata", metadata));
-    draft.insert([...copied?.cells ?? [], ...makeCells(draft, cells)], {});
+    draft.insert([...start.cells, ...makeCells(draft, cells)], {});
 
     const notebook = draft.finish();
     const written = await workspace.create(args, notebook);
@@ -73,12 +79,34 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   },
 });
 
-function kernelNamed(name: string): Json {
-  return Json.of({ kernelspec: { name, display_name: name, ...KERNELS.get(name) } });
+/** The cells and the metadata that come from `from_path`. */
+async function startOf(
+  workspace: Workspace,
+  args: CreateArguments & Target,
+  draft: Draft,
+): Promise<{ cells: Cell[]; metadata: Json }> {
+  const { path, from_path } = args;
+  if (from_path === undefined) return { cells: [], metadata: withKernel(Json.of({}), "python3") };
+  if (!isScriptName(from_path)) {
+    const { from, cells } = copiesOf(workspace, from_path, args, draft);
+    const members = [...from.metadata?.members ?? []].filter(([key]) => ["kernelspec", "language_info"].includes(key));
+    return { cells, metadata: mended(Json.object(members)) };
+  }
+  const { notebook, language, metadata } = await importScript(workspace, { notebook: path, script: from_path });
+  const indices = new Set(workspace.picker(notebook).findOrAll(args));
+  const [name, usual] = [...KERNELS].find(([, kernel]) => kernel.language === language) ?? [language];
+  const kernelspec = metadata.get("kernelspec") ?? { name, display_name: name, language, ...usual };
+  return {
+    cells: Array.from(indices, (index) => draft.adopt(notebook.cells.at(index), notebook)),
+    metadata: mended(metadata.with("kernelspec", kernelspec)),
+  };
 }
 
-/** Mended, since a fault in the old notebook's kernel is no reason to refuse a new one. */
-function kernelOf({ metadata }: Notebook): Json {
-  const members = [...metadata?.members ?? []].filter(([key]) => key === "kernelspec" || key === "language_info");
-  return checkNotebookMetadata(Json.object(members), new Site(IDS_MINOR));
+function withKernel(metadata: Json, name: string): Json {
+  return metadata.with("kernelspec", { name, display_name: name, ...KERNELS.get(name) });
+}
+
+/** A fault in the old file's kernel is no reason to refuse a new one. */
+function mended(metadata: Json): Json {
+  return checkNotebookMetadata(metadata, new Site(IDS_MINOR));
 }

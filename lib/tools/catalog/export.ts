@@ -1,0 +1,130 @@
+import { extname, join, parse } from "node:path";
+import { badArgument } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import { encode } from "../../json/bytes.ts";
+import type { Json } from "../../json/value.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
+import { imagesOf } from "../../notebook/outputs/images.ts";
+import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
+import { writeScript } from "../../notebook/script/convert.ts";
+import { languageOfExtension, usualExtension } from "../../notebook/script/languages.ts";
+import { plainCell } from "../../notebook/script/plain_cell.ts";
+import { isPercent } from "../../notebook/script/script.ts";
+import { counted, listSome, windowOf } from "../../text/excerpts.ts";
+import { pathTo, unlisted } from "../schema.ts";
+import { defineWrite, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
+import { type Paged, someOf } from "../view/paging.ts";
+import type { Workspace } from "../workspace.ts";
+import { picking } from "./shared.ts";
+
+/** Of the notebook's name, so that an image's fits any disk. */
+const LONGEST_STEM = 50;
+
+interface ExportArguments extends Picking {
+  /** A script's path, or a folder for the images. */
+  readonly to: string;
+}
+
+interface Exported {
+  /** The files that were written or, in a dry run, would be. */
+  saved: Paged<string>;
+  changed: boolean;
+}
+
+/** The picked cells of one notebook, on their way out. */
+interface Job {
+  readonly workspace: Workspace;
+  readonly args: ExportArguments & WriteArguments;
+  readonly notebook: Notebook;
+  readonly indices: readonly number[];
+}
+
+export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite({
+  name: "export_notebook",
+  description: "Write cells to a new # %% script, or their images if to is a folder.",
+  details: "A script is known by its extension, such as .py, .R or .jl. A folder is one that exists, or a name " +
+    "without an extension or with a slash at its end. Missing folders are made, and no file is overwritten.",
+  returns: "{saved}",
+  positionals: ["to"],
+  example: "analysis.ipynb helpers.py --select tag:export",
+  effect: "adds",
+  meansAllCells: () => true,
+  args: {
+    path: pathTo("read", "The notebook's path"),
+    to: pathTo("written", "The script to write, or the folder for the images"),
+    ...picking("select"),
+    expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
+    dry_run: unlisted(WRITE_ARGUMENTS.dry_run),
+  },
+  async run(workspace, args) {
+    const isFolder = workspace.isFolder(args.to) || /[/\\]$/.test(args.to) || extname(args.to) === "";
+    if (!isFolder && !languageOfExtension(extname(args.to))) {
+      throw badArgument(
+        `${args.to} is neither a script nor a folder.`,
+        say`End ${argument("to")} in .py, .R, .jl or the like for a script, or in a slash for a folder of images.`,
+      );
+    }
+    const notebook = workspace.readGuarded(args).open();
+    const job = { workspace, args, notebook, indices: [...new Set(workspace.picker(notebook).findOrAll(args))] };
+    const isIdle = job.indices.length === 0 && picksCells(args);
+    const saved = isIdle ? [] : isFolder ? saveImages(job) : [await saveScript(job)];
+    return {
+      json: () => ({ saved: someOf(saved, workspace.most(200)), changed: saved.length > 0 }),
+      text(page) {
+        const what = isFolder || isIdle ? counted(saved.length, "file") : counted(job.indices.length, "cell");
+        page.add(args.dry_run ? `Dry run: would save ${what}` : `Saved ${what}`, "heading");
+        page.addSome(saved);
+      },
+    };
+  },
+});
+
+async function saveScript({ workspace, args, notebook, indices }: Job): Promise<string> {
+  const extension = extname(args.to);
+  const pairing = await workspace.pairing({ notebook: args.path, script: args.to }, notebook.metadata);
+  if (pairing && (indices.length < notebook.cells.length || !isPercent(pairing.format ?? "percent"))) {
+    throw badArgument(
+      `jupytext pairs the notebook with ${args.to}, so Jupyter would take this export for the whole notebook.`,
+      "Use another name.",
+    );
+  }
+  const usual = usualExtension(notebook.metadata) ?? extension;
+  if (languageOfExtension(usual)?.name !== languageOfExtension(extension)?.name) {
+    workspace.warn(`The notebook's language is that of a ${usual} script, not of a ${extension} one.`);
+  }
+  const cells = indices.map((index) => plainCell(notebook.cells.at(index)));
+  const { text, losses } = await writeScript(cells, pairing ?? { extension, metadata: unpaired(notebook.metadata) });
+  for (const { index, reason } of losses.filter((loss) => loss.movesBorders)) {
+    workspace.warn(`Cell ${indices[index]} would not come back from the script as it is: ${reason}.`);
+  }
+  return await workspace.saveAs({ ...args, path: args.to }, encode(text));
+}
+
+/** A copy under another name must not claim a pair of its own. */
+function unpaired(metadata: Json | undefined): Json | undefined {
+  const settings = metadata?.get("jupytext")?.without("formats");
+  return (settings ? metadata?.with("jupytext", settings) : metadata)?.without("jupytext_formats");
+}
+
+/** An attachment's own name is the notebook's to choose, and could lead anywhere. */
+function saveImages({ workspace, args, notebook, indices }: Job): string[] {
+  const stem = args.path === "-" ? "cell" : windowOf(parse(args.path).name, 0, LONGEST_STEM);
+  const saved: string[] = [];
+  const broken: string[] = [];
+  for (const index of indices) {
+    for (const [at, { label, decode }] of imagesOf(notebook.cells.at(index)).entries()) {
+      const image = decode();
+      if (!image) {
+        broken.push(`cell ${index} ${label}`);
+        continue;
+      }
+      const name = `${stem}-${index}-${at + 1}.${image.extension}`;
+      saved.push(args.dry_run ? join(args.to, name) : workspace.save(args.to, name, image.bytes));
+    }
+  }
+  if (broken.length > 0) workspace.warn(`Left out, as their data is no image: ${listSome(broken, 5)}.`);
+  else if (saved.length === 0) {
+    workspace.warn(say`These cells hold no image. For a script, end ${argument("to")} in its extension, such as .py.`);
+  }
+  return saved;
+}

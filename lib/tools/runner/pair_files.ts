@@ -1,0 +1,98 @@
+/** Finds the files that jupytext pairs with a notebook. Nothing outside the roots is looked at. */
+import { dirname, join, parse, sep } from "node:path";
+import { asRefusal, NbEditError } from "../../base/error.ts";
+import type { Words } from "../../base/words.ts";
+import type { Json } from "../../json/value.ts";
+import { type Config, CONFIG_NAMES, parseConfig } from "../../notebook/script/config.ts";
+import { declaredFormats, type Location, type PairedFile, pairedFiles } from "../../notebook/script/formats.ts";
+import type { Surroundings } from "../../notebook/script/script.ts";
+import { attempt } from "../../store/files.ts";
+import { clip } from "../../text/excerpts.ts";
+import type { Reader } from "./reading.ts";
+
+const LARGEST_CONFIG = 2 ** 20;
+
+/** A text file that is declared to be a notebook's twin. It need not exist, or be within reach. */
+export interface Twin {
+  /** With links unresolved. */
+  readonly path: string;
+  readonly around: Surroundings;
+}
+
+interface FoundConfig extends Config {
+  readonly path: string;
+}
+
+/** The twins of the notebook at the real path `path`. What cannot be read is named in a warning, and pairs nothing. */
+export async function twinsOf(reader: Reader, path: string, metadata: Json | undefined): Promise<Twin[]> {
+  const config = await nearestConfig(reader, dirname(path));
+  const declared = declaredFormats(metadata);
+  if (!declared && !config) return [];
+
+  const { root, dir, base } = parse(path);
+  const namesOf = (folder: string): string[] => folder.slice(root.length).split(sep).filter(Boolean);
+  const location = { folders: namesOf(dir), fixed: config ? namesOf(dirname(config.path)).length : 0, name: base };
+  try {
+    const files = declared ? declaredFiles(declared, location, metadata) : firstMatch(config!, location, metadata);
+    return files.map(({ path, extension, format }) => ({
+      path: join(root, ...path),
+      around: { extension, format, config: config?.options, metadata },
+    }));
+  } catch (error) {
+    reader.warn(unusable(declared ? "The notebook's jupytext formats" : `The jupytext config ${config!.path}`, error));
+    return [];
+  }
+}
+
+function declaredFiles(formats: string, location: Location, metadata: Json | undefined): PairedFile[] {
+  // One format alone pairs nothing.
+  const files = formats.includes(",") ? pairedFiles(formats, location, metadata) : [];
+  if (files) return files;
+  throw new NbEditError("bad_config", `None of ${clip(formats, 80)} fits a notebook of this name in this folder.`);
+}
+
+function firstMatch({ groups }: Config, location: Location, metadata: Json | undefined): PairedFile[] {
+  for (const formats of groups) {
+    const files = pairedFiles(formats, location, metadata);
+    if (files) return files;
+  }
+  return [];
+}
+
+async function nearestConfig(reader: Reader, start: string): Promise<FoundConfig | undefined> {
+  for (const folder of foldersUpFrom(reader, start)) {
+    for (const name of CONFIG_NAMES) {
+      const path = join(folder, name);
+      if (!isFile(path)) continue;
+      try {
+        const text = new TextDecoder().decode(reader.readBytes(path, LARGEST_CONFIG).bytes);
+        const config = await parseConfig(name, text);
+        if (config) return { ...config, path };
+      } catch (error) {
+        reader.warn(unusable(`The jupytext config ${path}`, error));
+        return undefined;
+      }
+    }
+  }
+  return undefined;
+}
+
+function* foldersUpFrom({ call }: Reader, start: string): Generator<string> {
+  for (let folder = start;; folder = dirname(folder)) {
+    if (call.settings.roots.length > 0 && !attempt(() => call.reach.resolve(folder))) return;
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}
+
+function isFile(path: string): boolean {
+  try {
+    return Deno.statSync(path).isFile;
+  } catch {
+    return false;
+  }
+}
+
+function unusable(what: string, error: unknown): Words {
+  return [`${what} cannot be used. `, asRefusal(error).finding, " A script that it pairs may fall out of step."];
+}

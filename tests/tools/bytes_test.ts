@@ -55,7 +55,7 @@ const QUIRKS = {
   "integer-like keys": '{"10": 1, "9": 2, "a": 3}',
   "NaN and Infinity": '{"a": [NaN, Infinity, -Infinity]}',
   "a repeated key": '{"a": 1, "a": 2}',
-  "a lone surrogate": '{"a": "\\ud83d"}',
+  "a lone surrogate": '{"a": "\\ud83d", "k\\udc00": ["x\\ud83d", {"\\ud83d": 1}]}',
   "needless escapes": '{"a": "\\/ \\u003c \\u00E9"}',
   "a key named __proto__": '{"__proto__": {"polluted": true}, "constructor": 1}',
 };
@@ -65,9 +65,9 @@ for (const [quirk, json] of Object.entries(QUIRKS)) {
     const text = notebook([code("x = 1", { metadata: { q: "QUIRK" } })]).replace('"QUIRK"', () => json);
     using box = new Sandbox(text);
     const [{ metadata }] = await box.call("read_cells", { indices: [0] });
-    const writeBack = { index: 0, metadata };
-    if (quirk.includes("surrogate")) await box.refuses("edit_cell_metadata", writeBack, "lone_surrogate");
-    else assert.equal((await box.call("edit_cell_metadata", writeBack)).changed, false);
+    for (const merge of [false, true]) {
+      assert.equal((await box.call("edit_cell_metadata", { index: 0, metadata, merge })).changed, false);
+    }
     await box.call("edit_cell", { index: 0, source: "x = 2" });
     assert.equal(box.read(), text.replace("x = 1", "x = 2"));
     assert(!("polluted" in {}));

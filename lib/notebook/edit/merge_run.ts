@@ -1,6 +1,6 @@
 import { Json } from "../../json/value.ts";
 import { metadataToExtend } from "./cell_edits.ts";
-import { assign, isRestMarker } from "./metadata.ts";
+import { assign, isRestMarker, withStoredKeys } from "./metadata.ts";
 
 /** Throws if the holder has a fault after a merge that it did not have before. */
 export type HolderCheck = (after: Json, before: Json) => void;
@@ -45,7 +45,7 @@ class OpenObject {
   /** Only the members that `patch` names, at every depth. */
   partFor(patch: Json): Json {
     const part: [string, Json][] = [];
-    for (const [key, wanted] of patch.members) {
+    for (const [key, wanted] of withStoredKeys(patch.members, this.#members)) {
       const inner = wanted.kind === "object" ? this.#open(key) : undefined;
       const member = inner?.partFor(wanted) ?? this.#closed(key);
       if (member) part.push([key, member]);
@@ -54,7 +54,7 @@ class OpenObject {
   }
 
   merge(patch: Json): void {
-    for (const [key, wanted] of patch.members) {
+    for (const [key, wanted] of withStoredKeys(patch.members, this.#members)) {
       const inner = wanted.kind === "object" ? this.#open(key) : undefined;
       if (inner) inner.merge(wanted);
       else if (wanted.kind === "null") this.#members.delete(key);
@@ -65,15 +65,16 @@ class OpenObject {
   }
 
   close(): Json {
-    const { stored } = this;
-    const before = stored.members;
-    const kept = stored.map((value, at) => {
-      const { key } = stored.entries[at]!;
-      const isHiddenByRepeat = before.get(key) !== value && this.#members.has(key);
+    const before = this.stored.members;
+    const added = [...this.#members.keys()].filter((key) => !before.has(key));
+    // New keys go in first, while the old ones still show whether keys are kept sorted.
+    const all = added.length === 0 ? this.stored : this.stored.withNewMembers(added.map((key) => [key, Json.of(null)]));
+    const visible = all.members;
+    return all.map((value, at) => {
+      const { key } = all.entries[at]!;
+      const isHiddenByRepeat = visible.get(key) !== value && this.#members.has(key);
       return isHiddenByRepeat ? value : this.#closed(key);
     });
-    const added = [...this.#members.keys()].filter((key) => !before.has(key));
-    return added.length === 0 ? kept : kept.withNewMembers(added.map((key) => [key, this.#closed(key)!]));
   }
 
   #open(key: string): OpenObject | undefined {

@@ -63,7 +63,8 @@ export function isRestMarker(key: string, value: Json | undefined, object: () =>
 }
 
 function assignObject(stored: Json, wanted: Json, merge: boolean): Json {
-  const [current, members] = [stored.members, wanted.members];
+  const current = stored.members;
+  const members = withStoredKeys(wanted.members, current);
   const keepsHidden = isRestMarker(REST, members.get(REST), () => stored);
   if (keepsHidden) members.delete(REST);
   const unseen = new Set(keepsHidden ? partition(stored).hidden : []);
@@ -79,6 +80,14 @@ function assignObject(stored: Json, wanted: Json, merge: boolean): Json {
   return kept.withNewMembers(added.map(([key, value]) => [key, assign(undefined, value, merge)]));
 }
 
+/** A reply shows half of a character as U+FFFD, so that is how a key with one comes back. */
+export function withStoredKeys(wanted: Map<string, Json>, stored: ReadonlyMap<string, unknown>): Map<string, Json> {
+  const isAltered = (key: string): boolean => key.includes("\ufffd") && !stored.has(key);
+  if (!wanted.keys().some(isAltered)) return wanted;
+  const byShownKey = new Map(stored.keys().map((key) => [key.toWellFormed(), key]));
+  return new Map(wanted.entries().map(([key, value]) => [isAltered(key) ? byShownKey.get(key) ?? key : key, value]));
+}
+
 function assignList(stored: Json, wanted: readonly Json[]): Json {
   const fingerprint = (value: Json): string => JSON.stringify(value.toData());
   const byContent = Map.groupBy(stored.entries.toReversed(), (entry) => fingerprint(entry.value));
@@ -91,8 +100,9 @@ function assignList(stored: Json, wanted: readonly Json[]): Json {
   }));
 }
 
-/** A view shows a number as a double and `NaN` as null, so that is how an untouched one comes back. */
+/** A view shows a number as a double, `NaN` as null and half of a character as U+FFFD, and so they come back. */
 function isSameScalar(stored: Json, wanted: Json): boolean {
+  if (stored.kind === "string" && stored.text?.toWellFormed() === wanted.text) return true;
   if (stored.kind !== "number") return stored.equals(wanted);
   const number = stored.toData() as number;
   if (!Number.isFinite(number)) return wanted.kind === "null";

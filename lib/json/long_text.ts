@@ -3,6 +3,7 @@
  * lines would take many times the memory of the text.
  * @module
  */
+import { Buffer } from "node:buffer";
 import { decode, QUOTE, skipSpace, skipString } from "./bytes.ts";
 import { Jumps } from "./jumps.ts";
 import { type Json, Stored } from "./value.ts";
@@ -49,4 +50,12 @@ export function readLongText(value: Stored): string {
   }
   joined[length++] = QUOTE;
   return JSON.parse(decode(joined, 0, length));
+}
+
+/** UTF-8 cannot hold half of a character, so stored bytes have one only as an escape. */
+export function mayHoldSurrogates(value: Json): boolean {
+  if (!(value instanceof Stored)) return true;
+  const { buffer, byteOffset, length } = value.bytes;
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  return bytes.includes("\\ud") || bytes.includes("\\uD");
 }

@@ -1,9 +1,10 @@
 /** Changes to one cell. Each returns the same cell if there is nothing to change. */
+import { Buffer } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
-import { asLongText } from "../../json/long_text.ts";
+import { asLongText, mayHoldSurrogates, Respelt } from "../../json/long_text.ts";
 import { rewriteLongText } from "../../json/rewrite_text.ts";
-import { Json } from "../../json/value.ts";
+import { Json, Stored } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
 import { applyReplacements, loneSurrogate, type Replacement } from "../../text/replacement.ts";
 import type { Cell, CellType } from "../model/cell.ts";
@@ -37,10 +38,18 @@ export function withReplacements(cell: Cell, replacements: Iterable<Replacement>
   return withSource(cell, applyReplacements(cell.source, all), change);
 }
 
+/** A long source is not decoded for this. */
+export function hasSameSource(one: Cell, other: Cell): boolean {
+  const [mine, theirs] = [one.json.get("source"), other.json.get("source")];
+  if (mine && theirs?.isSameAs(mine)) return true;
+  if (mine instanceof Stored && theirs instanceof Respelt) return Buffer.compare(mine.bytes, theirs.bytes) === 0;
+  return one.source === other.source;
+}
+
 function withStoredSource(cell: Cell, stored: Json, { keepOutputs }: SourceChange): Cell {
   const changed = cell.become(objectOf(cell).with("source", stored));
-  if (changed.source === cell.source) return cell;
-  if (!changed.source.isWellFormed() && cell.source.isWellFormed()) throw loneSurrogate();
+  if (hasSameSource(cell, changed)) return cell;
+  if (mayHoldSurrogates(stored) && !changed.source.isWellFormed() && cell.source.isWellFormed()) throw loneSurrogate();
   return keepOutputs ? changed : withoutOutputs(changed);
 }
 
@@ -121,7 +130,7 @@ export function keepsOutput(cell: Cell): boolean {
   return cell.tags.includes("keep_output") || (mark !== undefined && mark.literal !== "false");
 }
 
-function objectOf(cell: Cell): Json {
+export function objectOf(cell: Cell): Json {
   if (cell.json.kind === "object") return cell.json;
   throw new NbEditError(
     "needs_repair",

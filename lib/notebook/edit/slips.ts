@@ -1,20 +1,22 @@
 /** Warnings of a write that went through, but is unlikely to be what its author meant. They block and alter nothing. */
 import { say, toolCall, type Words } from "../../base/words.ts";
-import type { Json } from "../../json/value.ts";
+import { type Json, Stored } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import type { Cell } from "../model/cell.ts";
 import { languageConflict, languageOf } from "../rules/language.ts";
+import { hasSameSource } from "./cell_edits.ts";
+import type { Draft } from "./draft.ts";
 import { placeholdersIn } from "./placeholders.ts";
 import { type Slip, slipsIn } from "./source_slips.ts";
 
-/** No model writes a longer source. */
+/** In bytes, or in characters if it is new. No model writes a longer source. */
 const LONGEST_EXAMINED = 1_000_000;
 /** A comment is taken to stand for lines only if at least so many went away. */
 const FEWEST_LINES_LOST = 2;
 
 /** What a write did to one cell. */
-export interface CellChange {
+interface CellChange {
   /** Its position after the write or, if it was deleted, before. */
   readonly index: number;
   /** `undefined` for a new cell. */
@@ -23,33 +25,34 @@ export interface CellChange {
   readonly after: Cell | undefined;
 }
 
-/** The root's metadata on either side of the write. */
-export interface RootMetadata {
-  readonly before: Json | undefined;
-  readonly after: Json | undefined;
-}
-
-/** One warning for each kind of slip that the write brought in. Only the cells that it changed are looked at. */
-export function slipWarnings(changes: readonly CellChange[], metadata: RootMetadata): Words[] {
-  const rewritten = changes.filter(({ before, after }) => !hasSameText(before, after));
-  const found = [
-    ...newSlips(rewritten, languageOf(metadata.after)),
-    ...lostLines(rewritten),
-    ...lockedCells(rewritten),
-  ];
-  const byKind = Map.groupBy(found.sort((a, b) => a.index - b.index), ({ slip }) => slip.kind);
-  return [...Array.from(byKind.values(), warningOf), ...kernelWarnings(metadata)];
-}
-
 interface Found {
   readonly index: number;
   readonly slip: Slip;
 }
 
+/** One warning for each kind of slip that a finished draft brings in. Only the cells that it changed are looked at. */
+export function slipWarnings(draft: Draft): Words[] {
+  const metadata = draft.root.get("metadata");
+  const changes = textChangesOf(draft);
+  const found = [...newSlips(changes, languageOf(metadata)), ...lostLines(changes), ...lockedCells(changes)];
+  const byKind = Map.groupBy(found.sort((a, b) => a.index - b.index), ({ slip }) => slip.kind);
+  return [...Array.from(byKind.values(), warningOf), ...kernelWarnings(draft.base.metadata, metadata)];
+}
+
+function textChangesOf(draft: Draft): CellChange[] {
+  const { cells } = draft.base;
+  const positions = draft.positions();
+  const changes: CellChange[] = [];
+  for (const [slot, after] of draft.changes) {
+    const before = slot < cells.length ? cells.at(slot) : undefined;
+    if (!hasSameText(before, after)) changes.push({ index: after ? positions[slot]! : slot, before, after });
+  }
+  return changes;
+}
+
 function hasSameText(before: Cell | undefined, after: Cell | undefined): boolean {
   if (!before || !after) return before === after;
-  const isUntouched = before.json.get("source") === after.json.get("source");
-  return before.type === after.type && (isUntouched || before.source === after.source);
+  return before.type === after.type && hasSameSource(before, after);
 }
 
 /** Text that a split or a merge moved to another cell brings its slips along, and those are not new. */
@@ -73,7 +76,7 @@ function newSlips(changes: readonly CellChange[], language: string | undefined):
 /** A cell may also be replaced by deleting it and inserting another. */
 function lostLines(changes: readonly CellChange[]): Found[] {
   const deleted = changes.flatMap(({ before, after }) => before && !after ? before : []);
-  const isWritten = changes.some(({ after }) => after);
+  const isWritten = changes.some(({ before, after }) => after && !before);
   const longestDeleted = isWritten ? deleted.reduce((most, cell) => Math.max(most, countLines(cell.source)), 0) : 0;
   const suspects = changes.flatMap(({ index, before, after }) => {
     if (!isExamined(after)) return [];
@@ -109,6 +112,8 @@ function lockedCells(changes: readonly CellChange[]): Found[] {
 }
 
 function isExamined(cell: Cell | undefined): cell is Cell {
+  const stored = cell?.json.get("source");
+  if (stored instanceof Stored) return stored.end - stored.start <= LONGEST_EXAMINED;
   return cell !== undefined && cell.source.length <= LONGEST_EXAMINED;
 }
 
@@ -118,7 +123,7 @@ function warningOf(alike: readonly Found[]): Words {
   return say`Cell ${first!} ${alike[0]!.slip.complaint}${more}`;
 }
 
-function kernelWarnings({ before, after }: RootMetadata): Words[] {
+function kernelWarnings(before: Json | undefined, after: Json | undefined): Words[] {
   const conflict = languageConflict(after);
   if (!conflict || conflict === languageConflict(before)) return [];
   return [say`metadata.language_info ${conflict} ${toolCall("repair_notebook")} drops the stale entry.`];

@@ -26,8 +26,8 @@ const STARTS_AS_STATEMENT = new RegExp(`^(?:${STATEMENT}|#+ )`);
 const BREAK_BEFORE_BLOCK = /(?<!\\)\\n(?:(?:\\r)?\\n(?![a-z])|\\n[a-z]+ |#+ |[-*] |\d+\. )|^#+ .*?(?<!\\)\\n[A-Z]/;
 
 /** JSON reads the start of these LaTeX commands as an escape, and so does Python's `\a` and `\v`. */
-// deno-lint-ignore no-control-regex
 const ALWAYS_SUSPECT =
+  // deno-lint-ignore no-control-regex
   /\x08[a-zA-Z]*|[\f\v][a-zA-Z]+|\x07(?:lpha|pprox|ngle|rc|st)|\r(?:ho|ight|angle|ceil|floor|m\b|ef\{)/g;
 /** A tab or a newline is ordinary, so it counts only before the rest of a command, and beside other LaTeX. */
 const SUSPECT_IN_LATEX =

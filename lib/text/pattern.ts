@@ -1,12 +1,17 @@
-/** Searching by a user's pattern, within a time limit. */
-import type { Script } from "node:vm";
+/** Searching by a user's pattern. Plain text takes as long as it needs; a regex has a time limit. */
 import { NbEditError } from "../base/error.ts";
-import { quote } from "./excerpts.ts";
 import { offsetsWithCr, toLf, withLineEndsOf } from "./line_ends.ts";
+import type { MatchClock } from "./match_clock.ts";
+import { readRegex } from "./regex_syntax.ts";
 import type { Replacement } from "./replacement.ts";
 
-const TIME_LIMIT_MS = 2000;
+export { MatchClock } from "./match_clock.ts";
+
 const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
+/** For a regex that does not compile in Unicode mode. */
+const ROUGH_WORD_CHARACTER = "[\\w\\u00c0-\\uffff]";
+/** So many matches are found at a time, since one cell may have millions. */
+const MATCHES_AT_A_TIME = 4096;
 
 export interface PatternOptions {
   readonly regex?: boolean;
@@ -14,51 +19,117 @@ export interface PatternOptions {
   readonly whole_word?: boolean;
 }
 
-export function compilePattern(query: string, { regex, ignore_case, whole_word }: PatternOptions): RegExp {
-  const flags = ignore_case ? "gmi" : "gm";
-  const body = regex ? query : query.split(/\r?\n/).map(RegExp.escape).join("(?:\\r\\n|\\n)");
+interface Match {
+  readonly start: number;
+  readonly end: number;
+  readonly groups: RegExpExecArray | undefined;
+}
+
+export class Pattern {
+  readonly isRegex: boolean;
+  /** The caller spells out a carriage return, and so means the line ends exactly as they are stored. */
+  readonly #namesCr: boolean;
+  /** `undefined` for text that is sought just as it is, which may be longer than any regex. */
+  readonly #regex: RegExp | undefined;
+
+  constructor(readonly query: string, options: PatternOptions) {
+    this.isRegex = options.regex ?? false;
+    this.#namesCr = query.includes("\r") || (this.isRegex && /(?<!\\)(\\\\)*\\r/.test(query));
+    const isLiteral = !this.isRegex && !options.ignore_case && !options.whole_word && !this.#namesCr &&
+      query !== "" && query.isWellFormed();
+    this.#regex = isLiteral ? undefined : compile(query, options);
+  }
+
+  /** `text` as the pattern sees it: a CRLF is one line end, unless the pattern names the CR. */
+  view(text: string): string {
+    return this.#namesCr ? text : toLf(text);
+  }
+
+  /** Where the first match from `from` on starts in a view, or -1. */
+  indexIn(view: string, from: number): number {
+    if (!this.#regex) return view.indexOf(this.query, from);
+    this.#regex.lastIndex = from;
+    return this.#regex.exec(view)?.index ?? -1;
+  }
+
+  countIn(view: string): number {
+    return this.#matchesIn(view).reduce((count) => count + 1, 0);
+  }
+
+  /**
+   * For each source the replacements of its matches, to be read once; `undefined` where there are none. A CRLF that
+   * the pattern does not name stays a CRLF.
+   */
+  replacementsIn(sources: readonly string[], text: string, clock: MatchClock): (Generator<Replacement> | undefined)[] {
+    return clock.run(this, () =>
+      sources.map((source) => {
+        const view = this.view(source);
+        if (this.indexIn(view, 0) < 0) return undefined;
+        const matches = this.#matchesIn(view);
+        const replacements = this.#replacements(nextBatch(matches), matches, text, clock);
+        return view === source ? replacements : withStoredLineEnds(source, replacements);
+      }));
+  }
+
+  /** Only the finding of matches counts against the clock. */
+  *#replacements(first: Match[], rest: Iterator<Match>, text: string, clock: MatchClock): Generator<Replacement> {
+    const isTemplate = this.isRegex && /[$\\]/.test(text);
+    for (let batch = first; batch.length > 0;) {
+      for (const { start, end, groups } of batch) {
+        yield { start, end, text: isTemplate && groups ? expandTemplate(text, groups) : text };
+      }
+      batch = batch.length < MATCHES_AT_A_TIME ? [] : clock.run(this, () => nextBatch(rest));
+    }
+  }
+
+  *#matchesIn(view: string): Generator<Match> {
+    if (this.#regex) {
+      this.#regex.lastIndex = 0;
+      for (const groups of view.matchAll(this.#regex)) {
+        yield { start: groups.index, end: groups.index + groups[0].length, groups };
+      }
+      return;
+    }
+    const { length } = this.query;
+    for (let start = this.indexIn(view, 0); start >= 0; start = this.indexIn(view, start + length)) {
+      yield { start, end: start + length, groups: undefined };
+    }
+  }
+}
+
+function compile(query: string, { regex, ignore_case, whole_word }: PatternOptions): RegExp {
+  const { body, isUnicode } = regex
+    ? readRegex(query)
+    : { body: query.split(/\r?\n/).map(RegExp.escape).join("(?:\\r\\n|\\n)"), isUnicode: true };
+  const word = isUnicode ? WORD_CHARACTER : ROUGH_WORD_CHARACTER;
   // A literal such as `df.` needs a boundary only at the end that is part of a word.
   const isWordEdge = (edge: string): boolean => Boolean(whole_word && (regex || new RegExp(edge, "u").test(query)));
-  const bounded = (word: string): string =>
-    `${isWordEdge(`^${WORD_CHARACTER}`) ? `(?<!${word})` : ""}(?:${body})` +
-    (isWordEdge(`${WORD_CHARACTER}$`) ? `(?!${word})` : "");
-  try {
-    // Compiling it alone keeps a stray parenthesis from pairing with ours.
-    new RegExp(body, "u");
-    return new RegExp(bounded(WORD_CHARACTER), flags + "u");
-  } catch {
-    // Unicode mode refuses spellings that other languages take, such as \_ or a lone {.
-  }
-  try {
-    new RegExp(body);
-    return new RegExp(bounded("[\\w\\u00c0-\\uffff]"), flags);
-  } catch (error) {
-    throw badPattern(query, error);
-  }
+  const before = isWordEdge(`^${WORD_CHARACTER}`) ? `(?<!${word})` : "";
+  const after = isWordEdge(`${WORD_CHARACTER}$`) ? `(?!${word})` : "";
+  return new RegExp(`${before}(?:${body})${after}`, `gm${ignore_case ? "i" : ""}${isUnicode ? "u" : ""}`);
 }
 
-/** Whether the caller spells out a carriage return, and so means the line ends exactly as they are stored. */
-export function namesCr(query: string, { regex }: PatternOptions): boolean {
-  return query.includes("\r") || Boolean(regex && /(?<!\\)(\\\\)*\\r/.test(query));
+function nextBatch(matches: Iterator<Match>): Match[] {
+  const batch: Match[] = [];
+  while (batch.length < MATCHES_AT_A_TIME) {
+    const next = matches.next();
+    if (next.done) break;
+    batch.push(next.value);
+  }
+  return batch;
 }
 
-/** A replacement for each match. Unless `isExact`, a CRLF is one line end to the pattern, and stays a CRLF. */
-export function replacementsIn(
-  source: string,
-  pattern: RegExp,
-  isExact: boolean,
-  textFor: (match: RegExpExecArray) => string,
-): Replacement[] {
-  const isAsStored = isExact || !source.includes("\r\n");
-  const stored = offsetsWithCr(isAsStored ? "" : source);
-  return Array.from((isAsStored ? source : toLf(source)).matchAll(pattern), (match) => {
-    const [start, end, text] = [stored(match.index), stored(match.index + match[0].length), textFor(match)];
-    return { start, end, text: isAsStored ? text : withLineEndsOf(source, start, end, text) };
-  });
+/** Replacements in `toLf(source)` as those in `source`. */
+function* withStoredLineEnds(source: string, replacements: Iterable<Replacement>): Generator<Replacement> {
+  const stored = offsetsWithCr(source);
+  for (const replacement of replacements) {
+    const [start, end] = [stored(replacement.start), stored(replacement.end)];
+    yield { start, end, text: withLineEndsOf(source, start, end, replacement.text) };
+  }
 }
 
 /** A regex replacement's text: `$1`, `$<name>`, `$&` and `$$` mean what they do in JavaScript. */
-export function expandTemplate(template: string, match: RegExpExecArray): string {
+function expandTemplate(template: string, match: RegExpExecArray): string {
   refusePythonGroup(template, match);
   return template.replace(
     /\$(?:(\d\d?)|<([^<>]+)>|([$&]))/g,
@@ -84,47 +155,5 @@ function refusePythonGroup(template: string, match: RegExpExecArray): void {
     "bad_pattern",
     `new has ${spelling}, which is how Python names a group. Write ${ours}. ` +
       "If you mean that very text, make the groups of old non-capturing: (?:...).",
-  );
-}
-
-let sandbox: { script: Script; context: { work?: () => unknown } } | undefined;
-
-/** The time that all matching in one notebook may take. */
-export class MatchClock {
-  #leftMs = TIME_LIMIT_MS;
-
-  /** `work` may be stopped at any point, so it must change nothing that outlives it. */
-  run<T>(query: string, work: () => T): T {
-    // The context is no sandbox here: it is the one way to interrupt a regex that is running.
-    const vm = globalThis.process.getBuiltinModule("node:vm");
-    sandbox ??= { script: new vm.Script("work()"), context: vm.createContext({}) };
-    sandbox.context.work = () => {
-      const started = performance.now();
-      const result = work();
-      this.#leftMs -= performance.now() - started;
-      return result;
-    };
-    try {
-      if (this.#leftMs > 0) return sandbox.script.runInContext(sandbox.context, { timeout: Math.ceil(this.#leftMs) });
-    } catch (error) {
-      // A pattern that is too large for the engine shows that only when it first runs.
-      if (error instanceof SyntaxError) throw badPattern(query, error);
-      if (!/timed out/.test(String(error))) throw error;
-    } finally {
-      sandbox.context.work = undefined;
-    }
-    throw new NbEditError(
-      "pattern_timeout",
-      `Matching ${quote(query)} passed the time limit of ${TIME_LIMIT_MS / 1000} s for one notebook. ` +
-        "Simplify the pattern (nested repeats such as (a+)+ are slow), or match plain text.",
-    );
-  }
-}
-
-function badPattern(query: string, error: unknown): NbEditError {
-  const reason = (error as Error).message.split(": ").at(-1);
-  return new NbEditError(
-    "bad_pattern",
-    `${quote(query)} is not a valid regular expression: ${reason}. Use JavaScript's syntax, or leave regex out.`,
   );
 }

@@ -10,9 +10,14 @@ const PREVIEW_LENGTH = 2000;
 /** For so many characters of the preview, one more of a cell's errors gets a share to itself. */
 const ROOM_PER_ERROR = 300;
 
-interface Part {
+/** One output, or neighbouring ones of one stream. */
+export interface Part {
+  /** What a reader is shown. */
   readonly text: string;
+  /** The text before colours and overwritten characters were dropped. */
+  readonly raw: string;
   readonly isError: boolean;
+  readonly bundle: Json | undefined;
 }
 
 export function outputType(output: Json): string {
@@ -73,16 +78,24 @@ function joined(parts: readonly Part[]): string {
 }
 
 function partsOf(cell: Cell): Part[] {
-  const raw: { text: string; isError: boolean; stream?: string }[] = [];
+  return allPartsOf(cell).filter(isShown);
+}
+
+export function isShown({ text }: Part): boolean {
+  return text.trim() !== "";
+}
+
+export function allPartsOf(cell: Cell): Part[] {
+  const raw: { text: string; isError: boolean; bundle: Json | undefined; stream?: string }[] = [];
   for (const output of cell.outputs) {
     const type = outputType(output);
     const stream = type === "stream" ? output.get("name")?.text ?? "" : undefined;
     const text = textOf(output, type);
     // The kernel cuts a stream into outputs at any place, also within a line or a progress bar.
     if (stream !== undefined && raw.at(-1)?.stream === stream) raw.at(-1)!.text += text;
-    else raw.push({ text, isError: type === "error", stream });
+    else raw.push({ text, isError: type === "error", bundle: output.get("data"), stream });
   }
-  return raw.map(({ text, isError }) => ({ text: settle(text), isError })).filter(({ text }) => text.trim() !== "");
+  return raw.map(({ text, isError, bundle }) => ({ text: settle(text), raw: text, isError, bundle }));
 }
 
 function textOf(output: Json, type: string): string {

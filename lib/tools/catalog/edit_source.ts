@@ -2,11 +2,12 @@ import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/edit/cell_edits.ts";
 import type { Slot } from "../../notebook/edit/draft.ts";
-import type { Cell, CellType } from "../../notebook/model/cell.ts";
+import type { CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { counted, quote } from "../../text/excerpts.ts";
+import { describeNearMiss, findNearMiss } from "../../text/near_miss.ts";
 import { patchReplacement } from "../../text/patch.ts";
-import { compilePattern, expandTemplate, namesCr, replacementsIn } from "../../text/pattern.ts";
+import { Pattern } from "../../text/pattern.ts";
 import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
 import { optional, type ShapeOf, text } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
@@ -142,36 +143,40 @@ export const replaceText: FolderEditTool<
   meansAllCells: () => true,
   args: { ...OLD_AND_NEW, ...MATCHING, ...picking("ids", "select") },
   apply(draft, args, { isInFolder }) {
-    const pattern = compilePattern(args.old, args);
     const picked = draft.findOrAll(args);
-    const targets = picked
-      .map((slot): [Slot, Cell] => [slot, draft.cell(slot)])
-      .filter(([, cell]) => !args.cell_type || cell.type === args.cell_type);
-    const sources = targets.map(([, cell]) => cell.source);
-    const isExact = namesCr(args.old, args);
-    const textFor = (match: RegExpExecArray): string => args.regex ? expandTemplate(args.new, match) : args.new;
-    const found = draft.clock.run(
-      args.old,
-      () => sources.map((source) => replacementsIn(source, pattern, isExact, textFor)),
-    );
-    const replacements = found.reduce((count, inCell) => count + inCell.length, 0);
+    const targets = args.cell_type ? picked.filter((slot) => draft.cell(slot).type === args.cell_type) : picked;
+    const sources = targets.map((slot) => draft.cell(slot).source);
+    const found = new Pattern(args.old, args).replacementsIn(sources, args.new, draft.clock);
+    const slots: Slot[] = [];
+    let replacements = 0;
+    for (const [at, slot] of targets.entries()) {
+      const inCell = found[at]?.map((replacement) => {
+        replacements++;
+        return replacement;
+      });
+      if (!inCell) continue;
+      draft.rewrite(slot, withReplacements(draft.cell(slot), inCell, { keepOutputs: args.keep_outputs ?? false }));
+      slots.push(slot);
+    }
     draft.count("replacements", replacements);
     const selectsNothing = picked.length === 0 && args.select !== undefined;
-    if (replacements === 0 && !isInFolder && !selectsNothing) {
-      throw new NbEditError(
-        "text_not_found",
-        `${quote(args.old)} was not found in the ${counted(targets.length, "cell")} searched.`,
-        { remedy: say`${toolCall("search_cells", { ignore_case: true })} may show how it is spelt.` },
-      );
-    }
-    const slots = targets.flatMap(([slot, cell], at) => {
-      if (found[at]!.length === 0) return [];
-      draft.rewrite(slot, withReplacements(cell, found[at]!, { keepOutputs: args.keep_outputs ?? false }));
-      return slot;
-    });
+    if (replacements === 0 && !isInFolder && !selectsNothing) throw notFound(args, targets, sources);
     return (outcome) => {
       const { ids, names } = cellsReport(outcome, slots);
       return { fields: { replacements, ids }, text: `Made ${counted(replacements, "replacement")} in ${names}.` };
     };
   },
 });
+
+function notFound(
+  { old, regex }: OldAndNew & Matching,
+  slots: readonly Slot[],
+  sources: readonly string[],
+): NbEditError {
+  const nearMiss = regex ? undefined : findNearMiss(sources, old);
+  const remedy = nearMiss
+    ? describeNearMiss(nearMiss, `cell ${slots[nearMiss.source]}`)
+    : say`${toolCall("search_cells", { ignore_case: true })} may show how it is spelt.`;
+  const finding = `${quote(old)} was not found in the ${counted(slots.length, "cell")} searched.`;
+  return new NbEditError("text_not_found", finding, { remedy });
+}

@@ -1,9 +1,12 @@
 import { parse } from "node:path";
+import { argument, say } from "../../base/words.ts";
 import { type Image, imagesOf, type StoredImage } from "../../notebook/outputs/images.ts";
 import { outputText } from "../../notebook/outputs/outputs.ts";
+import { whyNotShown } from "../../notebook/outputs/showing.ts";
+import { mimeTypesOf, textOfType } from "../../notebook/outputs/stored_forms.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
-import { counted, formatSize, lengthOf, windowOf } from "../../text/excerpts.ts";
-import { cliOnly, countFrom, flag, type Optional, optional, pathTo, unlisted } from "../schema.ts";
+import { counted, formatSize, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
+import { cliOnly, countFrom, flag, type Optional, optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { byteLength } from "../view/page.ts";
 import type { Workspace } from "../workspace.ts";
@@ -19,6 +22,7 @@ const TAIL: Optional<boolean | number> = { ...flag("Read from the end"), takesCo
 interface ReadOutputArguments extends Picking {
   readonly offset?: number;
   readonly tail?: boolean | number;
+  readonly mime?: string;
   readonly first_image?: number;
   readonly save?: string;
 }
@@ -27,6 +31,7 @@ interface OutputPage {
   text: string;
   length: number;
   next_offset?: number;
+  mime_types?: string[];
   images?: string[];
   next_image?: number;
   saved?: string[];
@@ -36,38 +41,39 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
   name: "read_output",
   description: "A cell's whole output, paged; tail reads from the end. Shows plots and attachments as images.",
   details: "A page has 8,000 characters. With tail, offset counts from the end, so next_offset leads backwards; a " +
-    "number as tail gives so many last lines. Images come with the first page: at most 6, and 3 MiB in all.",
-  returns: "{text, length, next_offset?, images?, next_image?, saved?}, then image blocks",
+    "number as tail gives so many last lines. Images come with the first page: at most 6, and 3 MiB in all. " +
+    "One over 8,000 pixels a side, a damaged one and an SVG are described instead. With mime, the text is what the " +
+    "outputs and attachments store under that type, as it is.",
+  returns: "{text, length, next_offset?, mime_types?, images?, next_image?, saved?}, then image blocks",
   positionals: ["index"],
   example: "analysis.ipynb 7 --tail --save plots",
   args: {
     ...picking("index", "cell_id"),
     offset: OFFSET,
     tail: TAIL,
+    mime: optionalText("Read this stored type, such as text/html"),
     first_image: unlisted(countFrom(0, "Skip so many images")),
     save: cliOnly(optional(pathTo("written", "Write the images into this folder"))),
   },
   run(workspace, args) {
-    const { offset = 0, tail = false, first_image } = args;
+    const { offset = 0, tail = false, first_image, mime } = args;
     const notebook = workspace.read(args.path).open();
     const index = workspace.picker(notebook).findOne(args);
     const cell = notebook.cells.at(index);
-    const whole = outputText(cell);
+    const whole = mime === undefined ? outputText(cell) : textOfType(cell, mime);
+    const types = offset === 0 ? mimeTypesOf(cell) : [];
     const length = lengthOf(whole);
     const wanted = typeof tail === "number" && tail > 0 ? lengthOf(whole.split("\n").slice(-tail).join("\n")) : length;
     const available = Math.max(0, wanted - offset);
     const read = (count: number): string =>
       windowOf(whole, tail ? Math.max(0, length - offset - count) : offset, count);
 
-    const stored = offset === 0 || first_image !== undefined ? imagesOf(cell) : [];
-    const { images, notes, next } = pickImages(workspace, stored, first_image ?? 0);
-    const saved = args.save === undefined ? [] : images.map(({ bytes, mimeType }, at) =>
-      workspace.save(
-        args.save!,
-        `${parse(args.path).name}-${index}-${at + 1}.${mimeType.slice("image/".length)}`,
-        bytes,
-      )
-    );
+    const stored = imagesOf(cell, mime);
+    // An SVG that is asked for by its type comes as the text.
+    const hasImages = (offset === 0 || first_image !== undefined) && mime !== "image/svg+xml";
+    const { images, notes, next } = pickImages(workspace, hasImages ? stored : [], first_image ?? 0);
+    const stem = `${parse(args.path).name}-${index}`;
+    const saved = args.save === undefined ? [] : saveImages(workspace, stored.slice(first_image), args.save, stem);
     return {
       images,
       json() {
@@ -76,6 +82,7 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
           text: read(count),
           length,
           ...(count < available && { next_offset: offset + count }),
+          ...(types.length > 0 && { mime_types: types }),
           ...(notes.length > 0 && { images: notes }),
           ...(next !== undefined && { next_image: next }),
           ...(args.save !== undefined && { saved }),
@@ -83,6 +90,9 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
       },
       text(page) {
         page.add(`--- output of cell ${index}, ${counted(length, "character")}`, "heading");
+        if (types.some((type) => type !== (mime ?? "text/plain"))) {
+          page.add(`[${workspace.spell(argument("mime"))} reads any of: ${listSome(types)}]`, "dim");
+        }
         for (const note of [...notes, ...saved.map((path) => `saved ${path}`)]) page.add(`[${note}]`, "dim");
         let count = Math.min(available, page.room);
         for (let excess; (excess = byteLength(read(count)) - page.room) > 0;) count -= Math.ceil(excess / 4);
@@ -110,15 +120,27 @@ function pickImages(
     const image = notes.length < workspace.most(MOST_IMAGES) ? decode() : undefined;
     const size = image?.bytes.length ?? 0;
     if (notes.length >= workspace.most(MOST_IMAGES) || (size <= budget && used + size > budget)) {
-      return { images, notes: [...notes, `${stored.length - at} more: pass first_image: ${at}`], next: at };
+      const more = say`${stored.length - at} more: pass ${argument("first_image", at)}`;
+      return { images, notes: [...notes, workspace.spell(more)], next: at };
     }
-    if (!image) notes.push(`${label}: not shown, as its data is no valid base64 image`);
-    else if (size > budget) notes.push(`${label}: not shown, as ${formatSize(size)} is over the limit of 3 MiB`);
-    else {
+    const reason = !image
+      ? "its data is no valid base64 image"
+      : whyNotShown(image) ?? (size > budget ? `${formatSize(size)} is over the limit of 3 MiB` : undefined);
+    if (reason) notes.push(workspace.spell(say`${label}: not shown, as ${reason}`));
+    else if (image) {
       notes.push(`${label}: ${image.mimeType}, ${formatSize(size)}`);
       images.push(image);
       used += size;
     }
   }
   return { images, notes };
+}
+
+/** Also those that are not shown. Returns their paths. */
+function saveImages(workspace: Workspace, stored: readonly StoredImage[], folder: string, stem: string): string[] {
+  const images = stored.flatMap(({ decode }) => decode() ?? []);
+  if (images.length === 0) {
+    workspace.warn(say`Nothing was saved: ${argument("save")} writes images, and there is none to write.`);
+  }
+  return images.map(({ bytes, extension }, at) => workspace.save(folder, `${stem}-${at + 1}.${extension}`, bytes));
 }

@@ -1,11 +1,12 @@
 import { asRefusal } from "../../base/error.ts";
 import { argument } from "../../base/words.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { outputText } from "../../notebook/outputs/outputs.ts";
+import { matchesInOutputs, type OutputTexts, outputTexts } from "../../notebook/outputs/search.ts";
 import { Picker, type Picking } from "../../notebook/pick/picker.ts";
-import { counted, listSome } from "../../text/excerpts.ts";
-import { toLf } from "../../text/line_ends.ts";
-import { compilePattern, MatchClock, namesCr } from "../../text/pattern.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { MatchClock } from "../../text/match_clock.ts";
+import { matchingLines } from "../../text/matching_lines.ts";
+import { Pattern } from "../../text/pattern.ts";
 import { refuseNamedCells } from "../arguments.ts";
 import { flag, text } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
@@ -14,8 +15,6 @@ import { MATCHING, type Matching, picking, START } from "./shared.ts";
 
 const PAGE_SIZE = 50;
 const MOST_UNREADABLE = 10;
-/** Of a longer line, the part around the match is shown. */
-const LONGEST_LINE = 160;
 
 interface Match {
   readonly path: string;
@@ -24,6 +23,16 @@ interface Match {
   readonly line: number;
   readonly text: string;
   readonly in?: "output";
+  /** The stored form that the line is in, unless it is in the text that is shown of the outputs. */
+  readonly mime?: string;
+}
+
+type Hit = Omit<Match, "path" | "id">;
+
+interface CellTexts {
+  readonly index: number;
+  readonly source: string;
+  readonly outputs: OutputTexts | undefined;
 }
 
 interface SearchArguments extends Picking, Matching {
@@ -44,8 +53,10 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   name: "search_cells",
   description: "Find text in a notebook, or in all notebooks under a folder.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
-    "node_modules and links that leave --root, and names the notebooks that it cannot read.",
-  returns: "{matches: [{path, index, id, line, text, in?}], total, unreadable?}",
+    "node_modules and links that leave --root, and names the notebooks that it cannot read, or in which a regex " +
+    "ran out of time. outputs covers all stored text but base64; a match with mime is in that form, which " +
+    "read_output reads.",
+  returns: "{matches: [{path, index, id, line, text, in?, mime?}], total, unreadable?}",
   positionals: ["query"],
   example: '. "def load_data"',
   args: {
@@ -58,35 +69,17 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   },
   run(workspace, args) {
     const { query, start = 0 } = args;
-    const pattern = compilePattern(query, args);
-    const isExact = namesCr(query, args);
+    const pattern = new Pattern(query, args);
     const end = start + workspace.most(PAGE_SIZE);
     const matches: Match[] = [];
     const unreadable: { path: string; code: string }[] = [];
     let total = 0;
 
     const search = (path: string, notebook: Notebook, picker: Picker): void => {
-      const texts = [...new Set(picker.findOrAll(args))].map((index) => {
-        const cell = notebook.cells.at(index);
-        if (args.cell_type && cell.type !== args.cell_type) return [];
-        const output = args.outputs ? [{ index, text: outputText(cell), where: { in: "output" as const } }] : [];
-        return [{ index, text: cell.source, where: {} }, ...output];
-      }).flat();
-      const found = new MatchClock().run(query, () => {
-        const shown = [];
-        let count = total;
-        for (const { index, text, where } of texts) {
-          for (const { line, excerpt } of matchingLines(isExact ? text : toLf(text), pattern)) {
-            if (count >= start && count < end) shown.push({ index, line, text: excerpt(), ...where });
-            count++;
-          }
-        }
-        return { shown, count };
-      });
-      total = found.count;
-      for (const { index, ...rest } of found.shown) {
-        matches.push({ path, index, id: notebook.ids.idOf(index), ...rest });
-      }
+      const texts = textsOf(notebook, picker, args);
+      const { hits, count } = new MatchClock().run(pattern, () => hitsIn(texts, pattern, start - total, end - total));
+      total += count;
+      for (const { index, ...rest } of hits) matches.push({ path, index, id: notebook.ids.idOf(index), ...rest });
     };
 
     if (!workspace.isFolder(args.path)) {
@@ -95,14 +88,16 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     } else {
       refuseNamedCells(searchCells.args, args, workspace.vocabulary);
       for (const { path, read } of workspace.notebooksIn(args.path)) {
-        let notebook: Notebook;
+        let notebook: Notebook | undefined;
         try {
           notebook = read().open();
+          search(path, notebook, new Picker(notebook, { vocabulary: workspace.vocabulary, mayLackSection: true }));
         } catch (error) {
-          unreadable.push({ path, code: asRefusal(error).code });
-          continue;
+          const { code } = asRefusal(error);
+          // Any other fault in searching is the call's own.
+          if (notebook && code !== "pattern_timeout") throw error;
+          unreadable.push({ path, code });
         }
-        search(path, notebook, new Picker(notebook, { vocabulary: workspace.vocabulary, mayLackSection: true }));
       }
     }
 
@@ -124,10 +119,8 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
         }
         const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), workspace.most(5));
         if (names) page.add(`Could not read: ${names}`, "dim");
-        const lines = matches.map(({ path, index, id, line, text, in: where }, at) =>
-          `${path === matches[at - 1]?.path ? "" : path + "\n"}  cell ${index} (${id}) ${
-            where ?? "line"
-          } ${line}: ${text}`
+        const lines = matches.map((match, at) =>
+          match.path === matches[at - 1]?.path ? lineOf(match) : `${match.path}\n${lineOf(match)}`
         );
         const next = start + page.addWhileRoom(lines);
         if (next < total) page.continueWith({ start: next }, `${total - next} more`);
@@ -136,20 +129,37 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   },
 });
 
-function* matchingLines(text: string, pattern: RegExp): Generator<{ line: number; excerpt: () => string }> {
-  const lineEndFrom = (at: number): number => {
-    const end = text.indexOf("\n", at);
-    return end < 0 ? text.length : end;
-  };
-  let [line, lineStart, lineEnd] = [1, 0, lineEndFrom(0)];
-  pattern.lastIndex = 0;
-  for (let match; text !== "" && (match = pattern.exec(text)); pattern.lastIndex = lineEnd + 1) {
-    for (; lineEnd < match.index; line++) lineEnd = lineEndFrom(lineStart = lineEnd + 1);
-    const from = Math.max(lineStart, Math.min(match.index - LONGEST_LINE / 4, lineEnd - LONGEST_LINE));
-    const to = Math.min(lineEnd, from + LONGEST_LINE);
-    const excerpt = (): string =>
-      (from > lineStart ? "…" : "") + text.slice(from, to).replace(/^[\udc00-\udfff]|[\ud800-\udbff\r]$/g, "") +
-      (to < lineEnd ? "…" : "");
-    yield { line, excerpt };
+function textsOf(notebook: Notebook, picker: Picker, args: SearchArguments): CellTexts[] {
+  return [...new Set(picker.findOrAll(args))].flatMap((index) => {
+    const cell = notebook.cells.at(index);
+    if (args.cell_type && cell.type !== args.cell_type) return [];
+    return { index, source: cell.source, outputs: args.outputs ? outputTexts(cell) : undefined };
+  });
+}
+
+/** Counts all matching lines, and gives those from number `start` to `end`. */
+function hitsIn(
+  texts: readonly CellTexts[],
+  pattern: Pattern,
+  start: number,
+  end: number,
+): { hits: Hit[]; count: number } {
+  const hits: Hit[] = [];
+  let count = 0;
+  const isOnPage = (number: number): boolean => number >= start && number < end;
+  for (const { index, source, outputs } of texts) {
+    for (const { line, excerpt } of matchingLines(source, pattern)) {
+      if (isOnPage(count++)) hits.push({ index, line, text: excerpt() });
+    }
+    for (const { line, excerpt, mime } of outputs ? matchesInOutputs(outputs, pattern) : []) {
+      if (isOnPage(count++)) {
+        hits.push({ index, line, text: excerpt(), in: "output", ...(mime && { mime: clip(mime, 80) }) });
+      }
+    }
   }
+  return { hits, count };
+}
+
+function lineOf({ index, id, line, text, in: where, mime }: Match): string {
+  return `  cell ${index} (${id}) ${where ?? "line"}${mime ? ` ${mime}` : ""} ${line}: ${text}`;
 }

@@ -1,0 +1,83 @@
+/** Work whose cost once grew faster than its size: long batches on one target, plain text in bulk, and one huge cell. */
+import { join } from "node:path";
+import { notebook, ran, stream } from "../support/fixtures.ts";
+import { folder, hold, LINEAR, median, row, startServer, table, timedCall } from "./measure.ts";
+
+const MOST_MEGABYTES = 400;
+const path = join(folder, "growth.ipynb");
+
+const numbered = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
+const patch = (old: string, text: string) => ({ op: "patch_cell", index: 0, old, new: text });
+const merge = (metadata: object) => ({ op: "edit_notebook_metadata", metadata, merge: true });
+
+/** The cell's source for so many edits, and each edit. */
+const BATCHES: Record<string, [(count: number) => string, (at: number) => object]> = {
+  "Patches, the cell staying small": [() => "n = 0;", (at) => patch(`n = ${at};`, `n = ${at + 1};`)],
+  "Patches, each adding a line": [() => "# end", (at) => patch("# end", `value_${at} = ${at}\n# end`)],
+  "Patches, one to each line": [
+    (count) => numbered(count, (at) => `value_${at} = 0`).join("\n"),
+    (at) => patch(`value_${at} = 0`, `value_${at} = 1`),
+  ],
+  "Merges, of one key": [() => "x", (at) => merge({ key: at })],
+  "Merges, each adding a key": [() => "x", (at) => merge({ [`key${at}`]: at })],
+  "Merges, each adding a nested key": [() => "x", (at) => merge({ runs: { [`key${at}`]: at } })],
+  "Merges into a cell's metadata": [
+    () => "x",
+    (at) => ({ op: "edit_cell_metadata", index: 0, metadata: { [`key${at}`]: at }, merge: true }),
+  ],
+};
+
+export async function growth(): Promise<void> {
+  await longBatches();
+  await plainText();
+  await hugeCell();
+}
+
+async function longBatches(): Promise<void> {
+  table("One batch", "1,000 edits, ms", "10,000 edits, ms", "Ratio");
+  await using server = await startServer();
+  for (const [name, [sourceFor, editAt]] of Object.entries(BATCHES)) {
+    const timeOf = async (count: number) => {
+      const times = [];
+      for (let run = 0; run < 5; run++) {
+        Deno.writeTextFileSync(path, notebook([sourceFor(count)]));
+        times.push(await timedCall(server, "apply_edits", { path, edits: numbered(count, editAt) }));
+      }
+      return median(times);
+    };
+    const [small, large] = [await timeOf(1000), await timeOf(10_000)];
+    row(name, small, large, hold(name, large / small, LINEAR));
+  }
+}
+
+/** A timeout would be an error, which ends the benchmark. */
+async function plainText(): Promise<void> {
+  table("Plain text", "ms");
+  await using server = await startServer();
+  const log = numbered(25_000, (at) => `epoch ${at}: loss 0.25, accuracy 0.75`.padEnd(39) + "\n").join("");
+  Deno.writeTextFileSync(path, notebook(numbered(100, () => ran("train()", stream(log)))));
+  const search = { path, query: "LOSS", outputs: true, ignore_case: true, whole_word: true };
+  row("A word on every line of 100 MB of logs", await timedCall(server, "search_cells", search));
+
+  Deno.writeTextFileSync(path, notebook(numbered(5000, (at) => `name_${at % 500}_old = load(${at})\n`.repeat(5))));
+  const edits = numbered(500, (at) => ({ op: "replace_text", old: `name_${at}_old`, new: `name_${at}_new` }));
+  row("500 replacements in 5,000 cells", await timedCall(server, "apply_edits", { path, edits }));
+}
+
+async function hugeCell(): Promise<void> {
+  table("replace_text in one cell of 16 MB", "ms", "Peak memory, MB");
+  const cell = (source: unknown) => ({ cell_type: "raw", metadata: {}, source });
+  const line = "value = value + 1  # é\n";
+  const cases: [string, unknown, object][] = [
+    ["Lines, two matches in each", Array(700_000).fill(line), { old: "value", new: "total" }],
+    ["Short lines, each split in two", Array(2_700_000).fill("x = 1\n"), { old: " = ", new: "\n" }],
+    ["One string, by a regex", line.repeat(700_000), { old: "v(al)ue \\+", new: "$1 -", regex: true }],
+    ["One line, every character a match", ["a".repeat(16e6)], { old: "a", new: "b" }],
+  ];
+  for (const [name, source, args] of cases) {
+    Deno.writeTextFileSync(path, notebook([cell(source)]));
+    await using server = await startServer();
+    const time = await timedCall(server, "replace_text", { path, ...args });
+    row(name, time, hold(name, server.peakMegabytes(), MOST_MEGABYTES));
+  }
+}

@@ -1,0 +1,57 @@
+// deno-lint-ignore-file no-explicit-any
+import assert from "node:assert/strict";
+import { code, notebook } from "../support/fixtures.ts";
+import { Sandbox } from "../support/sandbox.ts";
+
+const TEXT = "a = '😀'\n\nb = 2";
+const GOOD = notebook(["first", TEXT]);
+const labelled = (text: string, label: string) => text.replace('"nbformat": 4', `"nbformat": ${label}`);
+const withItems = (source: string[]) => notebook(["first", code("", { source })]);
+
+const MENDABLE: [string, string][] = [
+  ["future_version", labelled(GOOD, "5")],
+  ["future_version", labelled(GOOD, '"5"').replace('"nbformat_minor": 5', '"nbformat_minor": 10')],
+  ["unsupported_version", labelled(GOOD, "2")],
+  ["repeated_document", GOOD + GOOD],
+  ["repeated_document", GOOD + GOOD + "\ufeff" + GOOD],
+  ["repeated_document", GOOD + JSON.stringify(JSON.parse(GOOD))],
+  ["repeated_document", GOOD + GOOD + "\0\0"],
+  ["trailing_nul", GOOD + "\0".repeat(4096)],
+  ["trailing_nul", GOOD + "\0\n\0\x1a"],
+  ["split_characters", withItems([...TEXT])],
+  ["split_characters", withItems(["a = ", ...TEXT.slice(4)])],
+];
+
+Deno.test("damage with one reading is named, and repair gives the sound file", async () => {
+  for (const [fault, damaged] of MENDABLE) {
+    using box = new Sandbox(damaged);
+    const { problems } = await box.call("check_notebook");
+    assert.deepEqual(problems.map(({ fixable }: any) => fixable), [true], fault);
+    if (fault === "split_characters") assert.match(problems[0].message, /one character/);
+    else await assert.rejects(box.call("list_cells"), /repair_notebook/);
+    const { fixed, remaining } = await box.call("repair_notebook");
+    assert.deepEqual([fixed[0].code, remaining, box.read()], [fault, [], GOOD]);
+    await box.call("undo_edit");
+    assert.equal(box.read(), damaged);
+  }
+});
+
+Deno.test("repair leaves alone what may hold other content", async () => {
+  const cases: [string, string][] = [
+    ["extra_data", GOOD + GOOD.replace("first", "newer")],
+    ["extra_data", GOOD + "\0\0more"],
+    ["future_version", labelled(notebook([code("x", { kernel: "k" })]), "5")],
+    ["future_version", labelled(notebook([{ cell_type: "sql", metadata: {} }], { minor: 9 }), "5")],
+    ["future_version", '{"nbformat": 5, "blocks": []}'],
+  ];
+  for (const [cause, damaged] of cases) {
+    using box = new Sandbox(damaged);
+    await box.refuses("repair_notebook", {}, cause);
+    assert.equal((await box.call("check_notebook")).problems[0].fixable, false);
+  }
+});
+
+Deno.test("blank lines are not taken for split characters", async () => {
+  using box = new Sandbox(notebook(["\n".repeat(12) + "x", "\n\n\n"]));
+  assert.deepEqual((await box.call("check_notebook")).problems, []);
+});

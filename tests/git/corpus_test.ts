@@ -71,5 +71,4 @@ testWith(["corpus", "nbstripout"], "after a clean, neither a second one nor nbst
   const lines = stdout.trim().split("\n");
   assert.deepEqual(lines.filter((line) => line !== "failed"), ["Dry run: would have stripped control.ipynb"], stderr);
   assert(lines.length < names.length / 10, `nbstripout failed on ${lines.length - 1} of ${names.length}`);
-  console.log("JUDGED", lines.length - 1, names.length);
 });

@@ -63,10 +63,10 @@ Deno.test("a dry run shows each notebook's diff, and writes nothing", async () =
 Deno.test("an op that finds nothing in a notebook does not keep the batch's others from it", async () => {
   using box = folder();
   const edits = [
+    { op: "insert_cell", index: 0, cell_type: "raw", source: "licence" },
     { op: "replace_text", old: "old", new: "new" },
     { op: "delete_cell", section: "Title", select: "markdown" },
     { op: "tag_cells", select: "error", add: ["fails"] },
-    { op: "insert_cell", index: 0, cell_type: "raw", source: "licence" },
   ];
   await box.call("apply_edits", { path: "d", edits });
   assert.deepEqual([box.sources(A), box.data(OTHER).cells[1].metadata], [["licence", "import new"], {

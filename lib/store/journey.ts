@@ -39,7 +39,7 @@ export function followSteps(
       const { from, to } = endsOf(companion, verb);
       // A crash between the two writes leaves the companion where this step is to take it.
       if (file.digest === to) continue;
-      if (file.digest !== from) throw foreignChange(companion.path, taken, verb);
+      if (file.digest !== from) throw changedCompanion(companion.path, taken, verb);
       companions.set(companion.path, take(file, companion, verb));
     }
     if (
@@ -92,6 +92,13 @@ function foreignChange(path: string, stepsTaken: number, verb: Verb): NbEditErro
       "Nothing was written.",
     { remedy: fewerSteps(stepsTaken) ?? goBack },
   );
+}
+
+function changedCompanion(path: string, stepsTaken: number, verb: Verb): NbEditError {
+  const settle = say`Run ${toolCall("repair_notebook", { pair: "script" })} to take that change, then edit.`;
+  return new NbEditError("pair_changed", foreignChange(path, stepsTaken, verb).finding, {
+    remedy: fewerSteps(stepsTaken) ?? settle,
+  });
 }
 
 function fewerSteps(count: number): Words | undefined {

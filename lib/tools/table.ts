@@ -9,6 +9,7 @@ import { checkNotebook } from "./catalog/check.ts";
 import { diffNotebook, textconv } from "./catalog/compare.ts";
 import { createNotebook } from "./catalog/create.ts";
 import { editCell, editCellContent, patchCell, replaceText } from "./catalog/edit_source.ts";
+import { exportNotebook } from "./catalog/export.ts";
 import { addCell, copyCells, insertCell, insertCells } from "./catalog/insert.ts";
 import { listCells } from "./catalog/outline.ts";
 import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
@@ -58,6 +59,7 @@ const OTHER_TOOLS = {
   check_notebook: checkNotebook,
   repair_notebook: repairNotebook,
   diff_notebook: diffNotebook,
+  export_notebook: exportNotebook,
 };
 
 /** Each tool's record by its name, from which the library has its types. */
@@ -67,11 +69,11 @@ export type Table = typeof OPS & typeof OTHER_TOOLS;
 const STANDARD: readonly AnyTool[] = [
   ...[listCells, readCells, patchCell, editCell, insertCell, insertCells, deleteCell, moveCell, createNotebook],
   ...[deleteOutputs, editCellMetadata, editNotebookMetadata, readNotebook, notebookRev],
-  ...[searchCells, readOutput, undoEdit, applyEdits, checkNotebook, repairNotebook, diffNotebook],
+  ...[searchCells, readOutput, undoEdit, applyEdits, checkNotebook, repairNotebook, diffNotebook, exportNotebook],
 ];
 const CORE: readonly AnyTool[] = [
   ...[listCells, readCells, searchCells, readOutput, applyEdits, createNotebook, undoEdit, repairNotebook],
-  ...[checkNotebook, diffNotebook],
+  ...[checkNotebook, diffNotebook, exportNotebook],
 ];
 
 /** What MCP clients and the library can call. */

@@ -1,11 +1,13 @@
 /** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it, in `runner/`. */
 import type { Words } from "../base/words.ts";
+import type { Json } from "../json/value.ts";
 import type { Change } from "../notebook/compare/diff.ts";
 import type { Draft } from "../notebook/edit/draft.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
 import type { Analysis, Outdated } from "./analysis.ts";
+import type { Surroundings } from "../notebook/script/script.ts";
 import type { WriteArguments } from "./tool.ts";
 
 export interface NotebookFile {
@@ -36,6 +38,16 @@ export interface Rewrite {
   readonly tally?: Tally;
   /** Tells which cell became which, if the change was made in one. */
   readonly draft?: Draft;
+  /** The side of a jupytext pair that wins; or `mend` for a repair, which a pair that disagrees must not hold up. */
+  readonly pair?: PairSide | "mend";
+}
+
+export const PAIR_SIDES = ["script", "notebook"] as const;
+export type PairSide = (typeof PAIR_SIDES)[number];
+
+export interface PairPaths {
+  readonly notebook: string;
+  readonly script: string;
 }
 
 /** What a dry run would change in one notebook. */
@@ -49,6 +61,8 @@ export interface Written<Rev = string> {
   /** The file's rev once the call is over. */
   readonly rev: Rev;
   readonly changed: boolean;
+  /** The paired script, if it changes too. */
+  readonly paired?: string;
   /** Set by a dry run. */
   readonly preview?: readonly Change[];
   readonly outdated?: Outdated;
@@ -56,7 +70,7 @@ export interface Written<Rev = string> {
 
 export interface FolderWritten {
   /** Those that changed, or would. */
-  readonly notebooks: readonly { readonly path: string; readonly rev: string }[];
+  readonly notebooks: readonly { readonly path: string; readonly rev: string; readonly paired?: string }[];
   readonly skipped: readonly { readonly path: string; readonly code: string }[];
   /** How many were opened and left as they were. */
   readonly unchanged: number;
@@ -96,6 +110,12 @@ export interface Workspace extends ReadingWorkspace {
   undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }>;
   /** Takes back the last write to this folder, in every notebook or in none. */
   undoFolder(args: WriteArguments, travel: Travel): Promise<FolderWritten>;
+  /** Reads a notebook that must have the expected rev. */
+  readGuarded(args: WriteArguments): NotebookFile;
+  /** How jupytext treats the script, if it pairs it with a notebook that has this metadata. */
+  pairing(paths: PairPaths, metadata: Json | undefined): Promise<Surroundings | undefined>;
+  /** Writes a new file of this very name, never over another. Returns its real path. */
+  saveAs(args: WriteArguments, bytes: Uint8Array): Promise<string>;
   /** Writes a new file into a folder, never over another. Returns its path. */
   save(folder: string, name: string, bytes: Uint8Array): string;
 }

@@ -12,6 +12,7 @@ import { defineWrite, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import { PAIR_SIDES, type PairSide } from "../workspace.ts";
 import { picking } from "./shared.ts";
 
 const LONGEST_DROPPED_SOURCE = 2000;
@@ -21,6 +22,8 @@ interface RepairArguments extends Picking {
   readonly upgrade?: boolean;
   /** Which side of git's markers, or of a merge's tagged cells, to keep. */
   readonly conflicts?: ConflictChoice;
+  /** The side of a jupytext pair that wins. */
+  readonly pair?: PairSide;
 }
 
 interface RepairResult extends WriteResult {
@@ -32,8 +35,10 @@ interface RepairResult extends WriteResult {
 
 export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWrite({
   name: "repair_notebook",
-  description: "Fix an invalid or broken notebook, or git conflicts. upgrade converts it to 4.5.",
-  details: "Repair never changes a cell's source, and discards only the side of a conflict that you tell it to. " +
+  description:
+    "Fix an invalid or broken notebook, git conflicts, or a jupytext pair (pair: who wins). upgrade converts it to 4.5.",
+  details:
+    "Repair never changes a cell's source by itself, and discards only the side of a conflict or a pair that you tell it to. " +
     "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why.",
   returns: "{fixed: [{code, message, index?, line?, fix}], remaining, dropped?: [{side, type, source}], rev}",
   example: "analysis.ipynb --conflicts both",
@@ -42,19 +47,20 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWr
   args: {
     upgrade: flag("Convert version 3, or 4.0 to 4.4, to 4.5"),
     conflicts: optional(choice(CONFLICT_CHOICES, "Which side of git conflicts to keep")),
+    pair: optional(choice(PAIR_SIDES, "Make a notebook and its jupytext script agree; this side wins")),
     ...picking("select"),
   },
   async run(workspace, args) {
-    const { upgrade, conflicts } = args;
+    const { upgrade, conflicts, pair } = args;
     if (picksCells(args) && !conflicts) {
       throw badArgument("Picking cells only chooses among conflicts.", say`Give ${argument("conflicts")} too.`);
     }
     const pick = picksCells(args) ? (notebook: Notebook): number[] => workspace.picker(notebook).find(args) : undefined;
-    let repaired!: Repaired;
-    const written = await workspace.write(
-      args,
-      ({ bytes, rev }) => repaired = repair(bytes, rev, { upgrade, conflicts, pick }),
-    );
+    let repaired: Omit<Repaired, "before" | "after"> = { fixed: [], dropped: [], notes: [] };
+    const written = await workspace.write(args, ({ bytes, rev, open }) => {
+      if (pair && !upgrade && !conflicts) return { before: open(), after: open(), pair };
+      return { ...repaired = repair(bytes, rev, { upgrade, conflicts, pick }), pair: pair ?? "mend" };
+    });
     const { fixed } = repaired;
     for (const note of repaired.notes) workspace.warn(note);
     const longest = workspace.most(LONGEST_DROPPED_SOURCE);

@@ -2,7 +2,7 @@
 import type { Content } from "../../base/content.ts";
 import { isBlankFile, type Memo } from "../../notebook/model/notebook.ts";
 import { replaceFile } from "../../store/commit.ts";
-import { History } from "../../store/history.ts";
+import { History, type Replacement } from "../../store/history.ts";
 import { checkNotCancelled } from "../../store/lock.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { stateFolder } from "../../store/state_folder.ts";
@@ -18,6 +18,8 @@ export interface Commit {
   readonly summary: string;
   /** The folder write that this one is part of. */
   readonly batch?: string;
+  /** The paired script's change, for the history. The caller writes it. */
+  readonly companion?: Replacement;
 }
 
 /** Writes the notebook as a new step of its history, and returns its rev. The caller holds the lock. */

@@ -45,7 +45,7 @@ export async function undoFolder(
   for (const { path, standing } of nextWrite(reader, args.path, redo)) {
     try {
       const { rev, preview = [] } = await undoChecked(reader, path, standing, step);
-      report.addChanged(path, rev);
+      report.addChanged(path, { rev });
       report.previews?.push({ path, changes: preview });
     } catch (error) {
       const { code } = toNbEditError(error);
@@ -84,7 +84,7 @@ async function travelAll(reader: Reader, checked: FolderWritten["notebooks"], st
   for (const { path, rev } of checked) {
     const one = new Reader(call);
     try {
-      report.addChanged(path, (await undo(one, { path, expected_rev: rev }, step)).rev);
+      report.addChanged(path, await undo(one, { path, expected_rev: rev }, step));
       passOnWarnings(one, path, reader);
     } catch (error) {
       const stuck: string[] = [];

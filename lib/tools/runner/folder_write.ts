@@ -11,8 +11,9 @@ import { checkFile } from "../../store/snapshot.ts";
 import { stateFolder } from "../../store/state_folder.ts";
 import { counted, formatSize } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
-import type { FolderWritten, Preview, Tally } from "../workspace.ts";
+import type { FolderWritten, Preview, Tally, Written } from "../workspace.ts";
 import { DRY_RUN_REV, revOf } from "./notebook_file.ts";
+import { pairStep } from "./pair_write.ts";
 import { inPassing, Reader, toNbEditError } from "./reading.ts";
 import { type Changer, plan, rewrite } from "./rewrite.ts";
 
@@ -20,7 +21,7 @@ const WITHOUT_HISTORY = "To do without undo, start nb-edit with --no-history.";
 
 /** What has become of a folder's notebooks so far. */
 export class FolderReport implements FolderWritten {
-  readonly notebooks: { path: string; rev: string }[] = [];
+  readonly notebooks: { path: string; rev: string; paired?: string }[] = [];
   readonly skipped: { path: string; code: string }[] = [];
   readonly tally: Record<string, number> = {};
   readonly previews: Preview[] | undefined;
@@ -30,8 +31,8 @@ export class FolderReport implements FolderWritten {
     this.previews = dry_run ? [] : undefined;
   }
 
-  addChanged(path: string, rev: string, tally: Tally = {}): void {
-    this.notebooks.push({ path, rev });
+  addChanged(path: string, { rev, paired }: Pick<Written, "rev" | "paired">, tally: Tally = {}): void {
+    this.notebooks.push({ path, rev, ...(paired && { paired }) });
     for (const [name, amount] of Object.entries(tally)) this.tally[name] = (this.tally[name] ?? 0) + amount;
   }
 
@@ -42,7 +43,7 @@ export class FolderReport implements FolderWritten {
 
 export async function rewriteFolder(reader: Reader, args: WriteArguments, change: Changer): Promise<FolderWritten> {
   refuseExpectedRev(args);
-  const { trial, reached, historyBytes } = tryEverywhere(reader, args, change);
+  const { trial, reached, historyBytes } = await tryEverywhere(reader, args, change);
   if (historyBytes > MAX_WRITE_BYTES) throw tooLargeToUndo(historyBytes);
   if (trial.notebooks.length === 0) {
     reader.warn(`The edit finds nothing to change in the ${counted(trial.unchanged, "notebook")} under ${args.path}.`);
@@ -63,8 +64,8 @@ export async function rewriteFolder(reader: Reader, args: WriteArguments, change
       return changed;
     };
     try {
-      const { changed, rev } = await rewrite(one, { path }, counting, batch);
-      if (changed) report.addChanged(path, rev, tally);
+      const written = await rewrite(one, { path }, counting, batch);
+      if (written.changed) report.addChanged(path, written, tally);
       else report.unchanged++;
       passOnWarnings(one, path, reader);
     } catch (error) {
@@ -114,7 +115,7 @@ interface Trial {
 }
 
 /** Skips a notebook that does not open or cannot be written. If the edit itself fails in one, so does the call. */
-function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): Trial {
+async function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): Promise<Trial> {
   const { reach, settings } = reader.call;
   const folder = reach.resolve(args.path);
   const report = new FolderReport(args);
@@ -140,7 +141,8 @@ function tryEverywhere(reader: Reader, args: WriteArguments, change: Changer): T
         continue;
       }
       checkFile(file.path, true);
-      report.addChanged(path, file.rev, tally);
+      const { fields } = await pairStep(one, { path }, real, { before, after });
+      report.addChanged(path, { ...fields, rev: file.rev }, tally);
       if (settings.history) {
         historyBytes += diskCostOf(snapshot, content);
         reached.push({ path: relative(folder, real), rev: revOf(snapshot.digestOfEdited(content).hex) });

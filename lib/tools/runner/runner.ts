@@ -11,6 +11,7 @@ import { type Medium, Page } from "../view/page.ts";
 import { asJson, asText, type Result } from "../view/result.ts";
 import { NotebookCache } from "./cache.ts";
 import type { Caller, Settings } from "./call.ts";
+import { checkPairAfterRead } from "./pair_workspace.ts";
 import { toNbEditError } from "./reading.ts";
 import { type Claim, Turns } from "./turns.ts";
 import { FileWorkspace } from "./writing.ts";
@@ -99,6 +100,8 @@ export class Runner {
     await workspace.analysis.prepareFor(tool.name, args);
     // The arguments were parsed with this tool's own shape.
     const reply = await tool.run(workspace, args as never);
+    // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.
+    if (tool.args.path?.path === "read" && !tool.isCommandOnly) await checkPairAfterRead(workspace, String(args.path));
     const warnings = workspace.warnings.map((words) => workspace.spell(words));
     if (request.medium) return asText(reply, warnings, new Page(request.medium, tool.name, isRepeatable ? args : {}));
     return asJson(reply, warnings, workspace.most(tool.replyLimit ?? REPLY_LIMIT));

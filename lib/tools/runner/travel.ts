@@ -4,7 +4,6 @@ import { asRefusal, NbEditError } from "../../base/error.ts";
 import { say, toolCall } from "../../base/words.ts";
 import { type Change, diffNotebooks } from "../../notebook/compare/diff.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
-import { attempt } from "../../store/files.ts";
 import { History } from "../../store/history.ts";
 import { stateFolder } from "../../store/state_folder.ts";
 import type { WriteArguments } from "../tool.ts";
@@ -12,24 +11,25 @@ import type { NotebookFile, Travel, Written } from "../workspace.ts";
 import { keepHistory, replace } from "./commit.ts";
 import { guarded } from "./guarded.ts";
 import { DRY_RUN_REV, revOf } from "./notebook_file.ts";
+import { travelStep } from "./pair_write.ts";
 import type { Reader } from "./reading.ts";
-import { warnOfPair } from "./rewrite.ts";
 
 export function undo(reader: Reader, args: WriteArguments, travel: Travel): Promise<Written & { steps: number }> {
   refuseWithoutHistory(reader);
   return guarded(reader, args, async ({ snapshot, file }) => {
-    const { steps, content, settle } = new History(stateFolder(), snapshot.path).plan(
+    const { steps, content, companions, settle } = new History(stateFolder(), snapshot.path).plan(
       snapshot,
       travel.steps,
       travel.redo,
     );
     const changed = !content.equals(file.bytes);
-    // What is redone may start from a file that does not open.
-    if (changed) attempt(() => warnOfPair(reader, file.open()));
-    if (args.dry_run) return { rev: file.rev, changed, steps, preview: previewOf(file, content) };
+    const pair = await travelStep(reader, args, file, { content, companions });
+    const told = { ...pair.fields, changed: changed || pair.companion !== undefined, steps };
+    if (args.dry_run) return { ...told, rev: file.rev, preview: previewOf(file, content) };
     const rev = changed ? revOf(await replace(reader, snapshot, content)) : file.rev;
     keepHistory(reader, snapshot, settle);
-    return { rev, changed, steps };
+    await pair.finish();
+    return { ...told, rev };
   });
 }
 

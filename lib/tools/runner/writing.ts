@@ -1,18 +1,23 @@
 import { dirname, join, parse } from "node:path";
 import { NbEditError } from "../../base/error.ts";
+import type { Json } from "../../json/value.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
+import type { Surroundings } from "../../notebook/script/script.ts";
 import { checkNameFree, createFile } from "../../store/commit.ts";
 import { attempt } from "../../store/files.ts";
 import { withLock } from "../../store/lock.ts";
 import { isFolder, isNotebookName } from "../../store/paths.ts";
 import { explain } from "../../store/system_errors.ts";
 import type { WriteArguments } from "../tool.ts";
-import type { FolderWritten, Rewrite, Travel, Workspace, Written } from "../workspace.ts";
+import type { FolderWritten, NotebookFile, PairPaths, Rewrite, Travel, Workspace, Written } from "../workspace.ts";
 import { undoFolder } from "./folder_undo.ts";
 import { rewriteFolder } from "./folder_write.ts";
 import { checkRev } from "./guarded.ts";
+import { saveNew } from "./new_file.ts";
 import { revOf } from "./notebook_file.ts";
+import { pairingOf } from "./pair_workspace.ts";
+import { creationStep } from "./pair_write.ts";
 import { Reader } from "./reading.ts";
 import { type Changer, rewrite } from "./rewrite.ts";
 import { undo } from "./travel.ts";
@@ -49,16 +54,30 @@ export class FileWorkspace extends Reader implements Workspace {
     checkNameFree(path);
     checkRev(args, "none, as there is no file");
     await this.analysis.review({ before: Notebook.empty(), after: notebook });
+    const pair = await creationStep(this, path, notebook);
     if (args.dry_run) {
       return { path, rev: null, changed: true, preview: diffNotebooks(Notebook.empty(), notebook) };
     }
-    return {
-      path,
-      rev: revOf(
-        (await withLock(path, () => createFile(path, notebook.print()), { signal: this.call.caller.signal })).hex,
-      ),
-      changed: true,
-    };
+    const digest = await withLock(path, () => createFile(path, notebook.print()), { signal: this.call.caller.signal });
+    await pair.finish();
+    return { path, rev: revOf(digest.hex), changed: true };
+  }
+
+  readGuarded(args: WriteArguments): NotebookFile {
+    const file = this.read(args.path);
+    checkRev(args, file.rev);
+    return file;
+  }
+
+  pairing(paths: PairPaths, metadata: Json | undefined): Promise<Surroundings | undefined> {
+    return pairingOf(this, paths, metadata);
+  }
+
+  async saveAs({ path: given, dry_run }: WriteArguments, bytes: Uint8Array): Promise<string> {
+    const path = this.call.reach.resolve(given);
+    if (dry_run) checkNameFree(path);
+    else await saveNew(this, path, bytes);
+    return path;
   }
 
   save(folder: string, name: string, bytes: Uint8Array): string {

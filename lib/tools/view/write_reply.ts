@@ -9,6 +9,8 @@ export interface WriteResult<Rev = string> extends DryRunResult, OutdatedResult 
   rev: Rev;
   /** False if there was nothing to change. */
   changed: boolean;
+  /** The jupytext script that was updated too. */
+  paired?: string;
 }
 
 export interface Told<Fields> {
@@ -23,7 +25,7 @@ export interface Told<Fields> {
 export function writeReply<Fields extends object, Rev extends string | null>(
   workspace: Workspace,
   { start }: WriteArguments,
-  { rev, changed, preview, outdated }: Written<Rev>,
+  { rev, changed, paired, preview, outdated }: Written<Rev>,
   { fields, done = [], notes: ownNotes = [] }: Told<Fields>,
 ): Reply<Fields & WriteResult<Rev>> {
   const notes = [...outdatedLines(outdated), ...ownNotes];
@@ -34,11 +36,13 @@ export function writeReply<Fields extends object, Rev extends string | null>(
       rev,
       changed,
       ...outdatedFields(workspace, outdated),
+      ...(paired && { paired }),
       ...(previews && previewFields(workspace, previews, start)),
     }),
     text(page) {
       const state = !changed ? "Nothing to change" : previews ? "Dry run: nothing was written" : "Saved";
       page.add(rev ? `${state}, rev ${rev}` : state, "heading");
+      if (paired) page.addPreamble([`${previews ? "Would update" : "Updated"} the paired script ${paired}.`]);
       if (!previews) return page.addSome(changed ? [...notes, ...done] : notes);
       if (!start) page.addPreamble(notes);
       addPreview(page, workspace, previews, start);

@@ -5,8 +5,6 @@ import type { MatchClock } from "./match_clock.ts";
 import { readRegex } from "./regex_syntax.ts";
 import type { Replacement } from "./replacement.ts";
 
-export { MatchClock } from "./match_clock.ts";
-
 const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
 /** For a regex that does not compile in Unicode mode. */
 const ROUGH_WORD_CHARACTER = "[\\w\\u00c0-\\uffff]";

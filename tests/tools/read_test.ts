@@ -130,7 +130,7 @@ Deno.test("read_output pages through a whole output from either end", async () =
 });
 
 Deno.test("images are checked, typed by their content, and capped", async () => {
-  const jpeg = Buffer.from([0xff, 0xd8, 0xff, 0xe0]).toString("base64");
+  const jpeg = Buffer.from([0xff, 0xd8, 0xff, 0xc0, 0, 17, 8, 0, 1, 0, 1]).toString("base64");
   const huge = Buffer.concat([Buffer.from(PNG, "base64"), Buffer.alloc(4 << 20)]).toString("base64");
   const images = (...payloads: unknown[]) => ran("x", ...payloads.map((data) => display({ "image/png": data })));
   using box = new Sandbox(notebook([

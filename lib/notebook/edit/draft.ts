@@ -1,12 +1,15 @@
 import { atMostOneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
-import { MatchClock } from "../../text/pattern.ts";
-import type { Cell } from "../model/cell.ts";
+import { MatchClock } from "../../text/match_clock.ts";
+import { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { describesCells, Picker, type PickerOptions, type Picking, picksCells } from "../pick/picker.ts";
 import { checkIndices } from "../pick/positions.ts";
+import { objectOf } from "./cell_edits.ts";
+import { MergeRun } from "./merge_run.ts";
 import { CellMaker } from "./new_cell.ts";
+import { type Patch, PatchRun } from "./patch_run.ts";
 import { admitCell, refuseNewCellFaults, refuseNewMetadataFaults } from "./validate.ts";
 
 /** Follows one cell through a batch. The cells that were there at the start have their index; new ones count on. */
@@ -34,6 +37,11 @@ export class Draft {
   readonly #lastAfter = new Map<Slot, Slot>();
   /** What was split off each cell. It stays in that cell's section. */
   readonly #splitOff = new Map<Slot, Slot[]>();
+  /** Like edits of one cell, or of the root, are gathered, and take effect when it is next looked at. */
+  readonly #runs = new Map<Slot, PatchRun | MergeRun>();
+  #rootRun: MergeRun | undefined;
+  /** Of the base's cells, as far as they have been read. */
+  readonly #baseSources = new Map<Slot, string>();
   #maker: CellMaker | undefined;
   readonly #picker: Picker;
 
@@ -45,6 +53,8 @@ export class Draft {
   }
 
   get root(): Json {
+    this.#root = this.#rootRun?.finish() ?? this.#root;
+    this.#rootRun = undefined;
     return this.#root;
   }
 
@@ -59,10 +69,12 @@ export class Draft {
 
   /** The cells that were changed or added, and as `undefined` those that were deleted. */
   get changes(): ReadonlyMap<Slot, Cell | undefined> {
+    for (const slot of this.#runs.keys()) this.#endRun(slot);
     return this.#changed;
   }
 
   cell(slot: Slot): Cell {
+    this.#endRun(slot);
     const cell = this.#changed.has(slot) ? this.#changed.get(slot) : this.base.cells.at(slot);
     if (cell) return cell;
     throw new NbEditError(
@@ -72,12 +84,20 @@ export class Draft {
     );
   }
 
+  /** For an edit that reads every cell, which a batch may repeat hundreds of times. */
+  source(slot: Slot): string {
+    if (this.#changed.has(slot) || this.#runs.has(slot)) return this.cell(slot).source;
+    const source = this.#baseSources.get(slot) ?? this.cell(slot).source;
+    this.#baseSources.set(slot, source);
+    return source;
+  }
+
   /** The picked cells, each once. Of a section or a selection, those that are still there, in their present order. */
   find(picking: Picking): Slot[] {
     const slots = [...new Set(this.#picker.find(picking))];
     // A cell that is named, as a section's heading is, must still be there.
     const named = picking.select !== undefined ? [] : picking.section !== undefined ? slots.slice(0, 1) : slots;
-    for (const slot of named) this.cell(slot);
+    for (const slot of named) this.#refuseDeleted(slot);
     if (!describesCells(picking)) return slots;
     const members = new Set(slots);
     if (picking.select === undefined) {
@@ -93,7 +113,7 @@ export class Draft {
 
   findOne(picking: Picking): Slot {
     const slot = this.#picker.findOne(picking);
-    this.cell(slot);
+    this.#refuseDeleted(slot);
     return slot;
   }
 
@@ -115,12 +135,38 @@ export class Draft {
     this.replace(slot, cell);
   }
 
+  patch(slot: Slot, patch: Patch): void {
+    const open = this.#runs.get(slot);
+    const run = open instanceof PatchRun ? open : new PatchRun(this.cell(slot), `cell ${slot}`);
+    this.#runs.set(slot, run);
+    run.add(patch);
+  }
+
+  /** Applies a merge patch to a cell's metadata, and returns the keys that it removed. */
+  mergeMetadata(slot: Slot, patch: Json): string[] {
+    const open = this.#runs.get(slot);
+    const run = open instanceof MergeRun ? open : new MergeRun(
+      objectOf(this.cell(slot)),
+      (after, before) => refuseNewCellFaults(new Cell(after), [new Cell(before)], this.base.minor),
+    );
+    this.#runs.set(slot, run);
+    return run.add(patch);
+  }
+
+  mergeRootMetadata(patch: Json): string[] {
+    this.#rootRun ??= new MergeRun(
+      this.#root,
+      (after, before) => refuseNewMetadataFaults(after, before, this.base.minor),
+    );
+    return this.#rootRun.add(patch);
+  }
+
   count(name: string, amount: number): void {
     this.tally[name] = (this.tally[name] ?? 0) + amount;
   }
 
   replaceRoot(root: Json): void {
-    refuseNewMetadataFaults(root, this.#root, this.base.minor);
+    refuseNewMetadataFaults(root, this.root, this.base.minor);
     this.#root = root;
   }
 
@@ -154,7 +200,10 @@ export class Draft {
 
   remove(slots: readonly Slot[]): void {
     this.#takeOut(slots);
-    for (const slot of slots) this.#changed.set(slot, undefined);
+    for (const slot of slots) {
+      this.#runs.delete(slot);
+      this.#changed.set(slot, undefined);
+    }
   }
 
   /** Moves the cells so that the first has position `to`, or so that they stand beside another. */
@@ -170,10 +219,10 @@ export class Draft {
 
   /** The base itself, if nothing was changed. */
   finish(): Notebook {
-    const { base } = this;
-    const isSame = this.#changed.size === 0 && this.#order.every((slot, position) => slot === position);
-    if (isSame) return this.#root === base.shell ? base : base.with(undefined, this.#root);
-    return base.with(this.#order.map((slot) => this.#changed.get(slot) ?? base.cells.refAt(slot)), this.#root);
+    const { base, root, changes } = this;
+    const isSame = changes.size === 0 && this.#order.every((slot, position) => slot === position);
+    if (isSame) return root === base.shell ? base : base.with(undefined, root);
+    return base.with(this.#order.map((slot) => changes.get(slot) ?? base.cells.refAt(slot)), root);
   }
 
   /** Where the cells stand now, in ascending order. */
@@ -191,6 +240,17 @@ export class Draft {
     const positions = new Int32Array(this.#slotCount).fill(-1);
     this.#order.forEach((slot, position) => positions[slot] = position);
     return positions;
+  }
+
+  #refuseDeleted(slot: Slot): void {
+    if (!this.#runs.has(slot)) this.cell(slot);
+  }
+
+  #endRun(slot: Slot): void {
+    const run = this.#runs.get(slot);
+    if (!run) return;
+    this.#runs.delete(slot);
+    this.rewrite(slot, run instanceof PatchRun ? run.finish() : this.cell(slot).become(run.finish()));
   }
 
   #add(cell: Cell, sources: readonly Cell[]): Slot {

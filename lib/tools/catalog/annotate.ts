@@ -1,7 +1,7 @@
 /** The edits of what a cell or a notebook holds besides its text: outputs, metadata and tags. */
 import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
-import type { Json } from "../../json/value.ts";
+import { Json } from "../../json/value.ts";
 import {
   keepsOutput,
   withMetadata,
@@ -9,7 +9,7 @@ import {
   withoutOutputs,
   withTags,
 } from "../../notebook/edit/cell_edits.ts";
-import type { Slot } from "../../notebook/edit/draft.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import { describesCells, type Picking, picksByOneName, picksCells } from "../../notebook/pick/picker.ts";
 import { clip, counted, listSome, quote } from "../../text/excerpts.ts";
 import {
@@ -92,12 +92,11 @@ export const editCellMetadata: EditTool<
   args: { ...picking("index", "cell_id", "select"), ...METADATA },
   apply(draft, args) {
     const slots = draft.find(args);
+    const metadata = Json.of(args.metadata);
     const removed = new Set<string>();
     for (const slot of slots) {
-      const before = draft.cell(slot);
-      const after = withMetadata(before, args.metadata, { merge: args.merge ?? false });
-      draft.replace(slot, after);
-      for (const key of removedKeys(before.metadata, after.metadata, args)) removed.add(key);
+      const keys = args.merge ? draft.mergeMetadata(slot, metadata) : replaceMetadata(draft, slot, metadata);
+      for (const key of keys) removed.add(key);
     }
     return (outcome) => {
       const { names, ...places } = cellsReport(outcome, slots);
@@ -123,10 +122,8 @@ export const editNotebookMetadata: EditTool<MetadataEdit, { removed_keys: Paged<
   suitsFolders: true,
   args: METADATA,
   apply(draft, args) {
-    const before = draft.root;
-    const after = withMetadataMember(before, args.metadata, { merge: args.merge ?? false });
-    draft.replaceRoot(after);
-    const removed = removedKeys(before.get("metadata"), after.get("metadata"), args);
+    const metadata = Json.of(args.metadata);
+    const removed = args.merge ? draft.mergeRootMetadata(metadata) : replaceRootMetadata(draft, metadata);
     return (outcome) => {
       const { removed_keys, words } = removalReport(removed, outcome);
       return { fields: { removed_keys }, text: `Set the notebook's metadata${words}.` };
@@ -174,9 +171,21 @@ export const tagCells: EditTool<
   },
 });
 
-/** A merge removes only keys that it names, so the others, which may be many, need no look. */
-function removedKeys(before: Json | undefined, after: Json | undefined, { metadata, merge }: MetadataEdit): string[] {
-  if (merge) return Object.keys(metadata).filter((key) => metadata[key] === null && before?.get(key));
+/** Returns the keys that went. */
+function replaceMetadata(draft: Draft, slot: Slot, metadata: Json): string[] {
+  const before = draft.cell(slot);
+  const after = withMetadata(before, metadata, { merge: false });
+  draft.replace(slot, after);
+  return removedKeys(before.metadata, after.metadata);
+}
+
+function replaceRootMetadata(draft: Draft, metadata: Json): string[] {
+  const before = draft.root;
+  draft.replaceRoot(withMetadataMember(before, metadata, { merge: false }));
+  return removedKeys(before.get("metadata"), draft.root.get("metadata"));
+}
+
+function removedKeys(before: Json | undefined, after: Json | undefined): string[] {
   const kept = after?.members;
   return [...before?.members.keys() ?? []].filter((key) => !kept?.has(key));
 }

@@ -2,6 +2,7 @@ import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
+import { slipWarnings } from "../../notebook/edit/slips.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import { IDS_MINOR } from "../../notebook/model/version.ts";
@@ -70,6 +71,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
 
     const notebook = draft.finish();
     const written = await workspace.create(args, notebook);
+    for (const words of slipWarnings(draft)) workspace.warn(words);
     const ids = notebook.cells.map((cell) => cell.storedId);
     const names = ids.length > 0 ? `: ${listSome(ids, workspace.most(200))}` : "";
     return writeReply(workspace, args, written, {

@@ -6,7 +6,6 @@ import type { CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { counted, quote } from "../../text/excerpts.ts";
 import { describeNearMiss, findNearMiss } from "../../text/near_miss.ts";
-import { patchReplacement } from "../../text/patch.ts";
 import { Pattern } from "../../text/pattern.ts";
 import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
 import { optional, type ShapeOf, text } from "../schema.ts";
@@ -116,9 +115,7 @@ export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements
   args: { ...picking("index", "cell_id"), ...OLD_AND_NEW },
   apply(draft, args) {
     const slot = draft.findOne(args);
-    const cell = draft.cell(slot);
-    const replacement = patchReplacement(cell.source, args.old, args.new, `cell ${slot}`);
-    draft.rewrite(slot, withReplacements(cell, [replacement], { keepOutputs: args.keep_outputs ?? false }));
+    draft.patch(slot, { old: args.old, text: args.new, keepOutputs: args.keep_outputs ?? false });
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
       return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.` };
@@ -145,7 +142,7 @@ export const replaceText: FolderEditTool<
   apply(draft, args, { isInFolder }) {
     const picked = draft.findOrAll(args);
     const targets = args.cell_type ? picked.filter((slot) => draft.cell(slot).type === args.cell_type) : picked;
-    const sources = targets.map((slot) => draft.cell(slot).source);
+    const sources = targets.map((slot) => draft.source(slot));
     const found = new Pattern(args.old, args).replacementsIn(sources, args.new, draft.clock);
     const slots: Slot[] = [];
     let replacements = 0;

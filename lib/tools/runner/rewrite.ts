@@ -1,6 +1,7 @@
 /** The one way by which a notebook is edited, alone or as one of a folder's: guard, change, print, dry run or commit. */
 import { Content } from "../../base/content.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
+import { slipWarnings } from "../../notebook/edit/slips.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { completeConversion } from "../../notebook/repair/repair.ts";
 import { clip } from "../../text/excerpts.ts";
@@ -30,6 +31,7 @@ export function plan(reader: Reader, file: NotebookFile, change: Changer, { dry_
   const content = after.print();
   if (content.equals(file.bytes)) return unchanged;
 
+  for (const words of rewrite.draft ? slipWarnings(rewrite.draft) : []) reader.warn(words);
   if (before.storage.isVersion3) {
     reader.warn(`The notebook ${dry_run ? "would be" : "was"} converted from format version 3 to 4.5.`);
   }

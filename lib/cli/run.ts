@@ -6,10 +6,11 @@ import { COMMANDS } from "../tools/table.ts";
 import type { AnyTool } from "../tools/tool.ts";
 import { VERSION } from "../tools/version.ts";
 import { type CommandLine, firstPositional, type FlagKinds, parseWords } from "./argv.ts";
+import { serveGitFilter } from "./git_filter.ts";
 import { GLOBAL_KINDS, isOn, optionsOf } from "./global_flags.ts";
 import { commandHelp, generalHelp, usageOf } from "./help.ts";
 import { aliasesOf, cliDialect, commandName, flagName } from "./names.ts";
-import { print, printSafely, readStdin, textMedium } from "./terminal.ts";
+import { print, printSafely, readStdin, textMedium, writeBytes } from "./terminal.ts";
 import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
 
 const EXIT_FAILURE = 1;
@@ -19,6 +20,9 @@ const EXIT_USAGE = 2;
 export interface OtherCommands {
   readonly serve: (options: Options) => Promise<void>;
   /** Returns what to tell the user. */
+  readonly setupGit: (
+    request: Readonly<Record<"help" | "print" | "clean" | "remove" | "readOnly", boolean>> & Pick<Options, "roots">,
+  ) => Promise<{ readonly entry?: string; readonly message: string }>;
   readonly setup: (request: {
     readonly client: string | undefined;
     readonly help: boolean;
@@ -40,6 +44,7 @@ export async function runCommandLine(argv: readonly string[], others: OtherComma
     if (tool) return await runTool(tool, rest);
     if (command === "mcp") await runServer(rest, others);
     else if (command === "setup") await runSetup(rest, others);
+    else if (command === "git-filter") serveGitFilter();
     else {
       const names = [...COMMANDS.map(({ name }) => commandName(name)), "mcp", "setup"];
       throw badArgument(`Unknown command ${JSON.stringify(argv[at]!.slice(0, 60))}.${didYouMean(command, names)}`);
@@ -84,6 +89,7 @@ async function runTool(tool: AnyTool, argv: readonly string[]): Promise<number> 
   });
   for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);
   if (typeof content === "string") print(Deno.stdout, content);
+  else if (content instanceof Uint8Array) writeBytes(Deno.stdout, content);
   else printSafely(Deno.stdout, JSON.stringify(content, null, 2));
   return isNegative ? EXIT_FAILURE : 0;
 }
@@ -98,8 +104,8 @@ async function runServer(argv: readonly string[], { serve }: OtherCommands): Pro
   await serve(optionsOf(words));
 }
 
-async function runSetup(argv: readonly string[], { setup }: OtherCommands): Promise<void> {
-  const words = wordsOf(argv, new Map([["print", "switch"]]));
+async function runSetup(argv: readonly string[], { setup, setupGit }: OtherCommands): Promise<void> {
+  const words = wordsOf(argv, new Map([["print", "switch"], ["clean", "switch"], ["remove", "switch"]]));
   if (words.positionals.length > 1) throw badArgument("setup takes one client at a time.");
   const flags = new Map<string, string | undefined>();
   for (const name of ["read_only", "no_backup", "no_history", "no_analysis"]) {
@@ -108,13 +114,13 @@ async function runSetup(argv: readonly string[], { setup }: OtherCommands): Prom
   for (const name of ["format", "tools"]) {
     if (words.flags.has(name)) flags.set(flagName(name), words.flags.get(name)![0]);
   }
-  const { entry, message } = await setup({
-    client: words.positionals[0],
-    help: isOn(words, "help"),
-    print: isOn(words, "print"),
-    roots: optionsOf(words).roots,
-    flags,
-  });
+  const [client] = words.positionals;
+  const { roots, readOnly } = optionsOf(words);
+  const common = { help: isOn(words, "help"), print: isOn(words, "print"), roots };
+  const [clean, remove] = [isOn(words, "clean"), isOn(words, "remove")];
+  if (client !== "git" && (clean || remove)) throw badArgument("--clean and --remove belong to: nb-edit setup git");
+  const { entry, message } =
+    await (client === "git" ? setupGit({ ...common, clean, remove, readOnly }) : setup({ ...common, client, flags }));
   // An entry stands alone on stdout, so that it can be piped.
   if (entry !== undefined) printSafely(Deno.stdout, entry);
   printSafely(entry === undefined ? Deno.stdout : Deno.stderr, message);

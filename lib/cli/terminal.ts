@@ -34,7 +34,10 @@ export function printSafely(stream: Stream, text: string): void {
 }
 
 export function print(stream: Stream, text: string): void {
-  const bytes = new TextEncoder().encode(text + "\n");
+  writeBytes(stream, new TextEncoder().encode(text + "\n"));
+}
+
+export function writeBytes(stream: Stream, bytes: Uint8Array): void {
   try {
     for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
   } catch (error) {

@@ -6,11 +6,13 @@ import { deleteCell, mergeCells, moveCell, splitCell } from "./catalog/arrange.t
 import { attachFile } from "./catalog/attach.ts";
 import { type BatchTool, defineBatch } from "./catalog/batch.ts";
 import { checkNotebook } from "./catalog/check.ts";
+import { cleanNotebook } from "./catalog/clean.ts";
 import { diffNotebook, textconv } from "./catalog/compare.ts";
 import { createNotebook } from "./catalog/create.ts";
 import { editCell, editCellContent, patchCell, replaceText } from "./catalog/edit_source.ts";
 import { exportNotebook } from "./catalog/export.ts";
 import { addCell, copyCells, insertCell, insertCells } from "./catalog/insert.ts";
+import { mergeNotebooks } from "./catalog/merge.ts";
 import { listCells } from "./catalog/outline.ts";
 import { notebookRev, readCells, readNotebook } from "./catalog/read.ts";
 import { readOutput } from "./catalog/read_output.ts";
@@ -37,6 +39,7 @@ const OPS = {
   attach_file: attachFile,
   tag_cells: tagCells,
   delete_outputs: deleteOutputs,
+  clean_notebook: cleanNotebook,
   edit_cell_metadata: editCellMetadata,
   edit_notebook_metadata: editNotebookMetadata,
   insert_cells: insertCells,
@@ -79,7 +82,7 @@ const CORE: readonly AnyTool[] = [
 /** What MCP clients and the library can call. */
 export const TOOLS: readonly AnyTool[] = [...new Set([...STANDARD, ...Object.values({ ...OTHER_TOOLS, ...OPS })])];
 /** What the CLI can run. */
-export const COMMANDS: readonly AnyTool[] = [...TOOLS, textconv];
+export const COMMANDS: readonly AnyTool[] = [...TOOLS, textconv, mergeNotebooks];
 
 const SETS = new Map([["core", CORE], ["standard", STANDARD], ["all", TOOLS]]);
 

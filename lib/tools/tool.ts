@@ -11,6 +11,8 @@ export interface Reply<Result> {
   readonly json: () => Result;
   readonly text: (page: Page) => void;
   readonly images?: readonly Image[];
+  /** A file for standard output, in place of the JSON or the text. For the command line alone. */
+  readonly bytes?: Uint8Array;
   /** The call worked and its verdict is bad, which the CLI tells by its exit code. */
   readonly isNegative?: boolean;
 }

@@ -1,4 +1,5 @@
 /** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it, in `runner/`. */
+import type { Content } from "../base/content.ts";
 import type { Words } from "../base/words.ts";
 import type { Json } from "../json/value.ts";
 import type { Change } from "../notebook/compare/diff.ts";
@@ -84,6 +85,8 @@ export interface ReadingWorkspace {
   /** The words that `select` knows. */
   readonly vocabulary: Vocabulary;
   readonly analysis: Analysis;
+  /** Whether the path `-` means standard input, as it does on the command line. */
+  readonly hasStdin: boolean;
   /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
   most(count: number): number;
   warn(words: Words): void;
@@ -105,6 +108,8 @@ export interface Workspace extends ReadingWorkspace {
   write(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<Written & { notebook: Notebook }>;
   /** `change` is tried on every notebook before one is written, and so runs twice for those that it changes. */
   writeFolder(args: WriteArguments, change: (file: NotebookFile) => Rewrite): Promise<FolderWritten>;
+  /** Replaces any file, with no backup, history or pair, as git wants of its driver. */
+  writeBare(path: string, change: (bytes: Uint8Array) => Content): Promise<void>;
   /** The rev is null after a dry run. */
   create(args: WriteArguments, notebook: Notebook): Promise<Written<string | null> & { path: string }>;
   undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }>;

@@ -13,3 +13,6 @@ export const PYTHON = Deno.env.get("NB_EDIT_PYTHON") || ifPresent(join(ROOT, ".c
 
 /** A folder of real notebooks, which are not part of the project. */
 export const CORPUS = Deno.env.get("NB_EDIT_CORPUS") || ifPresent(join(ROOT, "..", "shared", "notebooks"));
+
+/** A folder of real merges, likewise. Each has base.ipynb, ours.ipynb and theirs.ipynb. */
+export const MERGES = Deno.env.get("NB_EDIT_MERGES") || ifPresent(join(ROOT, "..", "shared", "merges"));

@@ -1,5 +1,6 @@
 /** The words of `select` that ask something of a cell. Positions are read by `select.ts` itself. */
 import { type Cell, isCellType } from "../model/cell.ts";
+import { isInConflict } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName } from "../outputs/outputs.ts";
 
@@ -25,6 +26,7 @@ export const BASIC_WORDS: Vocabulary = new Map<string, SelectWord>([
   ["output", cellWord((cell) => cell.outputs.length > 0)],
   ["error", cellWord((cell) => errorName(cell) !== undefined)],
   ["empty", cellWord(isEmpty)],
+  ["conflict", cellWord(isInConflict)],
   ["tag", { value: "NAME", ...cellWord((cell, tag) => cell.tags.includes(tag)) }],
   ["id", {
     value: "ID",

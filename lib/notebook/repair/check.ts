@@ -1,5 +1,6 @@
 import type { NbEditError } from "../../base/error.ts";
 import type { Notebook } from "../model/notebook.ts";
+import { checkConflicts } from "../rules/conflicts.ts";
 import { checkHazards } from "../rules/hazards.ts";
 import { type Problem, Site } from "../rules/site.ts";
 import { checkStored } from "../rules/stored.ts";
@@ -8,6 +9,7 @@ import { canRepair } from "./repair.ts";
 /** Everything that is wrong with a notebook, errors first. */
 export function checkNotebook(notebook: Notebook): Problem[] {
   const site = new Site(notebook.minor, checkStored(notebook).problems);
+  checkConflicts(notebook, site);
   checkHazards(notebook, site);
   const rank = ({ severity }: Problem): number => severity === "error" ? 0 : 1;
   return site.problems.sort((a, b) => rank(a) - rank(b) || (a.index ?? -1) - (b.index ?? -1));

@@ -10,7 +10,7 @@ import { type Paged, someOf } from "../view/paging.ts";
 
 const MAX_EDITS = 10_000;
 const MOST_RESULTS = 1000;
-const SELECT_WORDS = "7 10-20 40- last all code markdown raw output error empty id:ID tag:NAME " +
+const SELECT_WORDS = "7 10-20 40- last all code markdown raw output error empty conflict id:ID tag:NAME " +
   "stale defines:NAME uses:NAME upstream:ID downstream:ID";
 
 /** `results` has each edit's reply. */

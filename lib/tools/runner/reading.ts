@@ -37,6 +37,10 @@ export class Reader implements ReadingWorkspace {
     this.vocabulary = new Map([...BASIC_WORDS, ...this.analysis.words]);
   }
 
+  get hasStdin(): boolean {
+    return this.call.caller.readStdin !== undefined;
+  }
+
   most(count: number): number {
     return this.call.caller.isBounded ? count : Infinity;
   }

@@ -103,6 +103,7 @@ export class Runner {
     // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.
     if (tool.args.path?.path === "read" && !tool.isCommandOnly) await checkPairAfterRead(workspace, String(args.path));
     const warnings = workspace.warnings.map((words) => workspace.spell(words));
+    if (reply.bytes) return { content: reply.bytes, warnings, images: [], isNegative: false };
     if (request.medium) return asText(reply, warnings, new Page(request.medium, tool.name, isRepeatable ? args : {}));
     return asJson(reply, warnings, workspace.most(tool.replyLimit ?? REPLY_LIMIT));
   }

@@ -1,4 +1,5 @@
 import { dirname, join, parse } from "node:path";
+import type { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
@@ -12,6 +13,7 @@ import { explain } from "../../store/system_errors.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { FolderWritten, NotebookFile, PairPaths, Rewrite, Travel, Workspace, Written } from "../workspace.ts";
 import { undoFolder } from "./folder_undo.ts";
+import { writeBare } from "./bare_write.ts";
 import { rewriteFolder } from "./folder_write.ts";
 import { checkRev } from "./guarded.ts";
 import { saveNew } from "./new_file.ts";
@@ -29,6 +31,10 @@ export class FileWorkspace extends Reader implements Workspace {
     const written = await rewrite(this, args, (file) => made = change(file));
     if (!written.changed) return written;
     return { ...written, outdated: await this.analysis.review({ ...made, after: written.notebook }) };
+  }
+
+  writeBare(path: string, change: (bytes: Uint8Array) => Content): Promise<void> {
+    return writeBare(this, path, change);
   }
 
   writeFolder(args: WriteArguments, change: Changer): Promise<FolderWritten> {

@@ -5,6 +5,7 @@ import { codeProblemsIn, skipWarning } from "../../notebook/flow/problems.ts";
 import { skippedIn } from "../../notebook/flow/program.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { checkNotebook as check, problemOf } from "../../notebook/repair/check.ts";
+import { CONFLICT } from "../../notebook/rules/conflicts.ts";
 import { counted } from "../../text/excerpts.ts";
 import { cliOnly, flag, texts, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
@@ -47,7 +48,7 @@ export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
   positionals: ["more_paths"],
   example: "notebooks/",
   args: {
-    strict: flag("Count code problems as errors"),
+    strict: flag("Count code problems and merge conflicts as errors"),
     start: unlisted(START),
     more_paths: cliOnly({ ...texts("More notebooks or folders"), path: "read" }),
   },
@@ -59,7 +60,9 @@ export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
     }
 
     const inCode = byFile.flatMap(({ code = [] }) => code);
-    const all = [...byFile.flatMap(({ format }) => format), ...strict ? inCode.map(asError) : []];
+    const inFormat = byFile.flatMap(({ format }) => format)
+      .map((one): Finding => strict && one.code === CONFLICT ? { ...one, severity: "error" } : one);
+    const all = [...inFormat, ...strict ? inCode.map(asError) : []];
     const { error: errors = [], warning: warnings = [] } = Object.groupBy(all, ({ severity }) => severity);
     const problems = [...errors, ...warnings];
     const ok = errors.length === 0;

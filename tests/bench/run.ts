@@ -21,6 +21,8 @@ import {
   timedCall,
 } from "./measure.ts";
 import { type Shape, writeNotebook } from "./notebooks.ts";
+import { git } from "./git.ts";
+import { growth } from "./growth.ts";
 import { several } from "./several.ts";
 
 const EDITS = 15;
@@ -159,7 +161,7 @@ if (!PYTHON) throw new Error("The references need a Python with nbformat. Set NB
 console.log(`${cpus().length} × ${cpus()[0]!.model}, ${Deno.build.target}, Deno ${Deno.version.deno}`);
 try {
   await using python = new LineProcess([PYTHON, join(ROOT, "tests", "bench", "references.py")]);
-  for (const part of [edits, scale, several, startup]) {
+  for (const part of [edits, scale, growth, several, git, startup]) {
     if (Deno.args.length === 0 || Deno.args.includes(part.name)) await part(python);
   }
 } finally {

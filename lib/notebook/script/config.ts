@@ -2,6 +2,7 @@
 import { NbEditError } from "../../base/error.ts";
 import { Json } from "../../json/value.ts";
 import { clip } from "../../text/excerpts.ts";
+import { withYaml } from "./yaml.ts";
 
 const STEMS = ["jupytext", "jupytext.toml", "jupytext.yml", "jupytext.yaml", "jupytext.json"];
 const PROJECT_FILE = "pyproject.toml";
@@ -42,13 +43,11 @@ export async function parseConfig(name: string, text: string): Promise<Config | 
 }
 
 async function parseDocument(name: string, text: string): Promise<Json> {
-  const parse: (text: string) => unknown = name.endsWith(".json")
-    ? JSON.parse
-    : /\.ya?ml$/.test(name)
-    ? await import("yaml").then(({ parse }) => (text: string) => parse(text, { logLevel: "error", uniqueKeys: false }))
-    : (await import("smol-toml")).parse;
+  if (text.trim() === "") return Json.of({});
   try {
-    return Json.of(text.trim() === "" ? {} : parse(text));
+    if (name.endsWith(".json")) return Json.of(JSON.parse(text));
+    if (!/\.ya?ml$/.test(name)) return Json.of((await import("smol-toml")).parse(text));
+    return Json.of(await withYaml(({ parse }) => parse(text, { logLevel: "error", uniqueKeys: false })));
   } catch (error) {
     const cause = (error as Error).message.split("\n")[0]!.replace(/[:.]$/, "");
     throw new NbEditError("bad_config", `${clip(cause, 120)}.`);

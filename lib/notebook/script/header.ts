@@ -9,6 +9,7 @@ import { clip } from "../../text/excerpts.ts";
 import { isBlank, sourceLines } from "./lines.ts";
 import type { PlainCell } from "./plain_cell.ts";
 import type { Style } from "./style.ts";
+import { withYaml } from "./yaml.ts";
 
 export const FENCE = "---";
 const IS_FENCE = /^---\s*$/;
@@ -75,9 +76,8 @@ export function frontMatterCell(lines: readonly string[]): PlainCell {
 /** The metadata in the uncommented lines of a `jupyter` section. */
 export async function parseSection(lines: readonly string[]): Promise<Json | undefined> {
   if (lines.length === 0) return undefined;
-  const { parse } = await import("yaml");
   try {
-    return Json.of(parse(lines.join("\n"), YAML_SCHEMA)).get("jupyter");
+    return Json.of(await withYaml(({ parse }) => parse(lines.join("\n"), YAML_SCHEMA))).get("jupyter");
   } catch (error) {
     const cause = clip((error as Error).message.replace(/ at line \d+[^]*/, ""), 120);
     throw new NbEditError("syntax_error", `The script's header is not valid YAML: ${cause}.`, {
@@ -88,9 +88,11 @@ export async function parseSection(lines: readonly string[]): Promise<Json | und
 
 export async function printSection(metadata: Json): Promise<string[]> {
   if (metadata.isEmpty) return [];
-  const { stringify } = await import("yaml");
   const options = { ...YAML_SCHEMA, ...YAML_LAYOUT, sortMapEntries: true };
-  return sourceLines(stringify({ jupyter: metadata.toData() }, options)).slice(0, -1);
+  return sourceLines(await withYaml(({ stringify }) => stringify({ jupyter: metadata.toData() }, options))).slice(
+    0,
+    -1,
+  );
 }
 
 /** The section as the library spells it, before and after the changes. It keeps comments and the order of keys. */
@@ -98,8 +100,9 @@ export async function changeSection(
   lines: readonly string[],
   changes: readonly MetadataChange[],
 ): Promise<{ old: string[]; wanted: string[] }> {
-  const { isMap, parseDocument } = await import("yaml");
-  const document = parseDocument(lines.join("\n"), YAML_SCHEMA);
+  const [document, isMap] = await withYaml((yaml) =>
+    [yaml.parseDocument(lines.join("\n"), YAML_SCHEMA), yaml.isMap] as const
+  );
   const print = (): string[] => sourceLines(document.toString(YAML_LAYOUT)).slice(0, -1);
   const old = print();
   for (const { path, value } of changes) {

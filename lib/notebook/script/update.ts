@@ -46,9 +46,12 @@ export async function updateScript(
   );
 
   const top = await changedHeader(script, hasFrontMatter && !isFrontKept ? frontMatter ?? [] : undefined, changes);
-  const space = file.lines.slice(script.header.end, held[0]?.start);
-  const needsSpace = held.length === 0 && blocks.length > 0 && space.length === 0 && top.length > script.header.start;
-  const lines = [...top, ...needsSpace ? [newLine("")] : space, ...joinBlocks(blocks, style)];
+  // A blank line parts the header from the cells, and goes with the last of them.
+  const hasYaml = top.length > script.header.start;
+  const oldSpace = file.lines.slice(script.header.end, held[0]?.start);
+  let space = held.length > 0 && blocks.length === 0 ? [] : oldSpace;
+  if (held.length === 0 && blocks.length > 0 && oldSpace.length === 0 && hasYaml) space = [newLine("")];
+  const lines = [...top, ...space, ...joinBlocks(blocks, style)];
   return { text: file.print(lines).toWellFormed(), losses };
 }
 

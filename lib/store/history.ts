@@ -3,7 +3,7 @@ import { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { type Delta, deltasBetween } from "./delta.ts";
 import { hashedName } from "./digest.ts";
-import { attempt } from "./files.ts";
+import { attempt, linesIn } from "./files.ts";
 import { type Budget, charge, HISTORY_BUDGET } from "./history_budget.ts";
 import { followSteps, type Replacement } from "./journey.ts";
 import { type Pieces, sizeOf } from "./pieces.ts";
@@ -15,6 +15,8 @@ import { Versions } from "./versions.ts";
 
 export type { Replacement };
 
+/** It sorts before the steps, and so goes with the first of them that a sweep drops. */
+const NOTE_NAME = "0000000000.note";
 const NO_DELTA: Delta = { recipe: [], literals: [] };
 
 /** What a step holds besides the notebook's change. */
@@ -38,8 +40,6 @@ export interface Journey {
   readonly companions: readonly Replacement[];
   /** To be called just before the notebook is replaced. */
   readonly begin: () => Conclude;
-  /** To be called once the content is on disk, in place of `begin`. */
-  readonly settle: () => void;
 }
 
 /** One notebook's undo history. It is changed only under the notebook's lock. */
@@ -84,11 +84,6 @@ export class History {
     };
   }
 
-  /** Adds a step that has been taken already. */
-  record(old: Snapshot, content: Content, digest: string, extras: StepExtras = {}): void {
-    this.begin(old, content, digest, extras).conclude("written");
-  }
-
   /** The most disk space that a step would take. Those of one write must stay within the budget's `mostPerWrite`. */
   diskCostOf(old: Snapshot, content: Content, extras: StepExtras = {}): number {
     return costOf(encodeStep(this.#stepOf(old, content, old.digest.hex, extras)));
@@ -97,6 +92,15 @@ export class History {
   /** Notes that the file is a new notebook, so that it is not taken for one that has lost the edits of the old. */
   markCreated(): void {
     this.#folder.markCreated();
+  }
+
+  /** Remembers one finding, which costs only time if it is lost. It needs no lock. */
+  leaveNote(note: string): void {
+    Deno.writeTextFileSync(join(this.#folder.path, NOTE_NAME), note + "\n", { mode: 0o600 });
+  }
+
+  hasNote(note: string): boolean {
+    return linesIn(join(this.#folder.path, NOTE_NAME))[0] === note;
   }
 
   /** The batch of the step that an undo, or a redo, would take next, if there is such a step and it has one. */
@@ -123,7 +127,7 @@ export class History {
       );
     }
     const begin = (): Conclude => this.#folder.beginTravel(farthest.number, `${verb}ing`);
-    return { steps: entries.length, ...followSteps(now, entries, verb), begin, settle: () => begin()("written") };
+    return { steps: entries.length, ...followSteps(now, entries, verb), begin };
   }
 
   #ahead(wanted: number, redo: boolean): readonly Entry[] {

@@ -31,8 +31,8 @@ export interface StepNotes {
   readonly path?: string;
   /** If the write went over an empty or cut-off file: the digest of the last good version. */
   readonly lastGood?: string;
-  /** The digest of the version of ours whose work this step brought back. */
-  readonly recovered?: string;
+  /** The digests of the versions of ours whose work this step brought back. */
+  readonly recovered?: readonly string[];
   /** The notebook's change could not be kept, and its recipes are empty. */
   readonly isTooLarge?: boolean;
 }

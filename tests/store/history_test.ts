@@ -82,16 +82,16 @@ Deno.test("a step holds its batch and a companion's change, and its cost is know
   const [next, script] = ["new notebook", "new script".repeat(1000)];
   const extras = { summary: "edit", batch: "b1", companion: { old: read("a.py"), content: contentOf(script) } };
   assert.equal(history.diskCostOf(read(NAME), contentOf(next), extras), 4 * 4096);
-  history.record(read(NAME), contentOf(next), sha256(next), extras);
+  history.begin(read(NAME), contentOf(next), sha256(next), extras).conclude("written");
   box.write(next);
   box.write("by hand", "a.py");
-  assert.throws(() => history.plan(read(NAME), 1, false), { code: "changed_on_disk", message: /a\.py/ });
+  assert.throws(() => history.plan(read(NAME), 1, false), { code: "pair_changed", message: /a\.py/ });
 
   box.write(script, "a.py");
   assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], ["b1", undefined]);
   assert.deepEqual(history.companionPaths(1, { redo: false }), [box.path("a.py")]);
-  const { content, companions, settle } = history.plan(read(NAME), 1, false);
+  const { content, companions, begin } = history.plan(read(NAME), 1, false);
   assert.deepEqual([textOf(content), textOf(companions[0]!.content)], ["old notebook", "old script"]);
-  settle();
+  begin()("written");
   assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], [undefined, "b1"]);
 });

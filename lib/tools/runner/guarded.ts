@@ -3,20 +3,25 @@ import { withLock } from "../../store/lock.ts";
 import { checkFile } from "../../store/snapshot.ts";
 import { quote } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
-import type { Loaded, Reader } from "./reading.ts";
+import type { Loaded, LoadOptions, Reader } from "./reading.ts";
 
 /** Runs `work` on the notebook as it is, if it has the expected rev; under its lock, unless this is a dry run. */
-export function guarded<T>(reader: Reader, args: WriteArguments, work: (loaded: Loaded) => Promise<T>): Promise<T> {
+export function guarded<T>(
+  reader: Reader,
+  args: WriteArguments,
+  work: (loaded: Loaded) => Promise<T>,
+  { isQuiet }: Pick<LoadOptions, "isQuiet"> = {},
+): Promise<T> {
   const path = reader.call.reach.resolve(args.path);
   const run = (): Promise<T> => {
-    const loaded = reader.load(args.path, path, { toWrite: !args.dry_run });
+    const loaded = reader.load(args.path, path, { toWrite: !args.dry_run, isQuiet });
     checkRev(args, loaded.file.rev);
     return work(loaded);
   };
   if (args.dry_run) return run();
   // A wrong path should be told as such, and not as a lock that cannot be made.
   checkFile(path, true);
-  return withLock(path, run, { signal: reader.call.caller.signal });
+  return withLock(path, run, { signal: reader.call.caller.signal, warn: (warning) => reader.warn(warning) });
 }
 
 export function checkRev({ path, expected_rev }: WriteArguments, rev: string): void {

@@ -1,5 +1,5 @@
 import { Content } from "../../base/content.ts";
-import { NbEditError } from "../../base/error.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
 import { argument, say, spell, type Words } from "../../base/words.ts";
 import { isBlankFile, type Notebook } from "../../notebook/model/notebook.ts";
 import { Picker } from "../../notebook/pick/picker.ts";
@@ -12,15 +12,25 @@ import { Snapshot } from "../../store/snapshot.ts";
 import { explain } from "../../store/system_errors.ts";
 import { formatSize } from "../../text/excerpts.ts";
 import { Analysis } from "../analysis.ts";
-import type { FoundNotebook, NotebookFile, ReadingWorkspace } from "../workspace.ts";
+import type { FoundNotebook, NotebookFile, ReadingWorkspace, Timeline } from "../workspace.ts";
 import { NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
+import { emptyFileWarning, overwriteWarning, withWayBack } from "./overwrite.ts";
+import { Past } from "./past.ts";
+import { checkHistoryOn, listSteps, versionByRev } from "./revisions.ts";
 
 /** A notebook's file as the runner knows it. */
 export interface Loaded {
   readonly snapshot: Snapshot;
   readonly file: NotebookFile;
+}
+
+export interface LoadOptions {
+  /** Refuse a file that we may not change. */
+  readonly toWrite?: boolean;
+  /** Say nothing of what others have done to the file. */
+  readonly isQuiet?: boolean;
 }
 
 /** The reading half of one call's workspace. */
@@ -30,6 +40,7 @@ export class Reader implements ReadingWorkspace {
   readonly vocabulary: Vocabulary;
   /** A call sees one version of each file that it only reads, however many of its edits name it. */
   readonly #read = new Map<string, NotebookFile>();
+  readonly #pasts = new WeakMap<Snapshot, Past>();
 
   constructor(readonly call: Call) {
     const options = { isAutomatic: call.settings.analysis ?? true, isForText: call.isForText };
@@ -57,23 +68,34 @@ export class Reader implements ReadingWorkspace {
     return new Picker(notebook, { vocabulary: this.vocabulary, onNoMatch: (words) => this.warn(words) });
   }
 
-  read(given: string): NotebookFile {
+  read(given: string, options?: Pick<LoadOptions, "isQuiet">): NotebookFile {
     const { readStdin } = this.call.caller;
     if (given === "-" && readStdin) {
       const bytes = readStdin();
       return notebookFile({ path: "standard input", bytes, digest: sha256(bytes), mayBeBlank: true });
     }
-    const file = this.#read.get(given) ?? this.load(given, this.call.reach.resolve(given)).file;
+    const file = this.#read.get(given) ?? this.load(given, this.call.reach.resolve(given), options).file;
     this.#read.set(given, file);
     return file;
   }
 
   readBackup(given: string): NotebookFile {
     const path = backupPath(this.call.reach.resolve(given));
-    if (attempt(() => Deno.statSync(path))) return this.read(path);
+    if (attempt(() => Deno.statSync(path))) return this.read(path, { isQuiet: true });
     throw new NbEditError("not_found", `Backup not found: ${path}.`, {
       remedy: say`Name the older notebook as ${argument("other")}.`,
     });
+  }
+
+  readVersion(given: string, rev: string): NotebookFile {
+    const past = this.#pastAt(given, { isQuiet: true });
+    const { digest, content } = versionByRev(past, rev);
+    return notebookFile({ path: past.file.path, bytes: content.joined(), digest, mayBeBlank: true });
+  }
+
+  history(given: string): Timeline {
+    const past = this.#pastAt(given);
+    return { rev: past.file.rev, ...listSteps(past) };
   }
 
   readBytes(given: string, limit: number): { path: string; bytes: Uint8Array } {
@@ -95,14 +117,15 @@ export class Reader implements ReadingWorkspace {
   }
 
   *notebooksIn(given: string, options?: { readonly ownOnly?: boolean }): Generator<FoundNotebook> {
-    const found: Iterable<Pick<Found, "path" | "error">> = this.isFolder(given)
+    const isFolder = this.isFolder(given);
+    const found: Iterable<Pick<Found, "path" | "error">> = isFolder
       ? this.call.reach.notebooksIn(given, options)
       : [{ path: given }];
     for (const { path, error } of found) {
       const read = (): NotebookFile => {
         try {
           if (error) throw error;
-          return new Reader(inPassing(this.call)).read(path);
+          return isFolder ? new Reader(inPassing(this.call)).read(path, { isQuiet: true }) : this.read(path);
         } catch (failure) {
           throw toNbEditError(failure);
         }
@@ -112,8 +135,8 @@ export class Reader implements ReadingWorkspace {
   }
 
   /** Reads the notebook at the real path `path`, which the caller gave as `given`. */
-  load(given: string, path: string, { toWrite = false } = {}): Loaded {
-    const { cache } = this.call;
+  load(given: string, path: string, { toWrite = false, isQuiet = false }: LoadOptions = {}): Loaded {
+    const { cache, settings } = this.call;
     const likely = cache.get(path);
     const snapshot = Snapshot.read(path, { toWrite, likely });
     const { bytes, digest } = snapshot;
@@ -128,13 +151,28 @@ export class Reader implements ReadingWorkspace {
       memo,
       keepMemo: (memo) => cache.set(path, { ...version, memo }),
     });
-    if (isBlankFile(bytes) && attempt(() => Deno.statSync(backupPath(path)))) {
-      this.warn(
-        `The file was empty, perhaps from a save that crashed. Its backup is kept: ${backupPath(path)}. ` +
-          "If you need that, copy it now: a second edit replaces it.",
-      );
-    }
-    return { snapshot, file };
+    const past = new Past(snapshot, file);
+    this.#pasts.set(snapshot, past);
+    const warning = !isQuiet && (isBlankFile(bytes) ? emptyFileWarning : overwriteWarning)(past, settings);
+    if (warning) this.warn(warning);
+    const open = (): Notebook => {
+      try {
+        return file.open();
+      } catch (error) {
+        throw withWayBack(asRefusal(error), past, settings);
+      }
+    };
+    return { snapshot, file: { ...file, open } };
+  }
+
+  /** Of a notebook that this reader has loaded. */
+  pastOf(snapshot: Snapshot): Past {
+    return this.#pasts.get(snapshot)!;
+  }
+
+  #pastAt(given: string, options?: LoadOptions): Past {
+    checkHistoryOn(this.call.settings);
+    return this.pastOf(this.load(given, this.call.reach.resolve(given), options).snapshot);
   }
 }
 

@@ -1,5 +1,6 @@
 """Reads the folder of a merge from each line, and answers with the milliseconds that nbdime took, without its start."""
 
+import contextlib
 import logging
 import sys
 import time
@@ -15,6 +16,8 @@ for line in sys.stdin:
     folder = line.rstrip("\n")
     started = time.perf_counter()
     versions = [nbformat.read(f"{folder}/{name}.ipynb", as_version=4) for name in ("base", "ours", "theirs")]
-    merged, _ = merge_notebooks(*versions)
-    nbformat.writes(merged)
+    # It fails on some real merges. The time until then counts, which is in its favour.
+    with contextlib.suppress(Exception):
+        merged, _ = merge_notebooks(*versions)
+        nbformat.writes(merged)
     print((time.perf_counter() - started) * 1000, flush=True)

@@ -35,6 +35,7 @@ Deno.test("an id decides where content cannot", () => {
   assert.deepEqual(match(withIds("pqr", "a", "t", "t"), withIds("pr", "a", "t"), 5).oldOf, [0, 2]);
   assert.deepEqual(match(withIds("pq", "a", "old"), withIds("pxq", "a", "new", "newer"), 5).oldOf, [0, -1, 1]);
   assert.deepEqual(match(withIds("pq", "a", "old"), withIds("px", "a", "new"), 5).oldOf, [0, -1]);
+  assert.deepEqual(match(withIds("pq", "a", "f(x, 1)"), withIds("xp", "f(x, 2)", "a"), 5).oldOf, [-1, 0]);
 });
 
 Deno.test("content decides where ids were dealt out anew", () => {

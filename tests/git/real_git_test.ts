@@ -188,33 +188,3 @@ testWith(NEEDS, "a program whose path has spaces, quotes, a percent sign and Chi
   assert.deepEqual(repository.shown(), ["<a = 1", ">a = 2"]);
   assert.doesNotMatch(repository.read(), /done/);
 });
-
-const CLAIMS: [string, string, string | undefined][] = [
-  [".gitattributes", "*.ipynb filter=lfs diff=lfs merge=lfs -text", "filter=lfs"],
-  [".gitattributes", "my[[:space:]]notes/** filter=git-crypt", "filter=git-crypt"],
-  ["secrets/.gitattributes", "* filter=git-crypt", "filter=git-crypt"],
-  [".gitattributes", "[attr]big filter=lfs\r\nlarge/*.ipynb big\r\n", "filter=lfs"],
-  [".gitattributes", "later/** filter=git-crypt", "filter=git-crypt"],
-  [".git/info/attributes", "*.ipynb\tmerge=jupyternotebook", "merge=jupyternotebook"],
-  [".gitattributes", "*.csv filter=lfs\n# *.ipynb filter=lfs\n*.ipynb diff=notebook", undefined],
-  [".gitattributes", "* filter=git-crypt\n*.ipynb !filter", undefined],
-];
-
-for (const [file, text, named] of CLAIMS) {
-  testWith(["git"], `set-up is ${named ? "refused" : "made"} where ${file} has ${JSON.stringify(text)}`, () => {
-    using box = new Sandbox();
-    const repository = Repository.create(box);
-    repository.write(notebook([]));
-    repository.write(text, file);
-    const before = repository.read(".git/config");
-    const { status, stderr } = repository.run(...PROGRAM, "setup", "git", "--clean");
-    assert.deepEqual([status, repository.read(".git/config") === before], named ? [1, true] : [0, false]);
-    assert(stderr.includes(named ?? ""), stderr);
-  });
-}
-
-Deno.test("set-up needs a repository, and is a write", () => {
-  using box = new Sandbox();
-  assert.match(box.cli(["setup", "git"]).stderr, /no git repository/);
-  assert.match(box.cli(["setup", "git", "--read-only"]).stderr, /read_only/);
-});

@@ -14,6 +14,8 @@ const LONGEST_EDIT_SCRIPT = 1000;
 const LEAST_LIKENESS = 0.4;
 /** Far from its old place, a changed cell must be more alike to count as the same one. */
 const LEAST_LIKENESS_IF_MOVED = 0.7;
+/** And more still under another id, as after a cut and a paste. */
+const LEAST_LIKENESS_IF_RENAMED = 0.9;
 
 export interface Matching {
   /** For each new cell, the position of the old one, or -1 if it was added. */
@@ -38,10 +40,9 @@ export function matchCells(older: CellList, newer: CellList): Matching {
   matcher.pairTwins(telltaleOf);
 
   const idsDiffer = (a: Cell, b: Cell): boolean => idsFollowCells && !!idOf(a) && !!idOf(b) && idOf(a) !== idOf(b);
-  for (const gap of matcher.gaps()) {
-    matcher.pairAlike(gap, (a, b) => idsDiffer(a, b) ? LEAST_LIKENESS_IF_MOVED : LEAST_LIKENESS);
-  }
-  matcher.pairAlike(matcher.unpaired(), () => LEAST_LIKENESS_IF_MOVED);
+  const atLeast = (least: number) => (a: Cell, b: Cell): number => idsDiffer(a, b) ? LEAST_LIKENESS_IF_RENAMED : least;
+  for (const gap of matcher.gaps()) matcher.pairAlike(gap, atLeast(LEAST_LIKENESS));
+  matcher.pairAlike(matcher.unpaired(), atLeast(LEAST_LIKENESS_IF_MOVED));
   if (idsFollowCells) matcher.pairUnique(idOf);
   for (const [olds, news] of matcher.gaps()) {
     // As many cells of the same types at the same place: they were rewritten.

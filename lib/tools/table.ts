@@ -19,7 +19,7 @@ import { readOutput } from "./catalog/read_output.ts";
 import { renameSymbol } from "./catalog/rename.ts";
 import { repairNotebook } from "./catalog/repair.ts";
 import { searchCells } from "./catalog/search.ts";
-import { undoEdit } from "./catalog/undo.ts";
+import { listHistory, undoEdit } from "./catalog/undo.ts";
 import { portable, type PortableSchema } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { AnyTool } from "./tool.ts";
@@ -59,6 +59,7 @@ const OTHER_TOOLS = {
   create_notebook: createNotebook,
   apply_edits: applyEdits,
   undo_edit: undoEdit,
+  list_history: listHistory,
   check_notebook: checkNotebook,
   repair_notebook: repairNotebook,
   diff_notebook: diffNotebook,

@@ -92,8 +92,12 @@ export interface ReadingWorkspace {
   warn(words: Words): void;
   /** With tools and arguments named as this caller knows them. */
   spell(words: Words): string;
-  read(path: string): NotebookFile;
+  /** Unless `isQuiet`, it warns if someone has emptied the file or overwritten our edits. */
+  read(path: string, options?: { readonly isQuiet?: boolean }): NotebookFile;
   readBackup(path: string): NotebookFile;
+  /** An older version, from the history. */
+  readVersion(path: string, rev: string): NotebookFile;
+  history(path: string): Timeline;
   /** Any regular file of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
   readBytes(path: string, limit: number): { path: string; bytes: Uint8Array };
   isFolder(path: string): boolean;
@@ -113,6 +117,8 @@ export interface Workspace extends ReadingWorkspace {
   /** The rev is null after a dry run. */
   create(args: WriteArguments, notebook: Notebook): Promise<Written<string | null> & { path: string }>;
   undo(args: WriteArguments, travel: Travel): Promise<Written & { steps: number }>;
+  /** Goes to the version with this rev as a new write or, without one, brings back what others' saves took away. */
+  restore(args: WriteArguments, rev: string | undefined): Promise<Restored>;
   /** Takes back the last write to this folder, in every notebook or in none. */
   undoFolder(args: WriteArguments, travel: Travel): Promise<FolderWritten>;
   /** Reads a notebook that must have the expected rev. */
@@ -128,4 +134,29 @@ export interface Workspace extends ReadingWorkspace {
 export interface Travel {
   readonly steps: number;
   readonly redo: boolean;
+}
+
+export interface Restored extends Written {
+  /** The revs whose work came back. */
+  readonly recovered: readonly string[];
+  /** The cells that are left in conflict. */
+  readonly conflicts: readonly number[];
+}
+
+/** One write in a notebook's history. */
+export interface HistoryStep {
+  /** The file's rev after it. */
+  readonly rev: string;
+  /** The rev that it replaced. Where that is not the next older step's, someone else saved in between. */
+  readonly before: string;
+  /** In ISO 8601. */
+  readonly time: string;
+  readonly summary: string;
+}
+
+/** Each list is newest first. */
+export interface Timeline {
+  readonly rev: string;
+  readonly done: readonly HistoryStep[];
+  readonly undone: readonly HistoryStep[];
 }

@@ -1,14 +1,16 @@
 /** Comparing notebooks: by cell, or as plain text for git to compare. */
-import { NbEditError } from "../../base/error.ts";
+import { badArgument, NbEditError } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
 import { decode } from "../../json/bytes.ts";
 import { type Aspect, ASPECTS, type Change, changeText, diffNotebooks } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
 import { counted } from "../../text/excerpts.ts";
-import { choice, list, optional, pathTo, unlisted } from "../schema.ts";
+import { choice, list, optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { cutToBytes } from "../view/page.ts";
 import { type Paged, pageOf } from "../view/paging.ts";
 import { diffTone } from "../view/preview.ts";
+import type { NotebookFile } from "../workspace.ts";
 import { START } from "./shared.ts";
 
 const PAGE_SIZE = 200;
@@ -17,6 +19,8 @@ const LONGEST_DIFF_BYTES = 8000;
 interface DiffArguments {
   /** The older notebook. The default is the `.bak`. */
   readonly other?: string;
+  /** An older version from the history, in place of `other`. */
+  readonly rev?: string;
   /** What to leave out. */
   readonly ignore?: readonly Aspect[];
   readonly start?: number;
@@ -24,7 +28,7 @@ interface DiffArguments {
 
 export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> = defineRead({
   name: "diff_notebook",
-  description: "Changes by cell since other (default: the backup).",
+  description: "Changes by cell since other or rev (default: the backup).",
   details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
     "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
   returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",
@@ -32,12 +36,20 @@ export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> =
   example: "analysis.ipynb older.ipynb",
   args: {
     other: optional(pathTo("read", "The older notebook; default: the .bak")),
+    rev: optionalText("An older version of this notebook, from the history"),
     ignore: optional(list(choice(ASPECTS, "A kind of change"), "What to leave out: outputs, counts or metadata")),
     start: unlisted(START),
   },
-  run(workspace, { path, other, ignore, start = 0 }) {
+  run(workspace, { path, other, rev, ignore, start = 0 }) {
+    if (other !== undefined && rev !== undefined) {
+      throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
+    }
     const newer = workspace.read(path).open();
-    const older = (other === undefined ? workspace.readBackup(path) : workspace.read(other)).open();
+    const olderFile = (): NotebookFile => {
+      if (rev !== undefined) return workspace.readVersion(path, rev);
+      return other === undefined ? workspace.readBackup(path) : workspace.read(other);
+    };
+    const older = olderFile().open();
     const changes = diffNotebooks(older, newer, ignore);
     const longest = workspace.most(LONGEST_DIFF_BYTES);
     return {
@@ -66,7 +78,7 @@ export const textconv: ReadTool<object, { text: string }> = defineRead({
   isCommandOnly: true,
   args: {},
   run(workspace, { path }) {
-    const file = workspace.read(path);
+    const file = workspace.read(path, { isQuiet: true });
     let text: string;
     try {
       text = plainText(file.open());

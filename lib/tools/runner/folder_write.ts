@@ -4,7 +4,6 @@ import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
 import { FolderJournal, type Reached } from "../../store/folder_journal.ts";
-import { diskCostOf } from "../../store/history.ts";
 import { MAX_WRITE_BYTES } from "../../store/history_budget.ts";
 import { checkNotCancelled } from "../../store/lock.ts";
 import { checkFile } from "../../store/snapshot.ts";
@@ -133,7 +132,7 @@ async function tryEverywhere(reader: Reader, args: WriteArguments, change: Chang
     };
     try {
       if (error) throw error;
-      const { snapshot, file } = one.load(path, real);
+      const { snapshot, file } = one.load(path, real, { isQuiet: !args.dry_run });
       file.open();
       const { before, after, content, tally } = plan(one, file, attributing, args);
       if (!content) {
@@ -144,7 +143,7 @@ async function tryEverywhere(reader: Reader, args: WriteArguments, change: Chang
       const { fields } = await pairStep(one, { path }, real, { before, after });
       report.addChanged(path, { ...fields, rev: file.rev }, tally);
       if (settings.history) {
-        historyBytes += diskCostOf(snapshot, content);
+        historyBytes += one.pastOf(snapshot).history.diskCostOf(snapshot, content);
         reached.push({ path: relative(folder, real), rev: revOf(snapshot.digestOfEdited(content).hex) });
       }
       report.previews?.push({ path, changes: diffNotebooks(before, after.withRev(DRY_RUN_REV)) });

@@ -5,24 +5,33 @@ import type { Json } from "../../json/value.ts";
 import { diffNotebooks } from "../../notebook/compare/diff.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import type { Surroundings } from "../../notebook/script/script.ts";
-import { checkNameFree, createFile } from "../../store/commit.ts";
+import { checkNameFree } from "../../store/commit.ts";
 import { attempt } from "../../store/files.ts";
-import { withLock } from "../../store/lock.ts";
+import { checkNewPath } from "../../store/misspelt_paths.ts";
 import { isFolder, isNotebookName } from "../../store/paths.ts";
 import { explain } from "../../store/system_errors.ts";
 import type { WriteArguments } from "../tool.ts";
-import type { FolderWritten, NotebookFile, PairPaths, Rewrite, Travel, Workspace, Written } from "../workspace.ts";
-import { undoFolder } from "./folder_undo.ts";
+import type {
+  FolderWritten,
+  NotebookFile,
+  PairPaths,
+  Restored,
+  Rewrite,
+  Travel,
+  Workspace,
+  Written,
+} from "../workspace.ts";
 import { writeBare } from "./bare_write.ts";
+import { commitNew } from "./commit.ts";
+import { undoFolder } from "./folder_undo.ts";
 import { rewriteFolder } from "./folder_write.ts";
 import { checkRev } from "./guarded.ts";
 import { saveNew } from "./new_file.ts";
-import { revOf } from "./notebook_file.ts";
 import { pairingOf } from "./pair_workspace.ts";
 import { creationStep } from "./pair_write.ts";
 import { Reader } from "./reading.ts";
 import { type Changer, rewrite } from "./rewrite.ts";
-import { undo } from "./travel.ts";
+import { restore, undo } from "./travel.ts";
 
 /** One call's workspace. Each kind of write has a file of its own beside this one. */
 export class FileWorkspace extends Reader implements Workspace {
@@ -45,6 +54,10 @@ export class FileWorkspace extends Reader implements Workspace {
     return undo(this, args, travel);
   }
 
+  restore(args: WriteArguments, rev: string | undefined): Promise<Restored> {
+    return restore(this, args, rev);
+  }
+
   undoFolder(args: WriteArguments, travel: Travel): Promise<FolderWritten> {
     return undoFolder(this, args, travel);
   }
@@ -54,19 +67,19 @@ export class FileWorkspace extends Reader implements Workspace {
     if (!isNotebookName(path)) {
       throw new NbEditError("bad_path", `${path} does not end in .ipynb. Use a name that does.`);
     }
+    checkNameFree(path);
     if (!isFolder(dirname(path))) {
       throw new NbEditError("not_found", `Folder not found: ${dirname(path)}. It must exist; make it first.`);
     }
-    checkNameFree(path);
     checkRev(args, "none, as there is no file");
     await this.analysis.review({ before: Notebook.empty(), after: notebook });
     const pair = await creationStep(this, path, notebook);
     if (args.dry_run) {
       return { path, rev: null, changed: true, preview: diffNotebooks(Notebook.empty(), notebook) };
     }
-    const digest = await withLock(path, () => createFile(path, notebook.print()), { signal: this.call.caller.signal });
+    const rev = await commitNew(this, path, notebook.print());
     await pair.finish();
-    return { path, rev: revOf(digest.hex), changed: true };
+    return { path, rev, changed: true };
   }
 
   readGuarded(args: WriteArguments): NotebookFile {
@@ -88,6 +101,7 @@ export class FileWorkspace extends Reader implements Workspace {
 
   save(folder: string, name: string, bytes: Uint8Array): string {
     const real = this.call.reach.resolve(folder);
+    checkNewPath(real);
     const { name: stem, ext } = parse(name);
     try {
       Deno.mkdirSync(real, { recursive: true });

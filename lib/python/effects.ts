@@ -72,5 +72,10 @@ export function bodyOf(effect: Effect): Body | undefined {
 
 /** The effects, each followed by those of the function that it makes. */
 export function withBodies(effects: readonly Effect[]): Effect[] {
-  return effects.flatMap((effect) => [effect, ...bodyOf(effect) ?? []]);
+  const all: Effect[] = [];
+  for (const effect of effects) {
+    all.push(effect);
+    for (const inner of bodyOf(effect) ?? []) all.push(inner);
+  }
+  return all;
 }

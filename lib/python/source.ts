@@ -1,17 +1,30 @@
+import { type Effect, withBodies } from "./effects.ts";
 import type { Parser } from "./parser.ts";
 import { type Reading, readPython } from "./reading.ts";
-import { bindableWordsOf, wordsOf } from "./words.ts";
+import { assignedWordsOf, bindableWordsOf, wordsOf } from "./words.ts";
 
-/** A piece of Python. What is asked of it is worked out once. */
+/** A piece of code. What is asked of it is worked out once. */
 export class Source {
+  /** Not called before a reading is needed. Absent if the code is in another language. */
+  readonly #parser: (() => Parser) | undefined;
   #words: ReadonlySet<string> | undefined;
   #bindableWords: ReadonlySet<string> | undefined;
   #reading: Reading | undefined;
-  readonly #parser: () => Parser;
+  #effects: readonly Effect[] | undefined;
+  #allEffects: readonly Effect[] | undefined;
+  #touches: ReadonlyMap<string, readonly Effect[]> | undefined;
 
-  /** `parser` is not called before a reading is asked for. */
-  constructor(readonly text: string, parser: () => Parser) {
+  constructor(readonly text: string, parser: (() => Parser) | undefined) {
     this.#parser = parser;
+  }
+
+  /** Code in another language, of which only the words are known. */
+  static foreign(text: string): Source {
+    return new Source(text, undefined);
+  }
+
+  get isForeign(): boolean {
+    return this.#parser === undefined;
   }
 
   get words(): ReadonlySet<string> {
@@ -23,6 +36,45 @@ export class Source {
   }
 
   get reading(): Reading {
-    return this.#reading ??= readPython(this.text, this.#parser());
+    return this.#reading ??= this.#parser
+      ? readPython(this.text, this.#parser())
+      : { kind: "skipped", reason: "is not Python" };
   }
+
+  /** Equal for sources that differ only in comments and layout. */
+  get shape(): string {
+    return this.reading.kind === "understood" ? this.reading.shape : `(${this.text})`;
+  }
+
+  /** Of code that cannot be read, a guess: it may read any of its words, and change those that it seems to assign. */
+  get effects(): readonly Effect[] {
+    return this.#effects ??= this.reading.kind === "understood" ? this.reading.effects : [
+      ...[...this.words].map((name): Effect => ({ kind: "guess", name })),
+      ...[...assignedWordsOf(this.text)].map((name): Effect => ({ kind: "method", name, isSure: false })),
+    ];
+  }
+
+  /** With those of its functions. */
+  get allEffects(): readonly Effect[] {
+    return this.#allEffects ??= withBodies(this.effects);
+  }
+
+  /** The effects on a name, and the bindings of functions that touch it and of names that are made from it. */
+  effectsOn(name: string): readonly Effect[] {
+    return (this.#touches ??= byName(this.effects)).get(name) ?? [];
+  }
+}
+
+function byName(effects: readonly Effect[]): Map<string, Effect[]> {
+  const touches = new Map<string, Effect[]>();
+  const note = (name: string, effect: Effect): void => {
+    const list = touches.get(name);
+    if (!list) touches.set(name, [effect]);
+    else if (list.at(-1) !== effect) list.push(effect);
+  };
+  for (const effect of effects) {
+    for (const one of withBodies([effect])) if ("name" in one) note(one.name, effect);
+    if (effect.kind === "bind" && "of" in effect.value) note(effect.value.of, effect);
+  }
+  return touches;
 }

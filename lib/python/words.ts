@@ -5,7 +5,9 @@ const IDENTIFIER = /^[\p{ID_Start}_]\p{ID_Continue}*$/u;
 const ASCII_WORD = /[A-Za-z_]\w*/g;
 const NOT_ASCII = /[^\0-\x7f]/;
 
-const BINDS_ANY_WORD = /\b(?:import|def|class|for|as|del|global|case|type)\b|%[a-z]/;
+const BINDS_ANY_WORD = /\b(?:import|del|global|case|type)\b|%[a-z]/;
+/** What follows one of these keywords, as far as it may be a target. */
+const TARGETS = /\b(?:(?:def|class)\s+[^(:]*|for\b.*?(?:\bin\b|$)|as\b.*)/g;
 /** Such as the middle of an import or a target that spans lines. */
 const ONLY_NAMES = /^[^=.'"#]*(?:#|$)/;
 const ASSIGNED = /^[ \t]*(?:(?:def|class) +(\w+)|(\w+) *=(?!=))/gm;
@@ -41,7 +43,9 @@ export function* placesOf(name: string, text: string, start = 0): Generator<{ st
 export function bindableWordsOf(source: string): Set<string> {
   if (source.includes("%%")) return wordsOf(source);
   const targets = source.split("\n").map((line) =>
-    BINDS_ANY_WORD.test(line) || ONLY_NAMES.test(line) ? line : line.slice(0, line.lastIndexOf("=") + 1)
+    BINDS_ANY_WORD.test(line) || ONLY_NAMES.test(line)
+      ? line
+      : `${line.slice(0, line.lastIndexOf("=") + 1)} ${line.match(TARGETS) ?? ""}`
   );
   return wordsOf(targets.join("\n"));
 }

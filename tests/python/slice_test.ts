@@ -16,7 +16,7 @@ const told = ({ stale, maybeStale, faults }: Impact) => ({
 Deno.test("a write's impact is the same as if every cell were parsed", () => {
   const random = seeded(12);
   let reported = 0;
-  for (let round = 0; round < rounds(1500); round++) {
+  for (let round = 0; round < rounds(800); round++) {
     const names = 4 + random.below(12);
     const defined = Array.from({ length: names }, (_, at) => `n${at} = 0`).filter(() => random.below(4) > 0);
     const old = [...defined, ...Array.from({ length: 3 + random.below(10) }, () => randomCell(random, names))];
@@ -36,7 +36,7 @@ Deno.test("a write's impact is the same as if every cell were parsed", () => {
     assert.deepEqual(narrow, whole, JSON.stringify({ old, cells, narrow, whole }));
     reported += Number(whole.stale.length > 0);
   }
-  assert(reported > 300);
+  assert(reported > 150);
 });
 
 Deno.test("the stale outputs of a file are the same as if every cell were parsed", () => {

@@ -39,7 +39,7 @@ export class Analyzer {
       if (size > MOST_CODE) {
         throw new TooMuchCode(`its code is past the limit of ${MOST_CODE.toLocaleString("en")} characters`);
       }
-      cells.push({ index, ...code });
+      cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }
     return { cells, isPython2: languageOf(notebook) === "python2" };
   }
@@ -61,10 +61,9 @@ export class Analyzer {
   #codeOf(cell: Cell): Code | null {
     const json = cell.json.transient();
     if (json.get("cell_type")?.text !== "code") return null;
-    const outputs = json.get("outputs");
+    const [text, outputs] = [readMultiline(json.get("source")), json.get("outputs")];
     return {
-      source: this.sourceOf(readMultiline(json.get("source"))),
-      isForeign: namesOtherLanguage(json.get("metadata")),
+      source: namesOtherLanguage(json.get("metadata")) ? Source.foreign(text) : this.sourceOf(text),
       count: json.get("execution_count")?.integer,
       hasOutputs: outputs?.kind === "list" && !outputs.isEmpty,
     };

@@ -34,7 +34,7 @@ export function downstreamOf(index: number, { cells }: Program): number[] {
   const isReached = (value: Value): boolean => reached.has(value);
   for (const step of new Trace(cells).steps) {
     const depends = step.cell.index === index || allInputsOf(step).some(isReached);
-    if (depends || step.latentInputs.values().some(isReached)) indices.add(step.cell.index);
+    if (depends || step.latentInputs.some(isReached)) indices.add(step.cell.index);
     for (const value of step.outputs) {
       const isOwn = value.kind === "import" ? step.cell.index === index : depends;
       if (isOwn || reached.has(value.earlier)) reached.add(value);
@@ -62,7 +62,7 @@ export function staleIn({ steps }: Trace): StaleOutput[] {
   /** Of the cells that went into a value, the one that ran last. */
   const latest = new Map<Value | undefined, CodeCell | undefined>();
   for (const { cell, inputs, outputs } of steps) {
-    const cause = inputs.values().map((value) => latest.get(value)).reduce(later, undefined);
+    const cause = inputs.map((value) => latest.get(value)).reduce(later, undefined);
     if (cause && cell.hasOutputs && timeOf(cause) > timeOf(cell)) stale.push({ index: cell.index, cause });
     for (const value of outputs) {
       latest.set(value, later(latest.get(value.earlier), value.kind === "write" ? later(cell, cause) : undefined));

@@ -1,9 +1,9 @@
 /** Syntax errors, and names that would not be found if the notebook ran from top to bottom. */
-import { type Bind, withBodies } from "../../python/effects.ts";
+import type { Bind } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { isOldBuiltin, mayBeOldSyntax } from "../../python/python2.ts";
 import { countNewlines } from "../../text/lines.ts";
-import { type CodeCell, effectsOf, type Program, readingOf } from "./program.ts";
+import type { CodeCell, Program } from "./program.ts";
 import type { Missing, Trace } from "./trace.ts";
 
 export type Fault = SyntaxFault | NameFault;
@@ -35,13 +35,15 @@ export function faultsIn(trace: Trace, program: Program): Fault[] {
   const binds = bindsIn(trace);
   const faults: Fault[] = [];
   for (const { cell, missing } of trace.steps) {
-    const reading = readingOf(cell);
+    const reading = cell.source.reading;
     if (reading.kind === "invalid") {
       faults.push({ code: "python_syntax", cell, line: reading.line, message: reading.message });
     }
     // A name that a function needs and no cell binds is told where the function uses it, not at each call.
     const needed = missing.filter(({ name, caller }) => caller === undefined || binds.has(name));
-    const latent = new Set(neverBound(cell, trace, binds));
+    const unbound = neverBound(cell, trace, binds);
+    if (needed.length + unbound.length === 0) continue;
+    const latent = new Set(unbound);
     const all = [...needed, ...latent].sort((a, b) => a.offset - b.offset);
     const told = new Set<string>();
     let [line, counted] = [1, 0];
@@ -81,18 +83,23 @@ interface PlacedBind {
 type Binds = ReadonlyMap<string, readonly PlacedBind[]>;
 
 function bindsIn({ steps }: Trace): Binds {
-  const all = steps.flatMap(({ cell }) =>
-    withBodies(effectsOf(cell)).filter((effect) => effect.kind === "bind").map((bind) => ({ cell, bind }))
-  );
+  const all: PlacedBind[] = [];
+  for (const { cell } of steps) {
+    for (const bind of cell.source.allEffects) if (bind.kind === "bind") all.push({ cell, bind });
+  }
   return Map.groupBy(all, ({ bind }) => bind.name);
 }
 
 /** The names that the cell's functions and annotations use, and that nothing anywhere defines. */
 function neverBound(cell: CodeCell, trace: Trace, binds: Binds): Missing[] {
-  if (trace.unknowns > 0) return [];
-  return withBodies(effectsOf(cell)).filter((effect) => effect.kind === "read").filter(({ isOwn }) => !isOwn)
-    .filter(({ name, need }) => need === "ever" && !binds.has(name) && !trace.guessed.has(name) && !isSupplied(name))
-    .map(({ name, offset }) => ({ name, offset, caller: undefined, isCertain: !trace.hasUnreadable }));
+  const missing: Missing[] = [];
+  for (const effect of trace.unknowns > 0 ? [] : cell.source.allEffects) {
+    if (effect.kind !== "read" || effect.need !== "ever" || effect.isOwn) continue;
+    const { name, offset } = effect;
+    if (binds.has(name) || trace.guessed.has(name) || isSupplied(name)) continue;
+    missing.push({ name, offset, caller: undefined, isCertain: !trace.hasUnreadable });
+  }
+  return missing;
 }
 
 /** The `x =` of `x = x + 1` stands before its use, and so is not below it. */

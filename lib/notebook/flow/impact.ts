@@ -1,8 +1,9 @@
 /** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
 import { type Fault, faultsIn, isCertain } from "./faults.ts";
-import { type CodeCell, type Program, shapeOf, skippedIn, type Unread } from "./program.ts";
+import { lineagesOf } from "./lineage.ts";
+import { type CodeCell, type Program, skippedIn, type Unread } from "./program.ts";
 import { cellsAround } from "./slice.ts";
-import { Trace, type Value } from "./trace.ts";
+import { Trace } from "./trace.ts";
 
 export interface Revision {
   readonly before: Program;
@@ -41,57 +42,21 @@ export function fullImpactOf(revision: Revision): Impact {
     const origin = origins.get(cell);
     return isSameCode(cell, origin) ? origin : undefined;
   };
-  const outdated = (reach: Reach): number[] => {
-    const lineages = new Lineages(reach);
-    const was = lineages.ofInputs(old, (cell) => `${cell.index}`);
-    const is = lineages.ofInputs(current, (cell) => `${keptOrigin(cell)?.index ?? `new ${cell.index}`}`);
-    return after.cells.filter((cell) => {
-      const origin = cell.hasOutputs ? keptOrigin(cell) : undefined;
-      return origin && was.get(origin) !== is.get(cell);
-    }).map(({ index }) => index);
-  };
-  const stale = new Set(outdated("sure"));
+  const was = lineagesOf(old, (cell) => cell.index);
+  const is = lineagesOf(current, (cell) => keptOrigin(cell)?.index ?? -1 - cell.index);
+  const [stale, maybeStale]: [number[], number[]] = [[], []];
+  for (const [cell, lineage] of is) {
+    const origin = cell.hasOutputs ? keptOrigin(cell) : undefined;
+    const { sure, possible } = (origin && was.get(origin)) ?? lineage;
+    if (sure !== lineage.sure) stale.push(cell.index);
+    else if (possible !== lineage.possible) maybeStale.push(cell.index);
+  }
   return {
-    stale: [...stale],
-    maybeStale: outdated("possible").filter((index) => !stale.has(index)),
+    stale,
+    maybeStale,
     faults: newFaults(faultsIn(old, before), faultsIn(current, after), revision),
     skipped: skippedIn(after.cells.filter((cell) => !keptOrigin(cell))),
   };
-}
-
-/** Whether only writes count, or method calls and guesses too. */
-type Reach = "sure" | "possible";
-
-/** Numbers values so that two have the same number if the same code made them from the same values. */
-class Lineages {
-  readonly #numbers = new Map<string, number>();
-
-  constructor(readonly reach: Reach) {}
-
-  /** For each cell, the number of all that it reads. `keyOf` tells one cell's code from another's. */
-  ofInputs({ steps }: Trace, keyOf: (cell: CodeCell) => string): Map<CodeCell, number> {
-    const ofValue = new Map<Value | undefined, number | undefined>();
-    const ofCell = new Map<CodeCell, number>();
-    for (const { cell, inputs, possibleInputs, outputs } of steps) {
-      const read = this.reach === "sure" ? [...inputs] : [...inputs, ...possibleInputs];
-      const number = this.#numberOf([...new Set(read.flatMap((value) => ofValue.get(value) ?? []))].join());
-      ofCell.set(cell, number);
-      for (const value of outputs) {
-        const earlier = ofValue.get(value.earlier);
-        // The same import gives the same module, whichever cell has it and whatever else that cell does.
-        const maker = value.kind === "import" ? value.imports : `${keyOf(cell)}(${number})`;
-        const counts = value.kind !== "maybe" || this.reach === "possible";
-        ofValue.set(value, counts ? this.#numberOf(`${maker} after ${earlier}`) : earlier);
-      }
-    }
-    return ofCell;
-  }
-
-  #numberOf(lineage: string): number {
-    let number = this.#numbers.get(lineage);
-    if (number === undefined) this.#numbers.set(lineage, number = this.#numbers.size);
-    return number;
-  }
 }
 
 function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }: Revision): Fault[] {
@@ -110,8 +75,8 @@ function keepsStatements({ before, after }: Revision): boolean {
   for (;;) {
     const [old, current] = [before.cells[oldAt], after.cells[newAt]];
     if (was === "" && is === "" && old && isSameText(old, current)) [oldAt, newAt] = [oldAt + 1, newAt + 1];
-    else if (was === "" && old) [was, oldAt] = [shapeOf(old), oldAt + 1];
-    else if (is === "" && current) [is, newAt] = [shapeOf(current), newAt + 1];
+    else if (was === "" && old) [was, oldAt] = [old.source.shape, oldAt + 1];
+    else if (is === "" && current) [is, newAt] = [current.source.shape, newAt + 1];
     else return was === is;
     const shared = Math.min(was.length, is.length);
     if (was.slice(0, shared) !== is.slice(0, shared)) return false;
@@ -138,9 +103,9 @@ function narrowed({ before, after, origins }: Revision): Revision | undefined {
 }
 
 function isSameText(cell: CodeCell, other: CodeCell | undefined): boolean {
-  return cell.source.text === other?.source.text && cell.isForeign === other.isForeign;
+  return cell.source.text === other?.source.text && cell.source.isForeign === other.source.isForeign;
 }
 
 function isSameCode(cell: CodeCell, other: CodeCell | undefined): boolean {
-  return other !== undefined && (isSameText(cell, other) || shapeOf(cell) === shapeOf(other));
+  return other !== undefined && (isSameText(cell, other) || cell.source.shape === other.source.shape);
 }

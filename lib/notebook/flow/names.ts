@@ -1,7 +1,7 @@
 /** The global names that each cell defines and uses. */
-import { bodyOf, withBodies } from "../../python/effects.ts";
+import { bodyOf } from "../../python/effects.ts";
 import { isBuiltin } from "../../python/known_names.ts";
-import { type Code, type Program, readingOf } from "./program.ts";
+import type { Code, Program } from "./program.ts";
 
 export interface Names {
   readonly defines: string[];
@@ -23,7 +23,7 @@ export function namesIn({ cells }: Program): Map<number, Names> {
 
 /** A builtin's name, or one that the cell binds only in a branch, comes from outside if a cell above defines it. */
 function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
-  const reading = readingOf(cell);
+  const reading = cell.source.reading;
   if (reading.kind !== "understood") return undefined;
   const uses = new Set<string>();
   const [bound, surelyBound] = [new Set<string>(), new Set<string>()];
@@ -40,7 +40,7 @@ function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
   for (const effect of reading.effects.flatMap((effect) => bodyOf(effect) ?? [])) {
     if (effect.kind === "read" && !effect.isOwn && !surelyBound.has(effect.name)) note(effect.name);
   }
-  const defines = new Set(withBodies(reading.effects).flatMap((effect) => effect.kind === "bind" ? effect.name : []));
+  const defines = new Set(cell.source.allEffects.flatMap((effect) => effect.kind === "bind" ? effect.name : []));
   return { defines: [...defines].sort(), uses: [...uses].sort() };
 }
 
@@ -55,7 +55,7 @@ export function mayHaveDefinitions({ source }: Code): boolean {
 
 /** The cell's global functions and classes, in order. */
 export function definitionsOf(cell: Code): Definition[] {
-  const reading = mayHaveDefinitions(cell) ? readingOf(cell) : undefined;
+  const reading = mayHaveDefinitions(cell) ? cell.source.reading : undefined;
   const definitions = new Map<string, Definition>();
   for (const effect of reading?.kind === "understood" ? reading.effects : []) {
     if (effect.kind !== "bind") continue;

@@ -1,7 +1,7 @@
 /** Renames a global in every cell, or refuses. */
 import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall, type Words } from "../../base/words.ts";
-import { bodyOf, withBodies } from "../../python/effects.ts";
+import { bodyOf } from "../../python/effects.ts";
 import { isBuiltin, isSupplied, KEYWORDS } from "../../python/known_names.ts";
 import { lineAt } from "../../python/reading.ts";
 import { obstacleTo, renamed, type Renaming } from "../../python/rename.ts";
@@ -9,7 +9,7 @@ import { isIdentifier, normalName } from "../../python/words.ts";
 import { quote } from "../../text/excerpts.ts";
 import { applyReplacements, type Replacement } from "../../text/replacement.ts";
 import type { Analyzer } from "./analyzer.ts";
-import { type CodeCell, effectsOf, type Program, readingOf } from "./program.ts";
+import type { CodeCell, Program } from "./program.ts";
 import { Trace } from "./trace.ts";
 
 export type { Renaming };
@@ -51,7 +51,7 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
   for (const [index, replacements] of plan) if (replacements.length === 0) plan.delete(index);
   if (plan.size === 0) throw notFound(from);
 
-  const user = new Trace(program.cells).steps.find(({ ambiguous }) => ambiguous.has(from))?.cell ??
+  const user = new Trace(program.cells).steps.find(({ ambiguous }) => ambiguous.includes(from))?.cell ??
     (isSupplied(from) ? earlyUserOf(from, concerned) : undefined);
   if (user) {
     const other = isSupplied(from) ? "the builtin or the platform's name" : "what a star import, %run or exec defines";
@@ -66,7 +66,7 @@ export function withRenames(program: Program, renamings: readonly Renaming[], an
   if (renamings.length === 0) return program;
   const cells = program.cells.map((original) =>
     renamings.reduce((cell, renaming) => {
-      if (!cell.source.words.has(renaming.from)) return cell;
+      if (cell.source.isForeign || !cell.source.words.has(renaming.from)) return cell;
       return {
         ...cell,
         source: analyzer.sourceOf(applyReplacements(cell.source.text, replacementsIn(cell, renaming))),
@@ -77,13 +77,13 @@ export function withRenames(program: Program, renamings: readonly Renaming[], an
 }
 
 function replacementsIn(cell: CodeCell, renaming: Renaming): Replacement[] {
-  const reading = readingOf(cell);
+  const reading = cell.source.reading;
   return reading.kind === "understood" ? renamed(cell.source.text, reading, renaming) : [];
 }
 
 function obstacleIn(cell: CodeCell, renaming: Renaming): string | undefined {
   const { index, source } = cell;
-  const reading = readingOf(cell);
+  const reading = cell.source.reading;
   const foreignWords = reading.kind === "understood" ? reading.foreignWords : source.words;
   const word = [renaming.from, renaming.to].find((name) => foreignWords.has(name));
   if (reading.kind === "invalid") {
@@ -98,7 +98,7 @@ function obstacleIn(cell: CodeCell, renaming: Renaming): string | undefined {
 /** A function above the name's first sure binding may be called before it, in a way that is not seen. */
 function earlyUserOf(name: string, cells: readonly CodeCell[]): CodeCell | undefined {
   for (const cell of cells) {
-    for (const effect of effectsOf(cell)) {
+    for (const effect of cell.source.effects) {
       if (effect.kind === "bind" && effect.name === name && effect.isSure) return undefined;
       if (bodyOf(effect)?.some((inner) => inner.kind === "read" && inner.name === name)) return cell;
     }
@@ -108,7 +108,7 @@ function earlyUserOf(name: string, cells: readonly CodeCell[]): CodeCell | undef
 
 /** A read that is the cell's own without a binding is that of `except ... as name`. */
 function declares(cell: CodeCell, name: string): boolean {
-  return withBodies(effectsOf(cell)).some((effect) =>
+  return cell.source.allEffects.some((effect) =>
     (effect.kind === "bind" || (effect.kind === "read" && effect.isOwn)) && effect.name === name
   );
 }

@@ -1,7 +1,7 @@
 /** Picks the cells that can matter to a change by their words, so that the others need not be parsed. */
-import { type Bind, bodyOf, type Effect, withBodies } from "../../python/effects.ts";
+import { type Bind, bodyOf, type Effect } from "../../python/effects.ts";
 import { mayHoldFunctions } from "../../python/words.ts";
-import { type Code, type CodeCell, effectsOf } from "./program.ts";
+import type { Code, CodeCell } from "./program.ts";
 
 /**
  * Of `cells`, those that may depend on what `changed` write, and those that say what the names in all of these are.
@@ -21,14 +21,11 @@ export function cellsAround(changed: readonly Code[], cells: readonly CodeCell[]
  */
 type Concern = "value" | "code" | "meaning";
 
-/** A cell's effects by the name that they touch. Under each name are also the bindings of functions that touch it. */
-type Touches = ReadonlyMap<string, readonly Effect[]>;
-
 class Slice {
   /** A star import or the like may run otherwise, and no word tells who depends on that. */
   affectsUnknownNames = false;
   readonly #mentioning = new Map<string, CodeCell[]>();
-  readonly #picked = new Map<CodeCell, Touches>();
+  readonly #picked = new Set<CodeCell>();
   readonly #affected = new Set<Code>();
   /** The names whose methods have been seen called. */
   readonly #receivers = new Set<string>();
@@ -43,7 +40,7 @@ class Slice {
   affect(cell: Code): void {
     if (this.#affected.has(cell)) return;
     this.#affected.add(cell);
-    this.#mayRunOtherwise(withBodies(effectsOf(cell)));
+    this.#mayRunOtherwise(cell.source.allEffects);
   }
 
   complete(): Set<CodeCell> {
@@ -53,7 +50,7 @@ class Slice {
         else this.#follow(concern, name, cell);
       }
     }
-    return new Set(this.#picked.keys());
+    return this.#picked;
   }
 
   #mayRunOtherwise(effects: readonly Effect[]): void {
@@ -83,9 +80,9 @@ class Slice {
   #follow(concern: Concern, name: string, cell: CodeCell): void {
     const runsAfter = cell.index >= this.from;
     if (!runsAfter && concern === "value" && !mayHoldFunctions(cell.source.words)) return;
-    const effects = this.#pick(cell).get(name);
-    if (effects && runsAfter) return this.affect(cell);
-    for (const effect of effects ?? []) {
+    const effects = this.#pick(cell, name);
+    if (effects.length > 0 && runsAfter) return this.affect(cell);
+    for (const effect of effects) {
       if (effect.kind !== "bind" || effect.name === name) continue;
       if (concern === "code" || bodyOf(effect)) this.#add("code", effect.name);
     }
@@ -103,14 +100,14 @@ class Slice {
   #bindsOf(name: string, cell: CodeCell): Bind[] {
     if (!cell.source.bindableWords.has(name)) return [];
     const isOfName = (effect: Effect): boolean => effect.kind === "bind" && effect.name === name;
-    return (this.#pick(cell).get(name) ?? []).filter((effect) => effect.kind === "bind")
+    return this.#pick(cell, name).filter((effect) => effect.kind === "bind")
       .filter((bind) => isOfName(bind) || bodyOf(bind)?.some(isOfName));
   }
 
-  #pick(cell: CodeCell): Touches {
-    let touches = this.#picked.get(cell);
-    if (!touches) this.#picked.set(cell, touches = touchesOf(cell));
-    return touches;
+  /** Returns its effects on the name. */
+  #pick(cell: CodeCell, name: string): readonly Effect[] {
+    this.#picked.add(cell);
+    return cell.source.effectsOn(name);
   }
 
   #add(concern: Concern, name: string): void {
@@ -118,16 +115,6 @@ class Slice {
     this.#known[concern].add(name);
     this.#queue.push([concern, name]);
   }
-}
-
-function touchesOf(cell: Code): Touches {
-  const touches = new Map<string, Effect[]>();
-  for (const effect of effectsOf(cell)) {
-    const names = new Set(withBodies([effect]).flatMap((one) => "name" in one ? one.name : []));
-    if (effect.kind === "bind" && "of" in effect.value) names.add(effect.value.of);
-    for (const name of names) append(touches, name, effect);
-  }
-  return touches;
 }
 
 function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {

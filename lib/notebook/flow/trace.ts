@@ -1,7 +1,7 @@
 /** Goes down the page as a kernel would, and notes which cell's value each use of a name takes. */
 import type { Bind, Body, Change, Effect, Read } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
-import { type CodeCell, effectsOf, readingOf, TooMuchCode } from "./program.ts";
+import { type CodeCell, TooMuchCode } from "./program.ts";
 
 /** What one cell left in a name. */
 export interface Value {
@@ -18,16 +18,16 @@ export interface Value {
 export interface Step {
   readonly cell: CodeCell;
   /** The values of earlier cells that it reads, through the functions that it calls too. */
-  readonly inputs: Set<Value>;
+  readonly inputs: Value[];
   /** Those that it may read, for all that can be told. */
-  readonly possibleInputs: Set<Value>;
+  readonly possibleInputs: Value[];
   /** Those that the functions which it defines would read if they were called now. */
-  readonly latentInputs: Set<Value>;
+  readonly latentInputs: Value[];
   readonly outputs: Value[];
   /** The names that it needs, and that nothing above is seen to define. */
   readonly missing: Missing[];
   /** The names that it reads and that may be a builtin's, a platform's or an unknown definer's. */
-  readonly ambiguous: Set<string>;
+  readonly ambiguous: string[];
 }
 
 export interface Missing {
@@ -73,7 +73,7 @@ export class Trace {
   hasUnreadable = false;
   readonly #bindings = new Map<string, Binding>();
   #step!: Step;
-  #followed = new Set<Body>();
+  readonly #followed = new Set<Body>();
   #work = 0;
 
   /** Throws `TooMuchCode`. */
@@ -85,22 +85,22 @@ export class Trace {
     this.steps.push(
       this.#step = {
         cell,
-        inputs: new Set(),
-        possibleInputs: new Set(),
-        latentInputs: new Set(),
+        inputs: [],
+        possibleInputs: [],
+        latentInputs: [],
         outputs: [],
         missing: [],
-        ambiguous: new Set(),
+        ambiguous: [],
       },
     );
-    this.#followed = new Set();
-    for (const effect of effectsOf(cell)) {
+    if (this.#followed.size > 0) this.#followed.clear();
+    for (const effect of cell.source.effects) {
       // The list grows as calls lead to calls.
       const calls: Call[] = [];
       this.#apply(effect, undefined, calls);
       for (const call of calls) for (const inner of call.body) this.#apply(inner, call, calls);
     }
-    if (readingOf(cell).kind !== "understood") this.hasUnreadable = true;
+    if (cell.source.reading.kind !== "understood") this.hasUnreadable = true;
   }
 
   #apply(effect: Effect, within: Call | undefined, calls: Call[]): void {
@@ -137,7 +137,7 @@ export class Trace {
     this.#take(name, step.inputs);
     const isSure = binding.exists === "surely";
     const isSuppliedName = !isSure && isSupplied(name);
-    if (isSuppliedName || this.unknowns > (isSure ? binding.unknowns : 0)) step.ambiguous.add(name);
+    if (isSuppliedName || this.unknowns > (isSure ? binding.unknowns : 0)) step.ambiguous.push(name);
     if (!isSure && !isSuppliedName) this.#take(UNKNOWN, step.possibleInputs);
     if (isReached && binding.exists === "no" && !isSuppliedName && this.unknowns === 0 && !this.guessed.has(name)) {
       step.missing.push({ name, offset, caller: within?.caller, isCertain: !this.hasUnreadable });
@@ -203,10 +203,10 @@ export class Trace {
   }
 
   /** Notes what earlier cells have left in the name. */
-  #take(name: string, inputs: Set<Value>): void {
+  #take(name: string, inputs: Value[]): void {
     const value = this.#bindings.get(name)?.value;
     const outside = value?.step === this.#step ? value.earlier : value;
-    if (outside) inputs.add(outside);
+    if (outside) inputs.push(outside);
   }
 
   #bindingOf(name: string): Binding {

@@ -2,7 +2,7 @@
 import { outOfOrder, staleOutputs } from "../../notebook/flow/dependence.ts";
 import { definitionsOf, mayHaveDefinitions, namesIn } from "../../notebook/flow/names.ts";
 import { skipWarning } from "../../notebook/flow/problems.ts";
-import { type Program, readingOf, skippedIn } from "../../notebook/flow/program.ts";
+import { type Program, skippedIn } from "../../notebook/flow/program.ts";
 import { isPython } from "../../notebook/flow/language.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { clip, listSome } from "../../text/excerpts.ts";
@@ -53,7 +53,7 @@ export async function codeOutline(
 function nameFields(program: Program): Map<number, NameFields> {
   const names = namesIn(program);
   return new Map(program.cells.map((cell) => {
-    const reading = readingOf(cell);
+    const reading = cell.source.reading;
     const unreadable = reading.kind === "skipped"
       ? reading.reason
       : reading.kind === "invalid" && `has a syntax error on line ${reading.line}`;

@@ -118,6 +118,9 @@ Deno.test("one warning tells of all cells with the same slip", async () => {
   const { warnings } = await box.call("insert_cells", { cells });
   assert.equal(warnings.length, 1);
   assert.match(warnings[0], /^Cell 0 .* Likewise cells 1, 2, .* and 489 more\.$/);
+
+  box.write(notebook([...Array(500).fill("x"), code("y", { metadata: { deletable: false } })]));
+  assert.match(await warningsOf(box, "delete_cell", { select: "1-" }), /^Cell 500 was deleted/);
 });
 
 Deno.test("a comment that stands for lost lines warns, and a plain shortening does not", async () => {

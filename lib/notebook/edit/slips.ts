@@ -1,9 +1,11 @@
 /** Warnings of a write that went through, but is unlikely to be what its author meant. They block and alter nothing. */
+import { Buffer } from "node:buffer";
 import { say, toolCall, type Words } from "../../base/words.ts";
 import { type Json, Stored } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import type { Cell } from "../model/cell.ts";
+import type { Notebook } from "../model/notebook.ts";
 import { languageConflict, languageOf } from "../rules/language.ts";
 import { hasSameSource } from "./cell_edits.ts";
 import type { Draft } from "./draft.ts";
@@ -12,6 +14,8 @@ import { type Slip, slipsIn } from "./source_slips.ts";
 
 /** In bytes, or in characters if it is new. No model writes a longer source. */
 const LONGEST_EXAMINED = 1_000_000;
+/** For so few, a search of the file for locks would cost more than it saves. */
+const MOST_CELLS_OPENED_ANYWAY = 100;
 /** A comment is taken to stand for lines only if at least so many went away. */
 const FEWEST_LINES_LOST = 2;
 
@@ -33,10 +37,24 @@ interface Found {
 /** One warning for each kind of slip that a finished draft brings in. Only the cells that it changed are looked at. */
 export function slipWarnings(draft: Draft): Words[] {
   const metadata = draft.root.get("metadata");
-  const changes = textChangesOf(draft);
-  const found = [...newSlips(changes, languageOf(metadata)), ...lostLines(changes), ...lockedCells(changes)];
+  const language = languageOf(metadata);
+  // In a large write, opening the old cells costs most, and there is seldom a reason to.
+  const needsLook = draft.changes.size <= MOST_CELLS_OPENED_ANYWAY || mayHoldLocks(draft.base) ||
+    draft.changes.values().some((cell) => isSuspectCell(cell, language));
+  const changes = needsLook ? textChangesOf(draft) : [];
+  const found = [...newSlips(changes, language), ...lostLines(changes), ...lockedCells(changes)];
   const byKind = Map.groupBy(found.sort((a, b) => a.index - b.index), ({ slip }) => slip.kind);
   return [...Array.from(byKind.values(), warningOf), ...kernelWarnings(draft.base.metadata, metadata)];
+}
+
+function isSuspectCell(cell: Cell | undefined, language: string | undefined): boolean {
+  return isExamined(cell) && (slipsIn(cell, language).length > 0 || placeholdersIn(cell).length > 0);
+}
+
+function mayHoldLocks({ storage }: Notebook): boolean {
+  const { buffer, byteOffset, length } = storage.root.bytes;
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  return bytes.includes('"editable"') || bytes.includes('"deletable"');
 }
 
 function textChangesOf(draft: Draft): CellChange[] {

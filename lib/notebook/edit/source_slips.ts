@@ -103,6 +103,7 @@ function speltBreak(following: string): Slip {
 }
 
 function serialisedSource(text: string): Slip | undefined {
+  if (!/^[[{"]/.test(text)) return undefined;
   const found = (what: string): Slip => ({
     kind: "serialised",
     evidence: what,
@@ -129,7 +130,7 @@ function controlCharacters(source: string): Slip[] {
     ...source.match(ALWAYS_SUSPECT) ?? [],
     ...(/[$\\]/.test(source) ? source.match(SUSPECT_IN_LATEX) : null) ?? [],
   ];
-  return suspects.map((suspect) => {
+  return [...new Set(suspects)].map((suspect) => {
     const code = "U+" + suspect.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
     const meant = `\\${ESCAPES[suspect.charAt(0)]}${suspect.slice(1, 20)}`;
     const complaint = `has a control character (${code}) where ${meant} seems meant, as in LaTeX or a regex. ` +

@@ -158,11 +158,6 @@ export class History {
   }
 }
 
-/** What a step takes at least, for a caller that has no history at hand. */
-export function diskCostOf(old: Snapshot, content: Content, { summary, batch }: StepExtras = {}): number {
-  return costOf(encodeStep({ summary, batch, path: old.path, ...changeOf({ old, content }, old.digest.hex) }));
-}
-
 function changeOf({ old, content }: Replacement, after: string): Change {
   return { before: old.digest.hex, after, ...deltasBetween(old.bytes, content) };
 }

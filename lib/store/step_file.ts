@@ -97,9 +97,10 @@ export function headerIfReadable(path: string): StepHeader | undefined {
 
 function parseHeader(line: Uint8Array): StepHeader {
   const { format, ...header } = JSON.parse(new TextDecoder().decode(line));
-  if (format !== 1 || typeof header.before !== "string" || typeof header.after !== "string") {
-    throw new Error("not a step");
-  }
+  const { before, after, backward, forward } = header;
+  const isSound = [before, after].every((digest) => typeof digest === "string") &&
+    [backward, forward].every(Array.isArray);
+  if (format !== 1 || !isSound) throw new Error("not a step");
   return header;
 }
 

@@ -6,7 +6,7 @@
 import { Content } from "../base/content.ts";
 import { backupPath } from "./commit.ts";
 import { lastGoodPath, readCopy } from "./copies.ts";
-import { applyDelta, type Delta } from "./delta.ts";
+import { applyDelta, type Delta, type Recipe } from "./delta.ts";
 import { digestOf } from "./digest.ts";
 import { attempt } from "./files.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -71,17 +71,24 @@ export class Versions {
     return this.entries.flatMap(({ path }) => {
       const header = headerIfReadable(path);
       if (header?.lastGood) this.#copies.push(lastGoodPath(this.now.path, header.lastGood));
-      return header ? linksOf(header, path) : [];
+      return header ? linksOf(header, path, this.now.digest.hex) : [];
     });
   }
 }
 
-function linksOf({ before, after, previous, isTooLarge }: StepHeader, stepPath: string): Link[] {
+function linksOf(header: StepHeader, stepPath: string, inHand: string): Link[] {
+  const { before, after, backward, forward, previous, isTooLarge } = header;
   if (isTooLarge) return [];
-  const links: Link[] = [
-    { from: after, to: before, stepPath, delta: (step) => step.backward },
-    { from: before, to: after, stepPath, delta: (step) => step.forward },
+  // A recipe that copies nothing, as after a write to an empty file, leads there from any version.
+  const link = (from: string, to: string, recipe: Recipe, delta: Link["delta"]): Link => ({
+    from: recipe.some(Array.isArray) ? from : inHand,
+    to,
+    stepPath,
+    delta,
+  });
+  return [
+    link(after, before, backward, (step) => step.backward),
+    link(before, after, forward, (step) => step.forward),
+    ...previous ? [link(before, previous.digest, previous.backward, (step) => step.previous?.backward)] : [],
   ];
-  if (previous) links.push({ from: before, to: previous.digest, stepPath, delta: (step) => step.previous?.backward });
-  return links;
 }

@@ -27,3 +27,12 @@ Deno.test("a stored history of format 1 redoes and undoes, also beneath a new st
   assert.equal(box.cliJson("undo-edit", NAME, "5").steps, 5);
   assert.equal(revOf(box.read()), REVS[0]);
 });
+
+Deno.test("steps of format 1 are listed, and their revs can be gone to", () => {
+  using box = inherited();
+  const { steps, undone } = box.cliJson("list-history", NAME);
+  assert.deepEqual([...undone, ...steps].map(({ rev }) => rev), REVS.slice(1).reverse());
+  assert(steps.every(({ time, summary }: Record<string, string>) => Date.parse(time!) > 0 && summary));
+  box.cliJson("undo-edit", NAME, "--to-rev", REVS[0]!);
+  assert.equal(revOf(box.read()), REVS[0]);
+});

@@ -25,7 +25,7 @@ export interface Commit extends Pick<StepExtras, "batch" | "recovered"> {
   readonly summary: string;
   /** The paired script's change, for the history. The caller writes it. */
   readonly companion?: Replacement;
-  /** Refuse the write unless the history can keep what it replaces. */
+  /** Refuse the write unless the backup or the history keeps what it replaces. */
   readonly mustKeep?: boolean;
 }
 
@@ -34,7 +34,8 @@ export function commit(reader: Reader, snapshot: Snapshot, request: Commit): Pro
   const { content, memo, mustKeep = false, ...extras } = request;
   const { history, backup } = reader.call.settings;
   const past = reader.pastOf(snapshot);
-  const isPrecious = mustKeep && !isBlankFile(snapshot.bytes);
+  const isKeptAnyway = past.isWrecked ? isBlankFile(snapshot.bytes) && !extras.companion : backup;
+  const isPrecious = mustKeep && !isKeptAnyway;
   if (isPrecious && !history) throw cannotKeep(snapshot, "--no-history is set.");
 
   const begin = (digest: string): Conclude | undefined => {
@@ -48,7 +49,7 @@ export function commit(reader: Reader, snapshot: Snapshot, request: Commit): Pro
       throw cannotKeep(snapshot, `the change is ${excess}`);
     }
     const hope = `It can be undone only until the next write replaces ${backupPath(snapshot.path)}.`;
-    reader.warn(`This edit is ${excess} ${backup ? hope : "It cannot be undone."}`);
+    reader.warn(`This edit is ${excess} ${backup && !past.isWrecked ? hope : "It cannot be undone."}`);
     return conclude;
   };
   return replace(reader, past, { content, memo, begin, isPrecious });

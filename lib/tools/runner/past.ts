@@ -84,16 +84,26 @@ export class Past {
     return (this.#lastGood ??= { found: this.#findLastGood() }).found;
   }
 
+  /** Of every version that a step names. */
+  digests(): string[] {
+    return [...this.steps.done, ...this.steps.undone].map((entry) => this.headerOf(entry))
+      .flatMap((header) => [header?.after, header?.before, header?.previous?.digest, header?.lastGood])
+      .filter((digest) => digest !== undefined);
+  }
+
   #findLastGood(): PastVersion | undefined {
+    const copy = readCopy(backupPath(this.snapshot.path));
+    const backup = copy && !isWreck(copy.bytes)
+      ? { digest: copy.digest.hex, content: Content.of(copy.bytes) }
+      : undefined;
+    // A backup that no step knows comes from a write that kept no history, and may be newer than them all.
+    if (backup && !this.digests().includes(backup.digest)) return backup;
     const [undone, done] = [this.headers("undone").next().value, this.headers("done").next().value];
     for (const digest of [undone?.lastGood, undone?.before, done?.after, done?.before]) {
       const content = digest && this.find(digest);
       if (content && !isWreck(content.joined())) return { digest, content };
     }
-    const backup = readCopy(backupPath(this.snapshot.path));
-    return backup && !isWreck(backup.bytes)
-      ? { digest: backup.digest.hex, content: Content.of(backup.bytes) }
-      : undefined;
+    return backup;
   }
 }
 

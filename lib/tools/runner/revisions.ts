@@ -31,10 +31,7 @@ export function listSteps(past: Past): { done: HistoryStep[]; undone: HistorySte
 }
 
 export function versionByRev(past: Past, rev: string): PastVersion {
-  const { done, undone } = past.steps;
-  const digests = [...done, ...undone].map((entry) => past.headerOf(entry))
-    .flatMap((header) => [header?.after, header?.before, header?.previous?.digest, header?.lastGood]);
-  const digest = [past.snapshot.digest.hex, ...digests].find((digest) => digest && revOf(digest) === rev.toLowerCase());
+  const digest = [past.snapshot.digest.hex, ...past.digests()].find((digest) => revOf(digest) === rev.toLowerCase());
   const content = digest && past.find(digest);
   if (content) return { digest, content };
   const finding = digest

@@ -38,3 +38,12 @@ Deno.test("every error and problem code is in the manual", () => {
   assert(codes.size > 50);
   assert.deepEqual([...codes].filter((code) => !manual.includes(`\`${code}\``)), []);
 });
+
+Deno.test("every code of the union is in the manual, and is raised somewhere", () => {
+  const union = join(ROOT, "lib", "base", "error_codes.ts");
+  const manual = PAGES.map(read).join();
+  const source = filesIn("lib", ".ts").filter((file) => file !== union).map(read).join();
+  const codes = Array.from(read(union).matchAll(/"(\w+)"/g), ([, code]) => code);
+  assert.deepEqual(codes.filter((code) => !manual.includes(`\`${code}\``)), []);
+  assert.deepEqual(codes.filter((code) => !source.includes(`"${code}"`) && !/^nothing_to_(un|re)do$/.test(code)), []);
+});

@@ -30,7 +30,7 @@ export function parseIPython(source: Excerpt, parse: Parser): Parsed {
     const tree = parse(code.edit([{ start: 0, end: code.text.length, text: "0" }]));
     return { tree, magics: new Map([[code.origin(0), magic]]) };
   };
-  if (/^%%[^\s?]+(?!\S)/.test(firstLine.text)) return asCellMagic(2);
+  if (/^%%(?!\w+\?)/.test(firstLine.text)) return asCellMagic(2);
   const language = OTHER_LANGUAGE.exec(firstLine.text)?.[0];
   if (language === firstLine.text.trim()) return asCellMagic(1);
   try {
@@ -41,9 +41,20 @@ export function parseIPython(source: Excerpt, parse: Parser): Parsed {
   }
 }
 
+/** One line that holds no magic. `undefined` if it is not Python. */
+export function parsePlainLine(source: Excerpt, parse: Parser): Tree | undefined {
+  const line = source.replace(/^\s+/g);
+  try {
+    return parse(line.edit(new LogicalLine(line.text, 0).rewrites));
+  } catch (error) {
+    if (error instanceof PythonSyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /** Takes off what IPython takes off pasted code: prompts, and the first line's indent. */
 function tidy(source: Excerpt): Excerpt {
-  let code = source.replace(/^\ufeff|\r(?=\n)|\f/g).replace(/\r/g, "\n");
+  let code = source.replace(/^\ufeff|\r(?=\n)/g).replace(/\r/g, "\n").replace(/^[ \t\f]*\f/gm).replace(/\f/g, " ");
   if (/^\s*In \[\d+\]: /.test(code.text)) code = code.replace(/^(?: *In \[\d+\]: | *\.{3,}: ?)/gm);
   else if (/^[ \t]*>>>/m.test(code.text.split(/"""|'''/, 1)[0]!)) code = code.replace(/^[ \t]*(?:>>>|\.\.\.) ?/gm);
   const indent = FIRST_CODE.exec(code.text)?.[0].slice(0, -1);
@@ -117,14 +128,9 @@ function bareMagic(line: Excerpt, parse: Parser): Magic | undefined {
   if (text.endsWith("?") && !/#|"""|'''/.test(text)) return helpMagic(line);
   const name = COMMAND.exec(text)?.[1];
   if (name === undefined || !isAutomagic(name)) return undefined;
-  const python = new LogicalLine(line.text, 0);
-  if (python.open.length > 0 || /"""|'''/.test(text)) return undefined;
-  try {
-    parse(line.edit(python.rewrites));
-  } catch (error) {
-    if (error instanceof PythonSyntaxError) return lineMagic(line.replace(/\\\n/g, " "));
-    throw error;
-  }
+  const goesOn = new LogicalLine(text, 0).open.length > 0 || /"""|'''/.test(text);
+  if (goesOn) return undefined;
+  if (!parsePlainLine(line, parse)) return lineMagic(line.replace(/\\\n/g, " "));
   // `ls -l` is a subtraction if there is a variable `ls`, and no fault if there is none.
   return /[=;]/.test(text) ? undefined : { text: "", actions: [{ kind: "expand", code: line }] };
 }

@@ -8,7 +8,7 @@ import { DEEPEST_BRACKETS, Unreadable } from "./limits.ts";
 import { isIdentifier, normalName } from "./words.ts";
 
 const NOTABLE = /[#'"()[\]{}\\\n=:]|,(?= *[;:}])|\basync\s+(?=for\b)|\byield(?= *;)|\b\d+(?=else\b)|[^\0-\x7f]+/g;
-const MAGIC_VALUE = /(?<![=!<>+\-*/%&|^@:])=[ \t]*(?=!|%[a-zA-Z_])/y;
+const MAGIC_VALUE = /(?<![=!<>+\-*/%&|^@:])=(?:[ \t]|\\\n)*(?=!|% *[a-zA-Z_])/y;
 const STRING_PREFIX = /(?<!\w)(?:[ft]r?|r[ft])$/i;
 
 /** Heads whose list the parser takes only in parentheses, matched with strings and brackets blanked. */

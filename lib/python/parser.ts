@@ -54,7 +54,7 @@ function asFault(error: unknown, code: Excerpt): Error {
   if (isOwnFailure) return new Unreadable("is beyond the parser");
   const [, finding = error.message, line = "1"] = /^(.*?) at line (\d+)/s.exec(error.message) ?? [];
   const offset = Math.min(offsetsIn(code.text)(Number(line), 0), code.text.trimEnd().length - 1);
-  const message = finding.toWellFormed().replace(/^./, (first) => first.toLowerCase());
+  const message = finding.replace(/ '\p{Surrogate}'/u, "").replace(/^./, (first) => first.toLowerCase());
   return new PythonSyntaxError(message, code.origin(Math.max(offset, 0)));
 }
 

@@ -3,7 +3,7 @@ import { countNewlines } from "../text/lines.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 import { DATA, type Effect } from "./effects.ts";
 import { Excerpt } from "./excerpt.ts";
-import { type Parsed, parseIPython } from "./ipython.ts";
+import { type Parsed, parseIPython, parsePlainLine } from "./ipython.ts";
 import { DEEPEST_MAGICS, LONGEST_SOURCE, PythonSyntaxError, Unreadable } from "./limits.ts";
 import type { Action } from "./magics.ts";
 import type { Parser } from "./parser.ts";
@@ -119,14 +119,8 @@ class Reader {
   }
 
   #expand(code: Excerpt): void {
-    let parsed: Parsed;
-    try {
-      parsed = { tree: this.parser(code.replace(/^\s+/g)), magics: new Map() };
-    } catch (error) {
-      if (error instanceof PythonSyntaxError) return;
-      throw error;
-    }
-    const isExpression = parsed.tree.statements.every(({ nodeType }) => nodeType === "Expr");
-    if (isExpression) this.#names.needing("never", () => this.#walk(parsed));
+    const tree = parsePlainLine(code, this.parser);
+    if (!tree?.statements.every(({ nodeType }) => nodeType === "Expr")) return;
+    this.#names.needing("never", () => this.#walk({ tree, magics: new Map() }));
   }
 }

@@ -38,7 +38,7 @@ interface Entry {
 export class Recorder {
   readonly #effects: Effect[] = [];
   readonly #entries: Entry[] = [];
-  readonly #occurrences: Occurrence[] = [];
+  readonly #occurrences: { occurrence: Occurrence; seenFrom: Scope | undefined }[] = [];
   /** The globals that are bound on every way to here. */
   readonly #own = new Set<string>();
   /** The same names in order, so that a branch can take its own back. */
@@ -67,7 +67,7 @@ export class Recorder {
     const isOwn = this.#own.has(name);
     const effect: Read = { kind: "read", name, offset, need, isSure: this.#isSure, isCall, isOwn };
     this.#entries.push({ effect, context: this.#context, scope: seenFrom });
-    this.#occurrences.push({ name, offset, form, scope: seenFrom });
+    this.#occurrences.push({ occurrence: { name, offset, form, scope }, seenFrom });
   }
 
   bind(name: string, offset: number, value: Bound = DATA, form: Form = "plain"): void {
@@ -95,7 +95,8 @@ export class Recorder {
   /** Makes the name a local without giving it a value, as `x: int` does. */
   declare(name: string, offset: number, form: Form = "plain"): void {
     this.declareLocal(name);
-    this.#occurrences.push({ name, offset, form, scope: this.#context.scope });
+    const { scope } = this.#context;
+    this.#occurrences.push({ occurrence: { name, offset, form, scope }, seenFrom: scope });
   }
 
   /** A parameter, or a `nonlocal` name. */
@@ -197,7 +198,9 @@ export class Recorder {
     for (const { effect, context, scope } of this.#entries) {
       if (!scope || !("name" in effect) || scope.meansGlobal(effect.name)) context.effects.push(effect);
     }
-    const occurrences = this.#occurrences.filter(({ name, scope }) => scope?.meansGlobal(name) ?? true);
+    const occurrences = this.#occurrences.filter(({ occurrence, seenFrom }) =>
+      seenFrom?.meansGlobal(occurrence.name) ?? true
+    ).map(({ occurrence }) => occurrence);
     return { effects: this.#effects, occurrences };
   }
 

@@ -4,7 +4,7 @@ import type { Cell, CellFacts } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { languageOf, namesOtherLanguage } from "./language.ts";
-import { type Code, type CodeCell, MOST_CODE, type Program, TooMuchCode } from "./program.ts";
+import { type Code, type CodeCell, MOST_CODE, MOST_CODE_CELLS, type Program, TooMuchCode } from "./program.ts";
 
 /** Characters of source, each of which takes up to 30 bytes once it is parsed. */
 const CACHE_BUDGET = 2 * MOST_CODE;
@@ -35,9 +35,12 @@ export class Analyzer {
       let code = this.#cells.get(facts);
       if (code === undefined) this.#cells.set(facts, code = this.#codeOf(notebook.cells.at(index)));
       if (code === null) continue;
-      size += code.source.text.length + 1;
+      size += code.source.text.length;
       if (size > MOST_CODE) {
         throw new TooMuchCode(`its code is past the limit of ${MOST_CODE.toLocaleString("en")} characters`);
+      }
+      if (cells.length === MOST_CODE_CELLS) {
+        throw new TooMuchCode(`it is past the limit of ${MOST_CODE_CELLS.toLocaleString("en")} code cells`);
       }
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }

@@ -1,4 +1,5 @@
 /** Syntax errors, and names that would not be found if the notebook ran from top to bottom. */
+import { partitionPoint } from "../../base/sorted.ts";
 import type { Bind } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { isOldBuiltin, mayBeOldSyntax } from "../../python/python2.ts";
@@ -104,5 +105,7 @@ function neverBound(cell: CodeCell, trace: Trace, binds: Binds): Missing[] {
 
 /** The `x =` of `x = x + 1` stands before its use, and so is not below it. */
 function firstBelow(binds: readonly PlacedBind[], user: CodeCell, offset: number): number | undefined {
-  return binds.find(({ cell, bind }) => cell.index > user.index || (cell === user && bind.offset > offset))?.cell.index;
+  const isAbove = ({ cell, bind }: PlacedBind): boolean =>
+    cell.index < user.index || (cell === user && bind.offset <= offset);
+  return binds[partitionPoint(0, binds.length, (at) => isAbove(binds[at]!))]?.cell.index;
 }

@@ -3,6 +3,7 @@ import type { Source } from "../../python/source.ts";
 
 /** The most characters of code in a notebook that is analysed. */
 export const MOST_CODE = 2_000_000;
+export const MOST_CODE_CELLS = 15_000;
 
 /** The notebook is past a limit. The message is a clause about it: "its code is past the limit of ...". */
 export class TooMuchCode extends Error {}

@@ -13,6 +13,10 @@ import type { Program } from "./program.ts";
 /** Asks the notebook's code for indices. `undefined` if it cannot be analysed. */
 export type Inquiry = (notebook: Notebook, question: (program: Program) => number[]) => number[] | undefined;
 
+export function mayHavePythonWords(select: string): boolean {
+  return [...pythonWords(() => undefined).keys()].some((word) => select.includes(word));
+}
+
 export function pythonWords(ask: Inquiry): Vocabulary {
   const among = (indices: number[] = []): CellTest => Set.prototype.has.bind(new Set(indices));
   const byName = (key: keyof Names): SelectWord => ({

@@ -26,6 +26,8 @@ export interface Marks {
   readonly picksCells?: boolean;
   /** Whether this value names one cell of one notebook, and so cannot apply to a folder. */
   readonly namesCell?: (value: never, vocabulary: Vocabulary) => boolean;
+  /** Whether it has Python read in the midst of an edit, which cannot wait for the parser to load. */
+  readonly readsCode?: true | ((value: unknown) => boolean);
   /** "" or [] is a value, and does not mean "not given". */
   readonly emptyIsMeant?: boolean;
   /** Text that is only looked for, and so may hold anything that a file does. */

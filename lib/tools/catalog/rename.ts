@@ -31,7 +31,7 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
   positionals: ["old", "new"],
   example: "analysis.ipynb df sales",
   effect: "changes",
-  args: { old: text("The global's name"), new: text("Its new name") },
+  args: { old: { ...text("The global's name"), readsCode: true }, new: text("Its new name") },
   apply(draft, args, { workspace: { analysis } }) {
     const renaming = renamingOf(args.old, args.new);
     const notebook = draft.finish();

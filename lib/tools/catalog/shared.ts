@@ -1,6 +1,7 @@
 /** Arguments that several tools have. */
 import { NbEditError } from "../../base/error.ts";
 import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import { mayHavePythonWords } from "../../notebook/flow/select_words.ts";
 import { CELL_TYPES, type CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { namesCell, parseSelect } from "../../notebook/pick/select.ts";
@@ -43,6 +44,7 @@ const WAYS_TO_PICK: ShapeOf<Picking> = {
     ...optionalText('Words that must all hold, with commas for alternatives: "10-20,25 code"'),
     picksCells: true,
     namesCell: (select: string, vocabulary) => namesCell(parseSelect(select, vocabulary)),
+    readsCode: (select) => mayHavePythonWords(JSON.stringify(select)),
   },
 };
 

@@ -13,6 +13,9 @@ const PYTHON = {
 };
 const FORTY = Array.from({ length: 40 }, (_, at) => `v${at} = ${at}`).join("\n");
 
+/** Such a sandbox does not take a new file at the same path for an editor that overwrote our edits. */
+const withoutHistory = (content?: string) => new Sandbox(content, { history: false, backup: false });
+
 async function warningsOf(box: Sandbox, tool: string, args: object): Promise<string> {
   return ((await box.call(tool, args)).warnings ?? []).join("\n");
 }
@@ -65,7 +68,7 @@ const ORDINARY: [string, string][] = [
 ];
 
 Deno.test("a slip is written as sent, with a warning that names it", async () => {
-  using box = new Sandbox(undefined, { history: false, backup: false });
+  using box = withoutHistory();
   for (const [cell_type, source, cause] of SLIPS) {
     box.write(notebook([]));
     assert.match(await warningsOf(box, "insert_cell", { cell_type, source }), cause, source);
@@ -74,7 +77,7 @@ Deno.test("a slip is written as sent, with a warning that names it", async () =>
 });
 
 Deno.test("ordinary sources draw no warning", async () => {
-  using box = new Sandbox(notebook([]));
+  using box = withoutHistory(notebook([]));
   for (const [cell_type, source] of ORDINARY) {
     assert.equal(await warningsOf(box, "insert_cell", { cell_type, source, dry_run: true }), "", source);
   }
@@ -101,7 +104,9 @@ Deno.test("every way of writing a source warns", async () => {
 });
 
 Deno.test("a slip that was already there is not the write's", async () => {
-  using box = new Sandbox(notebook([markdown("$\frac{1}{2}$\n![](attachment:a.png)\nend"), markdown("```\nx\n```")]));
+  using box = withoutHistory(
+    notebook([markdown("$\frac{1}{2}$\n![](attachment:a.png)\nend"), markdown("```\nx\n```")]),
+  );
   assert.equal(await warningsOf(box, "patch_cell", { index: 0, old: "end", new: "fin" }), "");
   assert.equal(await warningsOf(box, "split_cell", { index: 0, line: 2 }), "");
   assert.equal(await warningsOf(box, "merge_cells", { indices: [0, 1] }), "");
@@ -113,7 +118,7 @@ Deno.test("a slip that was already there is not the write's", async () => {
 });
 
 Deno.test("one warning tells of all cells with the same slip", async () => {
-  using box = new Sandbox(notebook([]));
+  using box = withoutHistory(notebook([]));
   const cells = Array(500).fill({ cell_type: "code", source: "```\nx\n```" });
   const { warnings } = await box.call("insert_cells", { cells });
   assert.equal(warnings.length, 1);

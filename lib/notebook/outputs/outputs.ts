@@ -39,8 +39,11 @@ export function outputText(cell: Cell): string {
   return joined(partsOf(cell));
 }
 
-/** At most `length` characters: the head and the tail, and the errors wherever they stand. */
-export function outputPreview(cell: Cell, length: number = PREVIEW_LENGTH): string {
+/**
+ * At most `length` characters: the head and the tail, and the errors wherever they stand. Each cut names `reader`, the
+ * tool that has the rest, as the caller knows it.
+ */
+export function outputPreview(cell: Cell, reader: string, length: number = PREVIEW_LENGTH): string {
   const parts = partsOf(cell);
   const whole = joined(parts);
   if (whole.length <= length) return whole;
@@ -57,16 +60,16 @@ export function outputPreview(cell: Cell, length: number = PREVIEW_LENGTH): stri
   let room = length - (segments.length - 1);
   let weights = segments.reduce((sum, { weight }) => sum + weight, 0);
   for (const segment of segments.toSorted((a, b) => a.text.length / a.weight - b.text.length / b.weight)) {
-    segment.text = headAndTail(segment.text, Math.floor(room * segment.weight / weights));
+    segment.text = headAndTail(segment.text, Math.floor(room * segment.weight / weights), reader);
     room -= segment.text.length;
     weights -= segment.weight;
   }
   return segments.map(({ text }) => text).join("\n");
 }
 
-function headAndTail(text: string, room: number): string {
+function headAndTail(text: string, room: number, reader: string): string {
   if (text.length <= room) return text;
-  const marker = (count: number): string => `\n[… ${count} characters left out; read_output has all …]\n`;
+  const marker = (count: number): string => `\n[… ${count} characters left out; ${reader} has all …]\n`;
   const half = Math.max(1, (room - marker(text.length).length) >> 1);
   const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-half).replace(/^[\udc00-\udfff]/, "");

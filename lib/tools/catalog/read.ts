@@ -1,3 +1,4 @@
+import { toolCall } from "../../base/words.ts";
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { flag, unlisted } from "../schema.ts";
@@ -9,6 +10,7 @@ import { cutToBytes } from "../view/page.ts";
 import { itemsOf, type Paged } from "../view/paging.ts";
 import { AS_LISTS, OFFSET, picking, START } from "./shared.ts";
 
+const READ_OUTPUT = toolCall("read_output");
 const MOST_VIEWS = 500;
 /** Each page of a long notebook repeats the stubs of the cells to come, so there are fewer of them. */
 const MOST_NOTEBOOK_VIEWS = 300;
@@ -57,7 +59,8 @@ export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean
     const indices = workspace.picker(notebook).findOrAll(args);
     const { offset = 0, start = 0 } = args;
     const offsetOf = (position: number): number => args.start === undefined || position === start ? offset : 0;
-    const selection = { notebook, indices, start, offsetOf, isSourceOnly: args.outputs === false };
+    const outputReader = workspace.spell(READ_OUTPUT);
+    const selection = { notebook, indices, start, offsetOf, outputReader, isSourceOnly: args.outputs === false };
     // A caller who did not name the cells would pay for their stubs on every page.
     const hasStubs = picksCells(args) && args.select === undefined;
     return {
@@ -93,7 +96,8 @@ export const readNotebook: ReadTool<Window, WholeNotebook> = defineRead({
   run(workspace, { path, start = 0, offset = 0 }) {
     const notebook = workspace.read(path).open();
     const indices = notebook.cells.indices();
-    const selection = { notebook, indices, start, offsetOf: (position: number) => position === start ? offset : 0 };
+    const offsetOf = (position: number): number => position === start ? offset : 0;
+    const selection = { notebook, indices, start, offsetOf, outputReader: workspace.spell(READ_OUTPUT) };
     return {
       json() {
         const limits = { most: workspace.most(MOST_NOTEBOOK_VIEWS), hasStubs: true, room: NOTEBOOK_VIEWS_ROOM };

@@ -12,7 +12,8 @@ const METADATA_BYTES = 1200;
 const OUTPUT_BYTES = 3200;
 
 /** Sources stand verbatim, so that any span of them works as `old`. */
-export function addCells(page: Page, { notebook, indices, start, offsetOf, isSourceOnly }: Selection): void {
+export function addCells(page: Page, selection: Selection): void {
+  const { notebook, indices, start, offsetOf, isSourceOnly, outputReader } = selection;
   for (let position = start; position < indices.length; position++) {
     const index = indices[position]!;
     const cell = notebook.cells.at(index);
@@ -21,7 +22,7 @@ export function addCells(page: Page, { notebook, indices, start, offsetOf, isSou
     const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}` +
       (isSourceOnly ? tagsNote(cell) : runNote(cell)) +
       (offset > 0 ? `, from character ${offset}` : "");
-    const extras = isSourceOnly ? [] : extrasOf(cell, page);
+    const extras = isSourceOnly ? [] : extrasOf(cell, page, outputReader);
     const cost = byteLength([title, rest, ...extras.flat()].join("\n"));
     const left = `${indices.length - position} more`;
     if (cost > page.room && position > start) return page.continueWith({ start: position, offset: undefined }, left);
@@ -57,10 +58,12 @@ function fittingPart(source: string, room: number): string {
   return part.length < source.length && lineEnd > part.length / 2 ? part.slice(0, lineEnd) : part;
 }
 
-function extrasOf(cell: Cell, page: Page): [string, string][] {
+function extrasOf(cell: Cell, page: Page, outputReader: string): [string, string][] {
   const isBounded = page.medium.budget < Infinity;
-  let preview = outputPreview(cell);
-  if (isBounded && byteLength(preview) > OUTPUT_BYTES) preview = outputPreview(cell, Math.floor(OUTPUT_BYTES / 3));
+  let preview = outputPreview(cell, outputReader);
+  if (isBounded && byteLength(preview) > OUTPUT_BYTES) {
+    preview = outputPreview(cell, outputReader, Math.floor(OUTPUT_BYTES / 3));
+  }
   const metadata = cell.metadata?.isEmpty === false ? JSON.stringify(viewMetadata(cell.metadata)) : "";
   const extras: [string, string][] = [
     ["--- metadata", isBounded ? cutToBytes(metadata, METADATA_BYTES) : metadata],

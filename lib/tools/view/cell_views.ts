@@ -54,6 +54,8 @@ export interface Selection {
   readonly start: number;
   /** The character of the source to start at. */
   readonly offsetOf: (position: number) => number;
+  /** The tool that reads whole outputs, as the caller knows it. */
+  readonly outputReader: string;
   /** Leave out the outputs, and with them the metadata, which is mostly records of runs. Tags stay. */
   readonly isSourceOnly?: boolean;
 }
@@ -91,7 +93,7 @@ function sourceOf(cell: Cell, offset: number): Partial<CellView> {
   return { source, source_offset: offset, source_length: lengthOf(cell.source), source_truncated: true };
 }
 
-function extrasOf(cell: Cell, { isSourceOnly }: Selection): Partial<CellView> {
+function extrasOf(cell: Cell, { isSourceOnly, outputReader }: Selection): Partial<CellView> {
   const attachments = cell.attachments.size > 0 && { attachments: attachmentNames(cell).slice(0, 20) };
   if (isSourceOnly) return { hash: cell.hash, ...(cell.tags.length > 0 && { tags: cell.tags }), ...attachments };
   const types = cell.outputs.map(outputType);
@@ -101,7 +103,7 @@ function extrasOf(cell: Cell, { isSourceOnly }: Selection): Partial<CellView> {
     ...attachments,
     ...(cell.type === "code" && {
       execution_count: cell.executionCount,
-      outputs_text: outputPreview(cell),
+      outputs_text: outputPreview(cell, outputReader),
       has_error: errorName(cell) !== undefined,
       output_types: types.length > MOST_OUTPUT_TYPES ? [...new Set(types)].slice(0, MOST_OUTPUT_TYPES) : types,
     }),

@@ -10,7 +10,8 @@ import type { Metadata } from "./filter.ts";
 const UNPARSED = "incorrectly_encoded_metadata";
 const TYPE_WORDS = ["markdown", "raw", "md"];
 const DEEPEST_SUBCELL = 100;
-const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
+/** A quote that is never closed takes the rest of the line, as the first group. */
+const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|(["'][^]*)`;
 const PYTHON_WORDS: Record<string, string> = { "True": "true", "False": "false", "None": "null", "(": "[", ")": "]" };
 
 export interface Marker {
@@ -93,7 +94,6 @@ function endOfValue(text: string, start: number): number {
   for (tokens.lastIndex = start; tokens.lastIndex < text.length;) {
     const [token] = tokens.exec(text)!;
     if (token === " " && depth <= 0) return tokens.lastIndex - 1;
-    if (token === '"' || token === "'") break;
     if ("[{(".includes(token)) depth++;
     if ("]})".includes(token)) depth--;
   }
@@ -102,8 +102,8 @@ function endOfValue(text: string, start: number): number {
 
 /** JSON, or the Python spelling that people write by hand: `['a', True]`. */
 function parseValue(text: string): Json | undefined {
-  const json = text.replace(new RegExp(`${STRING}|True|False|None|[()]|,(?=\\s*[\\])}])`, "g"), (token) => {
-    if (token.startsWith('"')) return token;
+  const json = text.replace(new RegExp(`${STRING}|True|False|None|[()]|,(?=\\s*[\\])}])`, "g"), (token, open) => {
+    if (open || token.startsWith('"')) return token;
     if (!token.startsWith("'")) return PYTHON_WORDS[token] ?? "";
     return `"${token.slice(1, -1).replace(/\\.|"/g, (part) => part === "\\'" ? "'" : part === '"' ? '\\"' : part)}"`;
   });

@@ -28,7 +28,7 @@ export type Member =
 
 export type KeptScript = Extract<Member, { state: "kept" }>;
 
-const HOW_TO_SETTLE: Words = say`Name the side that wins: ${toolCall("repair_notebook", { pair: "script" })} or ${
+export const HOW_TO_SETTLE: Words = say`Name the side that wins: ${toolCall("repair_notebook", { pair: "script" })} or ${
   argument("pair", "notebook")
 }. ${argument("dry_run")} shows what the other would lose, and ${toolCall("undo_edit")} brings that back.`;
 

@@ -2,7 +2,6 @@
 import { dirname, join, relative } from "node:path";
 import { Content } from "../../base/content.ts";
 import { asRefusal } from "../../base/error.ts";
-import { say, toolCall } from "../../base/words.ts";
 import { encode } from "../../json/bytes.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import type { Loss } from "../../notebook/script/blocks.ts";
@@ -16,7 +15,7 @@ import { inTermsOf } from "../../store/shared_bytes.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { NotebookFile, Rewrite } from "../workspace.ts";
-import { type KeptScript, Pair } from "./pair.ts";
+import { HOW_TO_SETTLE, type KeptScript, Pair } from "./pair.ts";
 import type { Reader } from "./reading.ts";
 
 const MOST_LOSSES_TOLD = 3;
@@ -120,8 +119,8 @@ function replacing(
       try {
         await replaceScript(reader, script, { backup: false });
       } catch (error) {
-        const remedy = say`Run ${toolCall("repair_notebook", { pair: "notebook" })} to write it.`;
-        reader.warn(["The notebook is saved, but its paired script is not. ", asRefusal(error).finding, " ", remedy]);
+        const { finding } = asRefusal(error);
+        reader.warn(["The notebook is saved, but its paired script is not. ", finding, " ", HOW_TO_SETTLE]);
       }
     }
   };

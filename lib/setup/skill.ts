@@ -32,6 +32,7 @@ description: ${DESCRIPTION}
 nb-edit changes only the bytes asked for, and never runs a cell. Add \`${always.join(" ")}\` to every command.
 
 - Start with \`list-cells\` or \`search-cells\`. Name a cell by \`--id\`, since an index shifts.
+- \`--select\` picks many cells: \`"10-20 code"\`, \`error\`, \`tag:NAME\`, \`defines:NAME\`, \`upstream:7\`, \`stale\`.
 ${flags.has("--read-only") ? "" : WRITING}- An error says how to go on. \`nb-edit COMMAND --help\` has all arguments.
 
 \`\`\`sh
@@ -52,6 +53,8 @@ ${[launch.command, ...launch.args].map(shellWord).join(" ")}
 
 const WRITING = `- Give \`-\` for a source or a JSON value to send it on stdin, with no quoting.
 - Put several edits into one \`apply-edits\`. Any write takes \`--dry-run\`, and \`undo-edit\` takes it back.
+- A write names the cells whose outputs it made stale. \`rename-symbol\` renames a Python name and keeps the outputs.
+- \`apply-edits\`, \`replace-text\` and \`delete-outputs\` also take a folder.
 `;
 
 /** What the file should hold in place of `stored`, in its line ends. Refuses to replace what the user wrote. */

@@ -7,7 +7,7 @@ import { LineProcess } from "../support/line_process.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEachEntry } from "../support/setup_entries.ts";
-import { doMainJob, succeeds } from "./main_job.ts";
+import { doMainJob, mergeWithGit, setUpGit, succeeds } from "./main_job.ts";
 
 const README = Deno.readTextFileSync(join(ROOT, "README.md"));
 const MANUAL = Deno.readTextFileSync(join(ROOT, "docs", "clients.md"));
@@ -22,6 +22,8 @@ Deno.test("the standalone executable", async () => {
   await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", executable]);
   await startEachEntry(box, [executable]);
   assert.equal(box.data(".mcp.json").mcpServers["notebook-edit"].command, executable);
+  setUpGit(box, [executable]);
+  mergeWithGit(box);
 });
 
 Deno.test("compile writes an executable and a checksum that matches", () => {
@@ -60,6 +62,8 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
       "x",
     );
     box.env.DENO_DIR = join(box.home, "deno");
+    // Or each download is reported in the test's output.
+    succeeds(box, [DENO], "cache", "--no-config", `jsr:${config.name}`);
     const program = [DENO, ...MANUAL.match(/^deno (run .*jsr:\S+)/m)![1]!.split(" ")];
     for (const name of ["package.json", "deno.json"]) {
       box.write("{}", name);

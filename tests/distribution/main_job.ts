@@ -26,4 +26,37 @@ export async function doMainJob(box: Sandbox, program: string[], server = progra
   assert(box.read() === NOTEBOOK);
   assert(JSON.parse(succeeds(box, program, "search-cells", ".", "a")).total > 0);
   assert.equal(succeeds(box, program, "--version"), `nb-edit ${config.version}\n`);
+  useEachParser(box, program);
+}
+
+/** The parsers of Python, YAML and TOML are loaded on demand, so a build can lack one and still start. */
+function useEachParser(box: Sandbox, program: string[]): void {
+  box.write(notebook([ran("df = 1"), ran("print(df)")]), "pair/b.ipynb");
+  succeeds(box, program, "export-notebook", "pair/b.ipynb", "--to", "pair/b.py");
+  box.write('formats = "ipynb,py:percent"', "pair/jupytext.toml");
+  succeeds(box, program, "rename-symbol", "pair/b.ipynb", "df", "sales");
+  assert.match(box.read("pair/b.py"), /^# ---\n.*print\(sales\)/s);
+  Deno.removeSync(box.path("pair"), { recursive: true });
+}
+
+export function setUpGit(box: Sandbox, program: string[]): void {
+  box.git("init");
+  succeeds(box, program, "setup", "git", "--clean");
+}
+
+/** Has git start the commands that {@link setUpGit} gave it. Line by line, these two edits would conflict. */
+export function mergeWithGit(box: Sandbox): void {
+  const commit = (...sources: string[]) => {
+    box.write(notebook(sources.map((source) => ({ ...ran(source), id: source }))), "merged.ipynb");
+    box.git("add", "merged.ipynb");
+    box.git("commit", "-m", "edit");
+  };
+  commit("a");
+  assert.deepEqual(JSON.parse(box.git("show", "HEAD:merged.ipynb")).cells[0].outputs, []);
+  box.git("branch", "other");
+  commit("a", "ours");
+  box.git("checkout", "other");
+  commit("a", "theirs");
+  box.git("merge", "-", "-m", "merge");
+  assert.deepEqual(box.sources("merged.ipynb").sort(), ["a", "ours", "theirs"]);
 }

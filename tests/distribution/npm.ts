@@ -7,7 +7,7 @@ import { PERMISSIONS } from "../../lib/setup/launch.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEntries, writeEntries } from "../support/setup_entries.ts";
-import { doMainJob, NOTEBOOK, succeeds } from "./main_job.ts";
+import { doMainJob, mergeWithGit, NOTEBOOK, setUpGit, succeeds } from "./main_job.ts";
 
 const PACKAGE = join(ROOT, "dist", "nb-edit.tgz");
 
@@ -31,9 +31,11 @@ Deno.test("through npx it edits a notebook, and what setup wrote outlives npm's 
   assert.deepEqual(box.files(), [NAME, `${NAME}.bak`, "package.json"]);
 
   writeEntries(box, npx);
+  setUpGit(box, npx);
   const printed = JSON.parse(succeeds(box, npx, "setup", "claude-desktop", "--print")).mcpServers["notebook-edit"];
   Deno.removeSync(box.env.npm_config_cache!, { recursive: true });
   await startEntries(box);
+  mergeWithGit(box);
   assert.match(succeeds(box, [printed.command, ...printed.args], "--version"), /^nb-edit \d/);
 });
 

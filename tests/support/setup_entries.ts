@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { selectTools } from "../../lib/tools/table.ts";
 import { notebook } from "./fixtures.ts";
 import { LineProcess } from "./line_process.ts";
-import { NAME, type Sandbox } from "./sandbox.ts";
+import type { Sandbox } from "./sandbox.ts";
 
 const CONFIGS = [
   ["trae", ".trae/mcp.json", "mcpServers"],
@@ -33,7 +33,8 @@ export async function startEntries(box: Sandbox): Promise<void> {
     assert(isAbsolute(command));
     assert.equal(type, client === "vscode" ? "stdio" : undefined);
 
-    box.write(notebook(["a"]));
+    const name = `${client}.ipynb`;
+    box.write(notebook(["a"]), name);
     const words = args.map((word: string) => word.replace("${workspaceFolder}", () => box.folder));
     await using server = new LineProcess([command, ...words], { cwd: box.home, env: { ...box.env, PATH: "" } });
     const listing = await server.ask('{"jsonrpc":"2.0","id":0,"method":"tools/list"}');
@@ -44,8 +45,8 @@ export async function startEntries(box: Sandbox): Promise<void> {
     );
     const edit = async (path: string) =>
       (await server.callTool("edit_cell", { path, index: 0, source: client })).content[0].text;
-    assert.match(await edit(NAME), /^Saved/);
+    assert.match(await edit(name), /^Saved/);
     assert.match(await edit("../b.ipynb"), /outside_root/);
-    assert.deepEqual(box.sources(), [client]);
+    assert.deepEqual(box.sources(name), [client]);
   }
 }

@@ -11,13 +11,9 @@ import { mayChangeCode, revisionOf, type Versions } from "../notebook/flow/revis
 import { pythonWords } from "../notebook/flow/select_words.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
+import { type Arguments, type Shape, valuesIn } from "./schema.ts";
 
 export const NOT_PYTHON = "The notebook's metadata does not say Python, the only language whose code is analysed.";
-
-/** The words of `select`, and the op, that read code in the midst of a batch, which cannot wait for the parser. */
-const NEEDS_PARSER = /\b(?:defines|uses|stale|upstream|downstream|rename_symbol)\b/;
-/** No `select` is longer. */
-const LONGEST_WORDS = 10_000;
 
 /** The cells whose outputs a write has put out of date, by index. */
 export interface Outdated {
@@ -41,9 +37,10 @@ export class Analysis {
 
   constructor(readonly analyzer: Analyzer, readonly options: AnalysisOptions, readonly warn: (words: Words) => void) {}
 
-  /** Loads the parser if the call's name or arguments may ask for it. Loading it in vain costs only time. */
-  async prepareFor(toolName: string, args: object): Promise<void> {
-    if (mayNeedParser([toolName, args])) await this.analyzer.load();
+  /** Loads the parser if one of the call's arguments needs it. */
+  async prepareFor(shape: Shape, args: Arguments): Promise<void> {
+    const isNeeded = valuesIn(shape, args).some(([value, { readsCode }]) => readsCode === true || !!readsCode?.(value));
+    if (isNeeded) await this.analyzer.load();
   }
 
   /** `undefined` if the notebook is not Python, or is past a limit. `path` names it among several. */
@@ -84,11 +81,4 @@ export class Analysis {
     const reason = error instanceof TooMuchCode ? error.message : `it failed unexpectedly (${error})`;
     this.warn(`Python analysis skipped ${path}: ${reason}.`);
   }
-}
-
-function mayNeedParser(value: unknown, depth = 0): boolean {
-  if (typeof value === "string") return value.length <= LONGEST_WORDS && NEEDS_PARSER.test(value);
-  // An edit's own arguments are the deepest that pick cells.
-  if (typeof value !== "object" || value === null || depth > 3) return false;
-  return Object.values(value).some((member) => mayNeedParser(member, depth + 1));
 }

@@ -40,7 +40,9 @@ export function timedCall(server: LineProcess, name: string, args: object): Prom
   return timed(async () => {
     const result = await server.callTool(name, args);
     const text = result?.content[0].text;
-    if (!result || result.isError || /"warnings"|"changed":false/.test(text)) throw new Error(text ?? server.stderr);
+    // The notebooks with the most cells have more code than is analysed, and say so.
+    const isAmiss = /"warnings":(?!\["Python analysis skipped[^"]*limit[^"]*"\])|"changed":false/.test(text);
+    if (!result || result.isError || isAmiss) throw new Error(text ?? server.stderr);
   });
 }
 

@@ -12,6 +12,41 @@ export interface Shape {
   withoutIds?: boolean;
 }
 
+const METADATA = {
+  kernelspec: { display_name: "Python 3", language: "python", name: "python3" },
+  language_info: { name: "python", version: "3.13.1" },
+};
+
+/** Each cell builds on the one this far above. An edit so reaches an eighth of the later cells, about as in real use. */
+const STRANDS = 8;
+
+const SET_UP = [
+  "import numpy as np\n",
+  "import pandas as pd\n",
+  'df = pd.read_csv("data.csv")\n',
+  "def fit(column, start=0):\n",
+  "    return np.mean(column) + start\n",
+];
+
+function linesOf({ sourceLines }: Shape, at: number): string[] {
+  const { below, pick } = seeded(at);
+  const lines = Array.from({ length: sourceLines }, (_, line) => {
+    const input = line > 0 ? `value_${at}_${line - 1}` : at >= STRANDS ? `value_${at - STRANDS}_0` : "0";
+    const value = pick([
+      `fit(df["column_${below(1000)}"], ${input})`,
+      `np.clip(${input}, 0, ${below(1000)})`,
+      `[${input} * n for n in range(${below(100)})]`,
+    ]);
+    return `value_${at}_${line} = ${value}\n`;
+  });
+  return at === 0 ? [...SET_UP, ...lines] : lines;
+}
+
+/** The cell's source with one more statement, which makes the cells that build on it stale and breaks none. */
+export function editedSource(shape: Shape, at: number, round: number): string {
+  return `${linesOf(shape, at).join("")}edited = ${round}`;
+}
+
 export function writeNotebook(path: string, shape: Shape): number {
   const random = seeded(shape.cells);
   const noise = Buffer.from(Uint8Array.from({ length: (shape.plotBytes ?? 0) * 3 / 4 }, () => random.below(256)));
@@ -22,21 +57,18 @@ export function writeNotebook(path: string, shape: Shape): number {
   };
   write('{\n "cells": [\n');
   for (let at = 0; at < shape.cells; at++) {
-    const source = Array.from(
-      { length: shape.sourceLines },
-      (_, line) => `value_${at}_${line} = fit(df["column_${random.below(1000)}"])\n`,
-    );
     const cell = {
       cell_type: "code",
       execution_count: at + 1,
       id: shape.withoutIds ? undefined : at.toString(16).padStart(8, "0"),
       metadata: {},
       outputs: [outputOf(shape, noise, random.below)],
-      source,
+      source: linesOf(shape, at),
     };
     write((at > 0 ? ",\n" : "") + JSON.stringify(cell, null, 1).replace(/^/gm, "  "));
   }
-  write(`\n ],\n "metadata": {},\n "nbformat": 4,\n "nbformat_minor": ${shape.withoutIds ? 4 : 5}\n}\n`);
+  const metadata = JSON.stringify(METADATA, null, 1).replaceAll("\n", "\n ");
+  write(`\n ],\n "metadata": ${metadata},\n "nbformat": 4,\n "nbformat_minor": ${shape.withoutIds ? 4 : 5}\n}\n`);
   return file.statSync().size;
 }
 

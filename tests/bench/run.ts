@@ -20,9 +20,10 @@ import {
   timed,
   timedCall,
 } from "./measure.ts";
-import { type Shape, writeNotebook } from "./notebooks.ts";
+import { editedSource, type Shape, writeNotebook } from "./notebooks.ts";
 import { git } from "./git.ts";
 import { growth } from "./growth.ts";
+import { analysis } from "./python.ts";
 import { several } from "./several.ts";
 
 const EDITS = 15;
@@ -57,7 +58,7 @@ async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) 
   const times = { edit: [] as number[], list: [] as number[], floor: [] as number[], nbformat: [] as number[] };
   for (let round = 0; round < EDITS; round++) {
     const index = (shape.cells >> 1) + round;
-    times.edit.push(await timedCall(server, "edit_cell", { path, index, source: `edited = ${round}` }));
+    times.edit.push(await timedCall(server, "edit_cell", { path, index, source: editedSource(shape, index, round) }));
     times.list.push(await timedCall(server, "list_cells", { path }));
     times.floor.push(await python.ask(`floor ${floorPath}`));
     if (round >= nbformatRuns) continue;
@@ -161,7 +162,7 @@ if (!PYTHON) throw new Error("The references need a Python with nbformat. Set NB
 console.log(`${cpus().length} × ${cpus()[0]!.model}, ${Deno.build.target}, Deno ${Deno.version.deno}`);
 try {
   await using python = new LineProcess([PYTHON, join(ROOT, "tests", "bench", "references.py")]);
-  for (const part of [edits, scale, growth, several, git, startup]) {
+  for (const part of [edits, scale, growth, several, analysis, git, startup]) {
     if (Deno.args.length === 0 || Deno.args.includes(part.name)) await part(python);
   }
 } finally {

@@ -1,7 +1,7 @@
 /** Work on several notebooks: edits that take turns, and a folder in one call. */
 import { join } from "node:path";
 import { folder, hold, LINEAR, median, row, startServer, table, timedCall } from "./measure.ts";
-import { type Shape, writeNotebook } from "./notebooks.ts";
+import { editedSource, type Shape, writeNotebook } from "./notebooks.ts";
 
 const FIVE_MB: Shape = { label: "", cells: 200, sourceLines: 6, plotBytes: 24_400 };
 const TYPICAL: Shape = { label: "", cells: 40, sourceLines: 6, plotBytes: 10_000 };
@@ -25,7 +25,7 @@ async function takingTurns() {
   await using forFour = await startServer();
   const times = { one: [] as number[], four: [] as number[] };
   for (let round = 0; round < 44; round++) {
-    const edit = { index: 100 + round, source: `edited = ${round}` };
+    const edit = { index: 100 + round, source: editedSource(FIVE_MB, 100 + round, round) };
     times.one.push(await timedCall(forOne, "edit_cell", { path: alone, ...edit }));
     times.four.push(await timedCall(forFour, "edit_cell", { path: four[round % 4], ...edit }));
   }

@@ -63,12 +63,16 @@ export function defineBatch(ops: readonly AnyOp[]): BatchTool {
 
 /** One flat object with the arguments of all ops, since not every model's API takes a union. */
 function editSchema(ops: readonly AnyOp[]): Schema<Arguments> & { properties: Shape } {
-  const properties: Record<string, Schema> = { op: text() };
+  const readsCode = (name: unknown): boolean =>
+    ops.some((tool) => tool.name === name && Object.values(tool.op.args).some((schema) => schema.readsCode === true));
+  const properties: Record<string, Schema> = { op: { ...text(), readsCode } };
   for (const { op } of ops) {
     for (const [name, schema] of Object.entries(op.args)) {
       const isListed = op.signature !== undefined && !schema.offer;
-      if (isListed) properties[name] = optional(schema);
-      else properties[name] ??= unlisted(optional(schema));
+      // Other ops have arguments of the same name, so what one op always does is marked on `op`.
+      const shared = optional(schema.readsCode === true ? { ...schema, readsCode: undefined } : schema);
+      if (isListed) properties[name] = shared;
+      else properties[name] ??= unlisted(shared);
     }
   }
   return { type: "object", properties, isCheckedByTool: true };

@@ -97,7 +97,7 @@ export class Runner {
       throw badArgument(say`${argument("start")} continues a dry run's diff.`, "Leave it out to make the write.");
     }
     const workspace = new FileWorkspace(call);
-    await workspace.analysis.prepareFor(tool.name, args);
+    await workspace.analysis.prepareFor(tool.args, args);
     // The arguments were parsed with this tool's own shape.
     const reply = await tool.run(workspace, args as never);
     // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.

@@ -6,7 +6,7 @@
 import { Buffer } from "node:buffer";
 import { decode, QUOTE, skipSpace, skipString } from "./bytes.ts";
 import { Jumps } from "./jumps.ts";
-import { type Json, Stored } from "./value.ts";
+import { type Document, type Json, Stored } from "./value.ts";
 
 const SHORTEST_LONG_BYTES = 2 ** 18;
 
@@ -36,10 +36,19 @@ export function asLongText(value: Json | undefined): Stored | undefined {
   return value;
 }
 
+/** One write looks at a cell several times. The entry goes with its document, and never changes a result. */
+const lastRead = new WeakMap<Document, { start: number; text: string }>();
+
 /** The strings of a long text, joined. */
-export function readLongText(value: Stored): string {
-  if (value.text !== undefined) return value.text;
-  const { bytes } = value;
+export function readLongText({ document, start, bytes, kind }: Stored): string {
+  const known = lastRead.get(document);
+  if (known?.start === start) return known.text;
+  const text: string = JSON.parse(decode(kind === "list" ? asOneString(bytes) : bytes));
+  lastRead.set(document, { start, text });
+  return text;
+}
+
+function asOneString(bytes: Uint8Array): Uint8Array {
   const joined = new Uint8Array(bytes.length);
   let length = 0;
   joined[length++] = QUOTE;
@@ -49,7 +58,7 @@ export function readLongText(value: Stored): string {
     while (++at < end) joined[length++] = bytes[at]!;
   }
   joined[length++] = QUOTE;
-  return JSON.parse(decode(joined, 0, length));
+  return joined.subarray(0, length);
 }
 
 /** UTF-8 cannot hold half of a character, so stored bytes have one only as an escape. */

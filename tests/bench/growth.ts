@@ -1,10 +1,16 @@
-/** Work whose cost once grew faster than its size: long batches on one target, plain text in bulk, and one huge cell. */
+/** Work whose cost could grow faster than its size: long batches on one target, plain text in bulk, and one huge cell. */
 import { join } from "node:path";
 import { notebook, ran, stream } from "../support/fixtures.ts";
 import { folder, hold, LINEAR, median, row, startServer, table, timedCall } from "./measure.ts";
 
 const MOST_MEGABYTES = 400;
-const path = join(folder, "growth.ipynb");
+
+/** A new file each time: writing over one that was edited would look like an editor's stale save. */
+function saved(text: string): string {
+  const path = join(folder, `${crypto.randomUUID()}.ipynb`);
+  Deno.writeTextFileSync(path, text);
+  return path;
+}
 
 const numbered = <T>(count: number, make: (at: number) => T): T[] => Array.from({ length: count }, (_, at) => make(at));
 const patch = (old: string, text: string) => ({ op: "patch_cell", index: 0, old, new: text });
@@ -40,7 +46,7 @@ async function longBatches(): Promise<void> {
     const timeOf = async (count: number) => {
       const times = [];
       for (let run = 0; run < 5; run++) {
-        Deno.writeTextFileSync(path, notebook([sourceFor(count)]));
+        const path = saved(notebook([sourceFor(count)]));
         times.push(await timedCall(server, "apply_edits", { path, edits: numbered(count, editAt) }));
       }
       return median(times);
@@ -55,11 +61,11 @@ async function plainText(): Promise<void> {
   table("Plain text", "ms");
   await using server = await startServer();
   const log = numbered(25_000, (at) => `epoch ${at}: loss 0.25, accuracy 0.75`.padEnd(39) + "\n").join("");
-  Deno.writeTextFileSync(path, notebook(numbered(100, () => ran("train()", stream(log)))));
-  const search = { path, query: "LOSS", outputs: true, ignore_case: true, whole_word: true };
+  const logs = saved(notebook(numbered(100, () => ran("train()", stream(log)))));
+  const search = { path: logs, query: "LOSS", outputs: true, ignore_case: true, whole_word: true };
   row("A word on every line of 100 MB of logs", await timedCall(server, "search_cells", search));
 
-  Deno.writeTextFileSync(path, notebook(numbered(5000, (at) => `name_${at % 500}_old = load(${at})\n`.repeat(5))));
+  const path = saved(notebook(numbered(5000, (at) => `name_${at % 500}_old = load(${at})\n`.repeat(5))));
   const edits = numbered(500, (at) => ({ op: "replace_text", old: `name_${at}_old`, new: `name_${at}_new` }));
   row("500 replacements in 5,000 cells", await timedCall(server, "apply_edits", { path, edits }));
 }
@@ -75,7 +81,7 @@ async function hugeCell(): Promise<void> {
     ["One line, every character a match", ["a".repeat(16e6)], { old: "a", new: "b" }],
   ];
   for (const [name, source, args] of cases) {
-    Deno.writeTextFileSync(path, notebook([cell(source)]));
+    const path = saved(notebook([cell(source)]));
     await using server = await startServer();
     const time = await timedCall(server, "replace_text", { path, ...args });
     row(name, time, hold(name, server.peakMegabytes(), MOST_MEGABYTES));

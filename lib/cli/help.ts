@@ -12,6 +12,7 @@ export function generalHelp(): string {
     "Usage:\n" + columns([
       ["nb-edit [mcp] [FLAGS]", "Serve MCP on stdio"],
       ["nb-edit setup CLIENT", "Connect an editor or agent; see nb-edit setup --help"],
+      ["nb-edit setup git|skill", "Diff and merge by cell in git; a SKILL.md for agents in a shell"],
       ["nb-edit COMMAND PATH ...", "Run one tool; see nb-edit COMMAND --help"],
     ]),
     "Commands:\n" + columns(COMMANDS.map((tool) => [commandName(tool.name), firstSentence(tool.description)])),

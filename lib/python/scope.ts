@@ -1,7 +1,7 @@
 /** A scope below the global one. Its sets are complete only when all its code has been walked. */
 export class Scope {
-  readonly locals = new Set<string>();
-  readonly globals = new Set<string>();
+  readonly locals: Set<string> = new Set();
+  readonly globals: Set<string> = new Set();
 
   constructor(
     /** `parameters` is the scope of type parameters, which alone can see into the class around it. */

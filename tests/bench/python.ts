@@ -20,7 +20,7 @@ export async function analysis() {
     await using plain = await startServer("--no-analysis");
     const sides = [{ server: reading, flags: [] }, { server: plain, flags: ["--no-analysis"] }].map((side, at) => ({
       ...side,
-      path: join(folder, `analysis-${at}.ipynb`),
+      path: join(folder, `analysis-${shape.cells}-${at}.ipynb`),
       edits: [] as number[],
       commands: [] as number[],
     }));

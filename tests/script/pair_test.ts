@@ -165,9 +165,9 @@ testWith(["posix"], "nothing outside the roots is read or written", async () => 
   await box.refuses("repair_notebook", { pair: "notebook" }, "outside_root");
   assert.equal(Deno.readTextFileSync(outside), SCRIPT);
 
-  box.write(notebook(CELLS));
+  box.write(notebook(CELLS), "b.ipynb");
   Deno.writeTextFileSync(join(box.home, "jupytext.toml"), "broken");
-  assert.equal((await box.call("edit_cell", EDIT)).warnings, undefined);
+  assert.equal((await box.call("edit_cell", { ...EDIT, path: "b.ipynb" })).warnings, undefined);
 });
 
 testWith(["posix"], "the script keeps its mode, and a read-only one stops the edit", async () => {

@@ -28,9 +28,13 @@ export type Member =
 
 export type KeptScript = Extract<Member, { state: "kept" }>;
 
-export const HOW_TO_SETTLE: Words = say`Name the side that wins: ${toolCall("repair_notebook", { pair: "script" })} or ${
-  argument("pair", "notebook")
-}. ${argument("dry_run")} shows what the other would lose, and ${toolCall("undo_edit")} brings that back.`;
+export const HOW_TO_COMPARE = "jupytext --diff --diff-format md NOTEBOOK OTHER";
+
+export const HOW_TO_SETTLE: Words = say`Name the side that wins: ${
+  toolCall("repair_notebook", { pair: "script" })
+} or ${argument("pair", "notebook")}. ${argument("dry_run")} shows what the other would lose, and ${
+  toolCall("undo_edit")
+} brings that back.`;
 
 export class Pair {
   readonly kept: KeptScript | undefined;
@@ -89,7 +93,7 @@ export class Pair {
         this.reader.warn([
           whyNotKept(member),
           " It lacks this edit, and may hold changes of its own. A sync keeps only one side, so first compare the two " +
-          "with jupytext --diff, and make the same change in both.",
+          `with ${HOW_TO_COMPARE}, and make the same change in both.`,
         ]);
       }
     }

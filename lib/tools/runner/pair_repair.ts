@@ -12,10 +12,11 @@ import { scriptTakingNotebook, takeScript } from "../../notebook/script/sides.ts
 import { attempt } from "../../store/files.ts";
 import { inTermsOf } from "../../store/shared_bytes.ts";
 import { Snapshot } from "../../store/snapshot.ts";
+import { counted } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { PairSide } from "../workspace.ts";
 import { saveNew } from "./new_file.ts";
-import { isWritable, type Member, Pair, whyNotKept } from "./pair.ts";
+import { HOW_TO_COMPARE, isWritable, type Member, Pair, whyNotKept } from "./pair.ts";
 import { checkWritable, nameBeside, NO_PAIR, type PairStep, replaceScript, warnOfLosses } from "./pair_write.ts";
 import type { Reader } from "./reading.ts";
 
@@ -57,9 +58,11 @@ function scriptWins(pair: Pair, old: Notebook): Settlement {
       remedy: say`Settle them in a text editor, or pass ${argument("pair", "notebook")}.`,
     });
   }
-  const notebook = asInScript(old, script);
+  const draft = takingScript(old, script);
+  const notebook = draft.finish();
+  const cleared = draft.outputsCleared.size;
+  if (cleared > 0) pair.reader.warn(`The script's changes clear the outputs of ${counted(cleared, "cell")}.`);
   if (notebook === old) return { notebook, step: NO_PAIR };
-  checkKept(pair.reader);
   return { notebook, step: { fields: {}, finish: () => Promise.resolve(pair.keepOrder({ isScriptAhead: true })) } };
 }
 
@@ -86,31 +89,25 @@ async function notebookWins(pair: Pair, args: WriteArguments, notebook: Notebook
     };
   }
   checkWritable(reader, old);
-  checkKept(reader);
   const finish = (): Promise<void> => replaceScript(reader, companion, { backup: reader.call.settings.backup });
   let preview: readonly Change[] = [{ kind: "format", summary: `${fields.paired} is written anew` }];
   // A marker may hold metadata that no notebook can.
   if (args.dry_run && kept) {
-    attempt(() => preview = diffNotebooks(asInScript(notebook, kept.script), notebook, ["outputs", "counts"]));
+    attempt(() =>
+      preview = diffNotebooks(takingScript(notebook, kept.script).finish(), notebook, ["outputs", "counts"])
+    );
   }
   return { notebook, step: { fields, companion, finish }, preview };
 }
 
-function asInScript(notebook: Notebook, script: Script): Notebook {
+function takingScript(notebook: Notebook, script: Script): Draft {
   const draft = new Draft(notebook);
   try {
     takeScript(draft, script);
   } catch (error) {
     throw asRefusal(error).within("The notebook cannot take the script's content: ");
   }
-  return draft.finish();
-}
-
-function checkKept({ call: { settings } }: Reader): void {
-  if (settings.history || settings.backup) return;
-  throw new NbEditError("cannot_keep", "With --no-history and --no-backup, what the losing side has would be gone.", {
-    remedy: "Leave one of the two out.",
-  });
+  return draft;
 }
 
 function cannotUse(member: Member): NbEditError {
@@ -121,6 +118,6 @@ function cannotUse(member: Member): NbEditError {
     ];
   const remedy = member.state === "missing" && isWritable(member)
     ? say`Pass ${argument("pair", "notebook")} to write it.`
-    : "Compare the two with jupytext --diff, and settle them with jupytext.";
+    : `Compare the two with ${HOW_TO_COMPARE}, and settle them with jupytext.`;
   return new NbEditError(code, whyNotKept(member), { remedy });
 }

@@ -16,6 +16,7 @@ import { Snapshot } from "../../store/snapshot.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { NotebookFile, Rewrite } from "../workspace.ts";
 import { HOW_TO_SETTLE, type KeptScript, Pair } from "./pair.ts";
+import { openIfNotebook } from "./past.ts";
 import type { Reader } from "./reading.ts";
 
 const MOST_LOSSES_TOLD = 3;
@@ -76,21 +77,14 @@ export async function travelStep(
 ): Promise<PairStep> {
   const replaced = companions.filter(({ old, content }) => !content.equals(old.bytes));
   const step = replaced.length > 0 ? replacing(reader, args, file.path, replaced) : undefined;
-  const before = opened(file.open);
+  const before = openIfNotebook(file.open);
   const pair = await Pair.of(reader, file.path, before ?? Notebook.empty());
   if (!pair) return step ?? NO_PAIR;
-  const after = opened(() => Notebook.open(content.joined(), ""));
+  const after = openIfNotebook(() => Notebook.open(content.joined(), ""));
   const isLeftBehind = before !== undefined && after !== undefined && leavesBehind(pair, before, after);
   if (step || (isLeftBehind && !pair.kept)) return step ?? NO_PAIR;
   if (after) pair.warnOfState(after);
   return untouched(pair);
-}
-
-/** Undoing a repair leads to bytes that are no notebook. */
-function opened(open: () => Notebook): Notebook | undefined {
-  let notebook: Notebook | undefined;
-  attempt(() => notebook = open());
-  return notebook;
 }
 
 /** Whether the edit is missing from a file that we cannot write, and warns if so. */

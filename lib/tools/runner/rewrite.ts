@@ -68,7 +68,14 @@ export function rewrite(
     }
     // Repair and conversion start from other bytes, or bring in cells of which the old scan knows nothing.
     const memo = after.storage === before.storage && content.base === file.bytes ? after.memo(content) : undefined;
-    const rev = await commit(reader, snapshot, { content, memo, summary, batch, companion });
+    const rev = await commit(reader, snapshot, {
+      content,
+      memo,
+      summary,
+      batch,
+      companion,
+      mustKeep: settled !== undefined,
+    });
     await finish();
     return { ...fields, rev, changed, notebook: after.withRev(rev) };
   });

@@ -56,3 +56,13 @@ export function holdAtLeast(name: string, value: number, least: number): string 
   if (value < least) missed.push(`${name}: ${value.toFixed(2)}, under ${least}`);
   return `${value.toFixed(value < 100 ? 1 : 0)} (≥ ${least})`;
 }
+
+export const REFERENCES = join(ROOT, "tests", "bench", "references.py");
+
+export const geometricMean = (values: number[]) => values.reduce((a, b) => a * b) ** (1 / values.length);
+
+/** What is left unwritten would slow whoever syncs next. */
+export function flush(path: string) {
+  using file = Deno.openSync(path, { write: true });
+  file.syncSync();
+}

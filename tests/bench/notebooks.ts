@@ -84,3 +84,15 @@ function outputOf({ plotBytes, logLines = 1 }: Shape, noise: Buffer, below: (n: 
   );
   return { name: "stdout", output_type: "stream", text };
 }
+
+export const SMALL: Shape = { label: "60 cells", cells: 60, sourceLines: 12, logLines: 20 };
+export const PLOTS: Shape = { label: "500 cells with plots", cells: 500, sourceLines: 6, plotBytes: 99_400 };
+export const MANY: Shape = { label: "20,000 cells", cells: 20_000, sourceLines: 5 };
+/** Each with the most floors that an edit may cost. */
+export const FIVE: [Shape, number][] = [
+  [SMALL, Infinity],
+  [{ label: "200 cells with plots", cells: 200, sourceLines: 6, plotBytes: 24_400 }, 2],
+  [PLOTS, 2],
+  [{ label: "230 cells of 2,200 log lines", cells: 230, sourceLines: 6, logLines: 2200 }, 2],
+  [MANY, 3],
+];

@@ -1,4 +1,7 @@
-"""The two references of the benchmark. Reads "NAME PATH" lines, and answers each with the milliseconds it took."""
+"""The two references of the benchmark. Reads "NAME PATH" lines, and answers each with the milliseconds it took.
+
+Given a path, it makes one edit with nbformat and ends, as a script would.
+"""
 
 import hashlib
 import os
@@ -30,8 +33,11 @@ def with_nbformat(path):
     os.replace(path + ".tmp", path)
 
 
-for line in sys.stdin:
-    name, path = line.rstrip("\n").split(" ", 1)
-    started = time.perf_counter()
-    {"floor": floor, "nbformat": with_nbformat}[name](path)
-    print((time.perf_counter() - started) * 1000, flush=True)
+if len(sys.argv) > 1:
+    with_nbformat(sys.argv[1])
+else:
+    for line in sys.stdin:
+        name, path = line.rstrip("\n").split(" ", 1)
+        started = time.perf_counter()
+        {"floor": floor, "nbformat": with_nbformat}[name](path)
+        print((time.perf_counter() - started) * 1000, flush=True)

@@ -77,7 +77,7 @@ function hasCountedIds(cells: CellList): boolean {
 
 /** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */
 function telltaleOf(cell: Cell): string {
-  return cell.json.transient().get("source")?.isEmpty ?? true ? "" : contentOf(cell);
+  return cell.json.get("source")?.isEmpty ?? true ? "" : contentOf(cell);
 }
 
 function contentOf(cell: Cell): string {

@@ -85,10 +85,8 @@ export class Pair {
   warnOfOthers(): void {
     for (const member of this.members) {
       if (member.state === "missing") {
-        const way = isWritable(member) ? toolCall("repair_notebook", { pair: "notebook" }) : "A save in Jupyter";
-        this.reader.warn(
-          say`jupytext pairs this notebook with ${member.path}, which is not there to keep in sync. ${way} writes it.`,
-        );
+        const finding = `jupytext pairs this notebook with ${member.path}, which is not there to keep in sync. `;
+        this.reader.warn([finding, howToWrite(member)]);
       } else if (member.state !== "kept") {
         this.reader.warn([
           whyNotKept(member),
@@ -130,6 +128,12 @@ export class Pair {
 /** Whether a file that is written anew at this place would be a percent script. */
 export function isWritable({ around: { extension, format = "percent" } }: Twin): boolean {
   return languageOfExtension(extension) !== undefined && isPercent(format);
+}
+
+export function howToWrite(missing: Twin): Words {
+  return say`${
+    isWritable(missing) ? toolCall("repair_notebook", { pair: "notebook" }) : "A save in Jupyter"
+  } writes it.`;
 }
 
 export function whyNotKept(member: Member): Words {

@@ -16,7 +16,7 @@ import { counted } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { PairSide } from "../workspace.ts";
 import { saveNew } from "./new_file.ts";
-import { HOW_TO_COMPARE, isWritable, type Member, Pair, whyNotKept } from "./pair.ts";
+import { HOW_TO_COMPARE, howToWrite, isWritable, type Member, Pair, whyNotKept } from "./pair.ts";
 import { checkWritable, nameBeside, NO_PAIR, type PairStep, replaceScript, warnOfLosses } from "./pair_write.ts";
 import type { Reader } from "./reading.ts";
 
@@ -116,8 +116,8 @@ function cannotUse(member: Member): NbEditError {
     : ({ outside: "outside_root", missing: "not_found", foreign: "not_paired", kept: "not_paired" } as const)[
       member.state
     ];
-  const remedy = member.state === "missing" && isWritable(member)
-    ? say`Pass ${argument("pair", "notebook")} to write it.`
+  const remedy = member.state === "missing"
+    ? howToWrite(member)
     : `Compare the two with ${HOW_TO_COMPARE}, and settle them with jupytext.`;
   return new NbEditError(code, whyNotKept(member), { remedy });
 }

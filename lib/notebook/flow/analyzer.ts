@@ -6,8 +6,8 @@ import type { Notebook } from "../model/notebook.ts";
 import { languageOf, namesOtherLanguage } from "./language.ts";
 import { type Code, type CodeCell, MOST_CODE, MOST_CODE_CELLS, type Program, TooMuchCode } from "./program.ts";
 
-/** Characters of source, each of which takes up to 30 bytes once it is parsed. */
-const CACHE_BUDGET = 2 * MOST_CODE;
+/** Characters of source that are kept beside the latest notebook's. Each takes some 30 bytes once it is parsed. */
+const CACHE_BUDGET = 1_000_000;
 /** What a source costs beside its text, in characters. */
 const OVERHEAD = 20;
 
@@ -18,6 +18,7 @@ export class Analyzer {
   /** `null` for a cell that is not code. A cell has the same facts for as long as it is unchanged. */
   #cells = new WeakMap<CellFacts, Code | null>();
   #size = 0;
+  #latestSize = 0;
 
   /** Must have finished before any source's `reading` is asked for. */
   async load(): Promise<void> {
@@ -26,7 +27,9 @@ export class Analyzer {
 
   /** Parses nothing yet. Throws `TooMuchCode`. */
   programOf(notebook: Notebook): Program {
-    if (this.#size > CACHE_BUDGET) [this.#sources, this.#cells, this.#size] = [new Map(), new WeakMap(), 0];
+    if (this.#size > this.#latestSize + CACHE_BUDGET) {
+      [this.#sources, this.#cells, this.#size] = [new Map(), new WeakMap(), 0];
+    }
     const cells: CodeCell[] = [];
     const allFacts = notebook.cells.facts;
     let size = 0;
@@ -36,6 +39,7 @@ export class Analyzer {
       if (code === undefined) this.#cells.set(facts, code = this.#codeOf(notebook.cells.at(index)));
       if (code === null) continue;
       size += code.source.text.length;
+      this.#latestSize = size + cells.length * OVERHEAD;
       if (size > MOST_CODE) {
         throw new TooMuchCode(`its code is past the limit of ${MOST_CODE.toLocaleString("en")} characters`);
       }

@@ -10,6 +10,7 @@ import { git } from "./git.ts";
 import { growth } from "./growth.ts";
 import { folder, missed, REFERENCES } from "./measure.ts";
 import { analysis } from "./python.ts";
+import { scripts } from "./scripts.ts";
 import { several } from "./several.ts";
 import { startup } from "./startup.ts";
 
@@ -17,7 +18,7 @@ if (!PYTHON) throw new Error("The references need a Python with nbformat. Set NB
 console.log(`${cpus().length} × ${cpus()[0]!.model}, ${Deno.build.target}, Deno ${Deno.version.deno}`);
 try {
   await using python = new LineProcess([PYTHON, REFERENCES]);
-  for (const part of [edits, scale, growth, several, analysis, git, startup]) {
+  for (const part of [edits, scale, growth, several, analysis, git, scripts, startup]) {
     if (Deno.args.length === 0 || Deno.args.includes(part.name)) await part(python);
   }
 } finally {

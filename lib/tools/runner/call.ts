@@ -3,6 +3,7 @@ import type { Dialect } from "../../base/words.ts";
 import type { Analyzer } from "../../notebook/flow/analyzer.ts";
 import type { Reach } from "../../store/paths.ts";
 import type { Cache } from "./cache.ts";
+import type { Search } from "./pair_files.ts";
 
 /** What the global flags say about files. */
 export interface Settings {
@@ -33,5 +34,7 @@ export interface Call {
   readonly reach: Reach;
   readonly cache: Cache;
   readonly analyzer: Analyzer;
+  /** The jupytext config that applies in each folder that the call has been to. */
+  readonly configs: Map<string, Search>;
   readonly isForText: boolean;
 }

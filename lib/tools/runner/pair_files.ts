@@ -23,9 +23,14 @@ interface FoundConfig extends Config {
   readonly path: string;
 }
 
+/** What looking for a config has found. */
+export type Search = FoundConfig | { readonly warning: Words } | undefined;
+
 /** The twins of the notebook at the real path `path`. What cannot be read is named in a warning, and pairs nothing. */
 export async function twinsOf(reader: Reader, path: string, metadata: Json | undefined): Promise<Twin[]> {
-  const config = await nearestConfig(reader, dirname(path));
+  const found = await nearestConfig(reader, dirname(path));
+  if (found && "warning" in found) reader.warn(found.warning);
+  const config = found && "path" in found ? found : undefined;
   const declared = declaredFormats(metadata);
   if (!declared && !config) return [];
 
@@ -59,30 +64,29 @@ function firstMatch({ groups }: Config, location: Location, metadata: Json | und
   return [];
 }
 
-async function nearestConfig(reader: Reader, start: string): Promise<FoundConfig | undefined> {
-  for (const folder of foldersUpFrom(reader, start)) {
-    for (const name of CONFIG_NAMES) {
-      const path = join(folder, name);
-      if (!isFile(path)) continue;
-      try {
-        const text = new TextDecoder().decode(reader.readBytes(path, LARGEST_CONFIG).bytes);
-        const config = await parseConfig(name, text);
-        if (config) return { ...config, path };
-      } catch (error) {
-        reader.warn(unusable(`The jupytext config ${path}`, error));
-        return undefined;
-      }
+/** A call looks into each folder once, however many of its notebooks lie below. */
+async function nearestConfig(reader: Reader, folder: string): Promise<Search> {
+  const { configs, settings, reach } = reader.call;
+  if (configs.has(folder)) return configs.get(folder);
+  if (settings.roots.length > 0 && !attempt(() => reach.resolve(folder))) return undefined;
+  const parent = dirname(folder);
+  const found = await configIn(reader, folder) ?? (parent === folder ? undefined : await nearestConfig(reader, parent));
+  configs.set(folder, found);
+  return found;
+}
+
+async function configIn(reader: Reader, folder: string): Promise<Search> {
+  for (const name of CONFIG_NAMES) {
+    const path = join(folder, name);
+    if (!isFile(path)) continue;
+    try {
+      const config = await parseConfig(name, new TextDecoder().decode(reader.readBytes(path, LARGEST_CONFIG).bytes));
+      if (config) return { ...config, path };
+    } catch (error) {
+      return { warning: unusable(`The jupytext config ${path}`, error) };
     }
   }
   return undefined;
-}
-
-function* foldersUpFrom({ call }: Reader, start: string): Generator<string> {
-  for (let folder = start;; folder = dirname(folder)) {
-    if (call.settings.roots.length > 0 && !attempt(() => call.reach.resolve(folder))) return;
-    yield folder;
-    if (dirname(folder) === folder) return;
-  }
 }
 
 function isFile(path: string): boolean {

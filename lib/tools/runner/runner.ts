@@ -89,6 +89,7 @@ export class Runner {
       reach: this.#reach,
       cache: this.#cache,
       analyzer: this.#analyzer,
+      configs: new Map(),
       isForText: request.medium !== undefined,
     };
     checkNotCancelled(request.signal);

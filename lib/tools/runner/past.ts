@@ -4,7 +4,7 @@ import { JsonSyntaxError, scan } from "../../json/scan.ts";
 import { isBlankFile, Notebook } from "../../notebook/model/notebook.ts";
 import { backupPath } from "../../store/commit.ts";
 import { readCopy } from "../../store/copies.ts";
-import { attempt } from "../../store/files.ts";
+import { attempt, lstatIfPresent } from "../../store/files.ts";
 import { History } from "../../store/history.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { stateFolder } from "../../store/state_folder.ts";
@@ -91,13 +91,19 @@ export class Past {
       .filter((digest) => digest !== undefined);
   }
 
+  /** Whether the backup comes from a later write that kept no history. A rename sets a file's `ctime`. */
+  #isAheadOfHistory({ digest, info }: Snapshot): boolean {
+    const latest = [this.steps.done[0], this.steps.undone[0]].filter((entry) => entry !== undefined);
+    const isLater = ({ path }: Entry): boolean => Number(lstatIfPresent(path)?.ctime) > Number(info.ctime);
+    return !this.digests().includes(digest.hex) && !latest.some(isLater);
+  }
+
   #findLastGood(): PastVersion | undefined {
     const copy = readCopy(backupPath(this.snapshot.path));
     const backup = copy && !isWreck(copy.bytes)
       ? { digest: copy.digest.hex, content: Content.of(copy.bytes) }
       : undefined;
-    // A backup that no step knows comes from a write that kept no history, and may be newer than them all.
-    if (backup && !this.digests().includes(backup.digest)) return backup;
+    if (copy && backup && this.#isAheadOfHistory(copy)) return backup;
     const [undone, done] = [this.headers("undone").next().value, this.headers("done").next().value];
     for (const digest of [undone?.lastGood, undone?.before, done?.after, done?.before]) {
       const content = digest && this.find(digest);

@@ -55,7 +55,11 @@ class Scanner {
   /** For each open container: a list's current index, or the complement of the offset of an object's current key. */
   readonly #trail = new Int32Array(MAX_DEPTH);
 
-  constructor(readonly bytes: Uint8Array) {}
+  readonly #words: DataView;
+
+  constructor(readonly bytes: Uint8Array) {
+    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
 
   value(start: number, depth: number): number {
     const first = this.bytes[start];
@@ -105,8 +109,11 @@ class Scanner {
   }
 
   #string(start: number, depth: number): number {
-    const bytes = this.bytes;
+    const [bytes, words] = [this.bytes, this.#words];
+    const lastWord = bytes.length - 4;
     for (let at = start + 1; at < bytes.length; at++) {
+      // Plots and logs make up most of a large file, and are passed four bytes at a time.
+      while (at < lastWord && isPlainText(words.getInt32(at, true))) at += 4;
       const byte = bytes[at]!;
       if (byte === QUOTE) return at + 1;
       if (byte === BACKSLASH) at = this.#escape(at, depth) - 1;
@@ -165,6 +172,17 @@ class Scanner {
     const cutOff = skipSpace(this.bytes, at) >= this.bytes.length;
     throw new JsonSyntaxError(cutOff ? "cut_off" : "syntax", message, at, path);
   }
+}
+
+/** Whether none of four bytes is a quote, a backslash or a control character. */
+function isPlainText(word: number): boolean {
+  return (bytesBelow(word, 0x20202020) | bytesBelow(word ^ 0x22222222, 0x01010101) |
+    bytesBelow(word ^ 0x5c5c5c5c, 0x01010101)) === 0;
+}
+
+/** Not 0 if a byte of `word` is below that of `limits`: only then does subtracting turn its top bit on. */
+function bytesBelow(word: number, limits: number): number {
+  return (word - limits) & ~word & 0x80808080;
 }
 
 function isDigit(byte: number | undefined): boolean {

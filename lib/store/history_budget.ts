@@ -21,7 +21,7 @@ export interface Budget {
   readonly sliceMs: number;
 }
 
-export const HISTORY_BUDGET: Budget = { limit: MAX_HISTORY_BYTES, mostPerWrite: MAX_WRITE_BYTES, sliceMs: 150 };
+export const HISTORY_BUDGET: Budget = { limit: MAX_HISTORY_BYTES, mostPerWrite: MAX_WRITE_BYTES, sliceMs: 200 };
 
 /** The file's first line is `due`, and the others are costs. */
 interface Ledger {

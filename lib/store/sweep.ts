@@ -4,7 +4,7 @@
  * processes add and remove steps meanwhile, so every access may fail.
  * @module
  */
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
 import { attempt, linesIn, lstatIfPresent, namesIn } from "./files.ts";
 import { headerIfReadable } from "./step_file.ts";
 
@@ -32,6 +32,8 @@ interface Found {
   readonly time: number;
   /** Its notebook is no longer there. */
   readonly isOrphan: boolean;
+  /** It is its notebook's newest, and so takes the folder with it. */
+  readonly isLast: boolean;
 }
 
 export function onDisk(size: number): number {
@@ -56,7 +58,8 @@ export function continueSweep(root: string, { limit, sliceMs, isNew }: SweepOpti
 
   // `ledger` is where earlier releases count. They start afresh without it.
   if (isNew) remove(toMeasure, found, toDrop, join(root, "ledger"));
-  let [remaining, ...doomed] = linesIn(toDrop);
+  let doomed = linesIn(toDrop);
+  let remaining = doomed.shift();
   if (remaining === undefined) {
     let folders = linesIn(toMeasure);
     if (folders.length === 0) {
@@ -81,7 +84,6 @@ export function continueSweep(root: string, { limit, sliceMs, isNew }: SweepOpti
   return Number(remaining);
 }
 
-/** The folder's own room is charged to its newest step, with which it goes. */
 function measure(root: string, folder: string): Found[] {
   const path = root + sep + folder;
   const names = namesIn(path).sort();
@@ -96,8 +98,9 @@ function measure(root: string, folder: string): Found[] {
   return names.flatMap((name) => {
     const info = lstatIfPresent(path + sep + name);
     if (!info) return [];
-    const cost = onDisk(info.size) + (name === newest ? BLOCK_BYTES : 0);
-    return { folder, name, cost, time: Number(info.mtime), isOrphan };
+    const isLast = name === newest;
+    const cost = onDisk(info.size) + (isLast ? BLOCK_BYTES : 0);
+    return { folder, name, cost, time: info.mtime?.getTime() ?? 0, isOrphan, isLast };
   });
 }
 
@@ -106,8 +109,9 @@ function measure(root: string, folder: string): Found[] {
  * limit, except those of the latest write that made any; then the oldest.
  */
 function chooseDoomed(root: string, steps: Found[], limit: number): Found[] {
-  steps.sort((a, b) => a.time - b.time || (a.name < b.name ? -1 : 1));
+  // Each folder's steps were measured in the order of their numbers, which the sort keeps among equals.
   const byFolder = Map.groupBy(steps, (step) => step.folder);
+  steps.sort((a, b) => a.time - b.time);
   const isLarge = (step: Found): boolean => step.cost >= Math.max(limit * LARGE_SHARE, 3 * BLOCK_BYTES);
   const large = steps.filter(isLarge);
   const doomed = new Set<Found>();
@@ -115,8 +119,10 @@ function chooseDoomed(root: string, steps: Found[], limit: number): Found[] {
   const isOver = (): boolean => total > limit * SWEEP_DOWN_TO;
   const doom = (step: Found): void => {
     if (doomed.has(step)) return;
-    for (const each of byFolder.get(step.folder) ?? []) {
-      if (!isAtOrBeyond(each, step) || doomed.has(each)) continue;
+    // Undo takes the numbers downward and redo upward. What lies beyond a gap is of no use.
+    const siblings = byFolder.get(step.folder) ?? [];
+    const at = siblings.indexOf(step);
+    for (const each of step.name.endsWith(".undone") ? siblings.splice(at) : siblings.splice(0, at + 1)) {
       doomed.add(each);
       total -= each.cost;
       if (isLarge(each)) largeTotal -= each.cost;
@@ -132,28 +138,30 @@ function chooseDoomed(root: string, steps: Found[], limit: number): Found[] {
   return [...doomed];
 }
 
-/** Whether undo or redo has to take `gap` to get past `step`, which is of no use without it. */
-function isAtOrBeyond(step: Found, gap: Found): boolean {
-  return gap.name.endsWith(".undone") ? step.name >= gap.name : step.name <= gap.name;
-}
-
-function drop(root: string, { folder, name, time }: Found): void {
+function drop(root: string, { folder, name, time, isLast }: Found): void {
   const path = root + sep + folder + sep + name;
   // The name may have been given to a new step since it was measured.
   if (Number(Deno.lstatSync(path).mtime) !== time) return;
   Deno.removeSync(path);
-  attempt(() => Deno.removeSync(dirname(path)));
+  if (isLast) Deno.removeSync(root + sep + folder);
 }
 
 function costOf(steps: readonly Found[]): number {
   return steps.reduce((sum, step) => sum + step.cost, 0);
 }
 
-function toLine({ folder, name, cost, time, isOrphan }: Found): string {
-  return `${folder}/${name}/${cost}/${time}/${Number(isOrphan)}`;
+function toLine({ folder, name, cost, time, isOrphan, isLast }: Found): string {
+  return `${folder}/${name}/${cost}/${time}/${Number(isOrphan)}/${Number(isLast)}`;
 }
 
 function fromLine(line: string): Found {
-  const [folder = "", name = "", cost, time, isOrphan] = line.split("/");
-  return { folder, name, cost: Number(cost) || 0, time: Number(time) || 0, isOrphan: isOrphan === "1" };
+  const [folder = "", name = "", cost, time, isOrphan, isLast] = line.split("/");
+  return {
+    folder,
+    name,
+    cost: Number(cost) || 0,
+    time: Number(time) || 0,
+    isOrphan: isOrphan === "1",
+    isLast: isLast === "1",
+  };
 }

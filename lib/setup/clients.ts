@@ -13,8 +13,8 @@ export interface Client {
   readonly refusesSpaces?: boolean;
   readonly tools?: string;
   readonly nextStep: string;
-  /** How to let writes through where nobody can approve them. That is the user's choice, so setup only tells of it. */
-  readonly approval?: string;
+  /** What its entry needs when it runs from a script. That is the user's choice, so setup only tells of it. */
+  readonly scriptNotes?: readonly string[];
 }
 
 export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
@@ -51,15 +51,20 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
     key: "mcpServers",
     nextStep: "Start gemini in this folder and trust the folder when it asks; until then it ignores the entry. " +
       "/mcp shows the state of notebook-edit.",
-    approval: 'gemini -p cannot ask for approval, so there the tools work only if you add "trust": true to the entry.',
+    scriptNotes: [
+      'gemini -p cannot ask for approval, so there the tools work only if you add "trust": true to the entry.',
+    ],
   }],
   ["codex", {
     pasteInto: ".codex/config.toml",
     key: "mcp_servers",
     isToml: true,
     nextStep: "Start codex in this folder and trust the folder when it asks; until then it ignores the entry.",
-    approval: "codex exec cannot ask for approval, so there it cancels edits unless you add " +
+    scriptNotes: [
+      "codex exec cannot ask for approval, so there it cancels edits unless you add " +
       'default_tools_approval_mode = "approve" to the entry.',
+      "On a busy machine it may also begin before the tools are there, unless you add required = true to the entry.",
+    ],
   }],
   ["claude-desktop", {
     pasteInto: "claude_desktop_config.json (Settings > Developer > Edit Config)",

@@ -72,7 +72,7 @@ interface Outcome {
 async function setUpClient(client: Client, { launch, print, choices, inProject }: Job): Promise<Outcome> {
   const fresh = entryFor(client, launch, choices);
   const caution = client.refusesSpaces && /\s/.test(fresh.command) ? [spaceAdvice(fresh.command)] : [];
-  const steps = [`Next: ${client.nextStep}`, ...client.approval ? [client.approval] : []];
+  const steps = [`Next: ${client.nextStep}`, ...client.scriptNotes ?? []];
   if (print || !client.file) {
     const where = `Put this into ${client.file ?? client.pasteInto}.`;
     return { entry: printed(client, fresh), lines: [...caution, where, ...steps] };

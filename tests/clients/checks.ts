@@ -114,7 +114,8 @@ async function askCodex(project: Project, userConfig: string): Promise<Turn> {
 Deno.test("Codex", async (t) => {
   using project = new Project();
   const { stdout: entry, stderr: advice } = project.setup("codex", "--print");
-  project.write(entry, /Put this into (\S+)\./.exec(advice)![1]);
+  const [approval, waiting] = Array.from(advice.matchAll(/add (.*) to the entry/g), ([, line]) => `${line}\n`);
+  project.write(entry + waiting, /Put this into (\S+)\./.exec(advice)![1]);
   project.setup("skill");
   // What its dialog stores.
   const trust = `projects.${JSON.stringify(project.folder)}.trust_level = "trusted"`;
@@ -134,7 +135,7 @@ Deno.test("Codex", async (t) => {
   });
 
   await t.step("with the approval that setup names, makes an edit", async () => {
-    project.write(entry + /add (.*) to the entry/.exec(advice)![1], ".codex/config.toml");
+    project.write(entry + waiting + approval, ".codex/config.toml");
     assertEdited(project, await askCodex(project, trust));
   });
 });

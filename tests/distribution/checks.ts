@@ -78,7 +78,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
 
     box.write(
       `import { NotebookEditor } from "jsr:${config.name}/lib";
-      console.log((await new NotebookEditor().listCells("${NAME}"))[0].summary);`,
+      console.log((await new NotebookEditor().listCells("gemini.ipynb"))[0].summary);`,
       "use.ts",
     );
     assert.equal(succeeds(box, [DENO], "run", "--check", "--allow-read", "use.ts"), "gemini\n");

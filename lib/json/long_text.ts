@@ -5,8 +5,9 @@
  */
 import { Buffer } from "node:buffer";
 import { decode, QUOTE, skipSpace, skipString } from "./bytes.ts";
+import type { Document } from "./entry.ts";
 import { Jumps } from "./jumps.ts";
-import { type Document, type Json, Stored } from "./value.ts";
+import { type Json, Stored } from "./value.ts";
 
 const SHORTEST_LONG_BYTES = 2 ** 18;
 

@@ -1,10 +1,12 @@
 import { Content, type Part } from "../base/content.ts";
 import { bomLength, encode, skipSpace } from "./bytes.ts";
+import type { Document, Entry, StoredEntry } from "./entry.ts";
 import { endOfContent, JUPYTER_LAYOUT, type Layout, nestedLayout, readLayout } from "./layout.ts";
 import { Respelt } from "./long_text.ts";
+import { compareKeys } from "./scalars.ts";
 import { JsonSyntaxError, MAX_DEPTH } from "./scan.ts";
 import { Speller } from "./spelling.ts";
-import { compareKeys, type Document, type Entry, type Json, type Stored, type StoredEntry } from "./value.ts";
+import type { Json, Stored } from "./value.ts";
 
 export interface PrintOptions {
   /** Whether the keys of new objects are sorted. */

@@ -1,46 +1,7 @@
 import { Buffer } from "node:buffer";
-import { CLOSE_LIST, CLOSE_OBJECT, decode, OPEN_LIST, OPEN_OBJECT, QUOTE, skipSpace, skipString } from "./bytes.ts";
-import type { Jumps } from "./jumps.ts";
-
-export type Kind = "object" | "list" | "string" | "number" | "boolean" | "null";
-
-/** Bytes that have passed the scanner. */
-export interface Document {
-  readonly bytes: Uint8Array;
-  readonly jumps: Jumps;
-}
-
-/** A member of an object or an item of a list. */
-export type Entry = NewEntry | StoredEntry;
-
-export interface NewEntry {
-  /** "" in a list. */
-  readonly key: string;
-  readonly value: Json;
-  readonly document: undefined;
-}
-
-/** An entry with a place in a document. Its value may have changed since it was read. */
-export interface StoredEntry<Value extends Json = Json> {
-  readonly key: string;
-  readonly value: Value;
-  readonly document: Document;
-  /** `gap` to `label` is the separator before it, and `label` to `labelEnd` its key and colon. */
-  readonly gap: number;
-  readonly label: number;
-  readonly labelEnd: number;
-}
-
-export function newEntry(value: Json, key = ""): Entry {
-  return { key, value, document: undefined };
-}
-
-/** Orders as Python does: by code point, where JavaScript's default is by UTF-16 unit. */
-export function compareKeys(a: string, b: string): number {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
-}
+import { CLOSE_LIST, CLOSE_OBJECT, decode, skipSpace, skipString } from "./bytes.ts";
+import { type Document, type Entry, newEntry, type StoredEntry } from "./entry.ts";
+import { compareKeys, type Kind, kindOf, readString, spellNumber } from "./scalars.ts";
 
 /**
  * An immutable JSON value: a {@link Stored} span of a document, or one that was {@link Made}. A change makes a new value
@@ -347,24 +308,4 @@ function dataOf(value: Json): unknown {
     case "object":
       return Object.fromEntries(value.entries.map((entry) => [entry.key, dataOf(entry.value)]));
   }
-}
-
-function kindOf(first: number | undefined): Kind {
-  if (first === QUOTE) return "string";
-  if (first === OPEN_OBJECT) return "object";
-  if (first === OPEN_LIST) return "list";
-  if (first === 0x74 || first === 0x66) return "boolean";
-  return first === 0x6e ? "null" : "number";
-}
-
-function readString(bytes: Uint8Array, start: number, end: number): string {
-  const content = decode(bytes, start + 1, end - 1);
-  return content.includes("\\") ? JSON.parse(`"${content}"`) : content;
-}
-
-/** As Python prints a number: it turns to exponents sooner than JavaScript, and gives them two digits. */
-function spellNumber(value: number): string {
-  const size = Math.abs(value);
-  if (!Number.isFinite(value) || size === 0 || (size >= 1e-4 && size < 1e16)) return String(value);
-  return value.toExponential().replace(/e([+-])(\d)$/, (_, sign, digit) => `e${sign}0${digit}`);
 }

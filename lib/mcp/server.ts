@@ -12,6 +12,8 @@ import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";
 import { stdinLines } from "./lines.ts";
 import { invalidRequest, readLine } from "./messages.ts";
 
+const WARM_UP_AFTER_MS = 50;
+
 /** Returns at the end of input. The process then lives on until the last request has its answer. */
 export async function serve(options: Options): Promise<void> {
   const runner = new Runner(options);
@@ -32,6 +34,7 @@ export async function serve(options: Options): Promise<void> {
   // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
   const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
   server.setRequestHandler(anyCall, ({ params }: { params?: unknown }, { signal }: { signal: AbortSignal }) => {
+    clearTimeout(warming);
     const { name, arguments: args } = params as { name: string; arguments: { given: unknown } };
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
@@ -44,6 +47,9 @@ export async function serve(options: Options): Promise<void> {
   const send = lineWriter();
   const transport: Transport = { start: () => Promise.resolve(), close: () => Promise.resolve(), send };
   await server.connect(transport);
+  // A client lists the tools at its start, and calls one only once its model has answered.
+  const warming = setTimeout(() => runner.warmUp(), WARM_UP_AFTER_MS);
+  Deno.unrefTimer(warming);
   for await (const line of stdinLines()) {
     const read = readLine(line);
     if (!read) continue;

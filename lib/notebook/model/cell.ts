@@ -1,4 +1,5 @@
-import type { Entry, Json } from "../../json/value.ts";
+import type { Entry } from "../../json/entry.ts";
+import type { Json } from "../../json/value.ts";
 import { fingerprint } from "../../text/fingerprint.ts";
 import { type Heading, headingsIn } from "../../text/markdown.ts";
 import { readMultiline } from "./multiline.ts";

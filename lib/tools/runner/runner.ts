@@ -14,6 +14,7 @@ import type { Caller, Settings } from "./call.ts";
 import { checkPairAfterRead } from "./pair_workspace.ts";
 import { toNbEditError } from "./reading.ts";
 import { type Claim, Turns } from "./turns.ts";
+import { warmUp } from "./warm_up.ts";
 import { FileWorkspace } from "./writing.ts";
 
 export type { Settings };
@@ -36,6 +37,11 @@ export class Runner {
 
   allows(tool: AnyTool): boolean {
     return tool.effect === "reads" || !this.settings.readOnly;
+  }
+
+  /** For a server that has nothing to do yet. */
+  warmUp(): Promise<void> {
+    return warmUp(this.#analyzer, this.settings.analysis ?? true);
   }
 
   /** Rejects with an {@link NbEditError} and nothing else. */

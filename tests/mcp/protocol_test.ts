@@ -21,12 +21,12 @@ const sizeOf = (tools: any[]) =>
 
 Deno.test("one piped line lists the standard tools, within their budget and with the older tools first", () => {
   const tools = listed();
-  assert.equal(tools.length, 21);
-  assert(sizeOf(tools) <= 10_000);
+  assert.equal(tools.length, 23);
+  assert(sizeOf(tools) <= 12_000);
   assert(tools.map((tool) => tool.description).join("").length < 4000);
   assert(sizeOf(tools.slice(0, tools.findIndex((tool) => tool.name === "notebook_rev") + 1)) <= 8000);
   const core = listed("--tools", "core");
-  assert(core.length === 8 && sizeOf(core) <= 5000);
+  assert(core.length === 11 && sizeOf(core) <= 6500);
 });
 
 Deno.test("schemas are portable, and annotations are honest", () => {
@@ -38,7 +38,7 @@ Deno.test("schemas are portable, and annotations are honest", () => {
     [...Object.values(schema.properties ?? {}), ...schema.items ? [schema.items] : []].forEach(visit);
   };
   const tools = listed("mcp", "--tools", "all");
-  assert.equal(tools.length, 27);
+  assert.equal(tools.length, 33);
   for (const { inputSchema, annotations, outputSchema, description } of tools) {
     visit(inputSchema);
     assert(JSON.stringify(inputSchema).length < 4000 && description.length < 2000 && !outputSchema);

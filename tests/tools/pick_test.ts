@@ -41,7 +41,7 @@ Deno.test("the words of select pick the cells that they name", async () => {
     assert.deepEqual(indicesOf(await box.call("read_cells", { select })), indices, select);
     assert.deepEqual(indicesOf(await box.call("list_cells", { select })), indices, select);
   }
-  assert.deepEqual(indicesOf(await box.call("read_cells", { section: "Fit", select: "code" })), [5]);
+  assert.deepEqual(indicesOf(await box.call("read_cells", { section: "“fit”:", select: "code" })), [5]);
   assert.deepEqual(indicesOf((await box.call("search_cells", { query: "(n)", select: "error" })).matches), [5]);
   assert.equal((await box.call("read_cells")).length, CELLS.length);
 });

@@ -60,7 +60,9 @@ export class Picker {
   find(picking: Picking): number[] {
     const found = this.#find(picking);
     if (found.length === 0) {
-      this.options.onNoMatch?.(say`No cell matches ${argument("select", clip(picking.select ?? "", 80))}.`);
+      const select = picking.select?.trim() ?? "";
+      const hint = /\s/.test(select) ? " All its words must hold at once; commas give alternatives." : "";
+      this.options.onNoMatch?.(say`No cell matches ${argument("select", clip(select, 80))}.${hint}`);
     }
     return found;
   }

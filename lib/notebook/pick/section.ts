@@ -23,11 +23,11 @@ function findHeading(
 ): { index: number; level: number } | undefined {
   const all = outline.flatMap((headings, index) => headings.map((heading) => ({ ...heading, index })));
   const wanted = section.trim();
-  const plain = (text: string): string => text.replace(/<[^<>]*>|[#*_`]/g, "").trim().toLowerCase();
   const tests: ((heading: (typeof all)[number]) => boolean)[] = [
     ({ index, text }) => notebook.ids.idOf(index) === wanted && text === outline[index]![0]!.text,
     ({ text, level }) => text === wanted || `${"#".repeat(level)} ${text}` === wanted,
     ({ text }) => plain(text) === plain(wanted),
+    ({ text }) => wordsOf(text) !== "" && wordsOf(text) === wordsOf(wanted),
   ];
   for (const test of tests) {
     const matches = all.filter(test);
@@ -51,4 +51,13 @@ export function sectionNotFound(outline: Outline, section: string): NbEditError 
     `Section ${quote(section)} not found: it is neither a heading's text nor the id of a cell with a heading. ` +
       (known || "This notebook has no headings; address cells by id or index."),
   );
+}
+
+function plain(heading: string): string {
+  return heading.replace(/<[^<>]*>|[#*_`]/g, "").trim().toLowerCase();
+}
+
+/** A caller who retypes a heading drops its final colon, and straightens its quotes. */
+function wordsOf(heading: string): string {
+  return plain(heading).replace(/['"‘’“”]|[:.]$/g, "").replace(/\s+/g, " ");
 }

@@ -17,7 +17,8 @@ const SYNONYMS: Synonyms = [
   [/^(py|python)$/, ["code"]],
   [/^(blank|unused)$/, ["empty"]],
   [/^(failed|failing|haserror)$/, ["error"]],
-  [/^(out|plots?|hasoutputs?)$/, ["output"]],
+  [/^(out|plots?|images?|hasoutputs?)$/, ["output"]],
+  [/^(def|class)$/, ["defines"]],
   [/^(1|end)$/, ["last"]],
   [/^(\*|every)$/, ["all"]],
 ];

@@ -113,7 +113,7 @@ export const editCellMetadata: EditTool<
 export const editNotebookMetadata: EditTool<MetadataEdit, { removed_keys: Paged<string> }> = defineEdit({
   name: "edit_notebook_metadata",
   description: "Replace the notebook's metadata (kernelspec etc.), or patch it with merge.",
-  signature: "metadata,merge: true keeps other keys; kernel: metadata.kernelspec{name,display_name,language}",
+  signature: "metadata e.g. {kernelspec:{name,display_name}},merge: true keeps other keys",
   details: METADATA_DETAILS,
   returns: "{removed_keys, rev}",
   positionals: ["metadata"],

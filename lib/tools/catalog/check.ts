@@ -39,7 +39,7 @@ interface Findings {
 
 export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
   name: "check_notebook",
-  description: "Validate a notebook or folder; finds Python syntax errors, undefined names, stale outputs.",
+  description: "Check a notebook or folder, running nothing: format, undefined names, stale outputs.",
   details: "An error is what Jupyter's reader or validator rejects; a warning hurts elsewhere. On the CLI, an error " +
     "means exit code 1, and several paths may be given, as pre-commit does. The code_problems of a Python notebook count as " +
     "errors only with strict.",
@@ -84,7 +84,7 @@ export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
         const besides = strict ? [] : inCode;
         page.add(
           `${ok ? "ok" : "not ok"}: ${counted(errors.length, "error")}, ${counted(warnings.length, "warning")}` +
-            (besides.length > 0 ? `, ${counted(besides.length, "code problem")}` : "") +
+            (besides.length > 0 ? `, but ${counted(besides.length, "code problem")}` : "") +
             (isOneFile ? "" : ` in ${counted(byFile.length, "notebook")}`) +
             (fixable > 0 ? `; ${workspace.spell(toolCall("repair_notebook"))} fixes ${fixable}` : ""),
           ok ? "good" : "bad",

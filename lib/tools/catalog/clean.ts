@@ -37,7 +37,7 @@ interface CleanFields {
 const asOp: FolderEditTool<CleanArguments, CleanFields> = defineFolderEdit({
   name: "clean_notebook",
   description: "Drop outputs, counts and other records of a run or a person, in a notebook or a folder.",
-  signature: "keep_outputs,max_output_size,drop:[cell.metadata.KEY|metadata.KEY]",
+  signature: "keep_outputs,max_output_size,drop; for publishing",
   details: "It drops what nbstripout does, Colab's notes on who ran a cell, and papermill's timings. Outputs that " +
     "are marked keep_output or init_cell stay. On the CLI, several paths may be given, and - goes from stdin to stdout.",
   returns: "{cells_changed, outputs_dropped, outputs_kept, note?, rev}",

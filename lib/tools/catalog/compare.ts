@@ -28,7 +28,7 @@ interface DiffArguments {
 
 export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> = defineRead({
   name: "diff_notebook",
-  description: "Changes by cell since other or rev (default: the backup).",
+  description: "Changes by cell since other or rev (default: last write).",
   details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
     "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
   returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",

@@ -41,7 +41,7 @@ interface Created extends WriteResult<string | null> {
 
 export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   name: "create_notebook",
-  description: "Create a .ipynb (never overwrites) from cells, or from_path's (a notebook or script; default: all).",
+  description: "Create a .ipynb (never overwrites) from cells, or from_path (a notebook or script).",
   details: "It writes format 4.5, spelt as Jupyter would. The folder must exist. With from_path it has that " +
     "notebook's kernel and language, and any cells come after the copies. A script is known by its extension and " +
     "divided at its # %% markers; without any it is one cell.",

@@ -54,7 +54,6 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
     to: pathTo("written", "The script to write, or the folder for the images"),
     ...picking("select"),
     expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
-    dry_run: unlisted(WRITE_ARGUMENTS.dry_run),
   },
   async run(workspace, args) {
     const isFolder = workspace.isFolder(args.to) || /[/\\]$/.test(args.to) || extname(args.to) === "";

@@ -32,7 +32,7 @@ export const NEW_CELLS: Schema<readonly NewCell[]> = list(
   record<NewCell>({
     cell_type: CELL_TYPE,
     source: optional(sourceText()),
-    summary: SUMMARY,
+    summary: unlisted(SUMMARY),
     metadata: optional(anyObject()),
     id: unlisted(optionalText()),
     attachments: unlisted(optional(anyObject())),

@@ -68,7 +68,7 @@ export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<F
     if (picksCells(args) || args.names) {
       throw badArgument(
         "A folder's outline lists notebooks, not cells.",
-        say`${toolCall("search_cells")} picks cells in a folder.`,
+        say`${toolCall("search_cells")} finds text in its cells, and ${toolCall("check_notebook")} stale outputs.`,
       );
     }
     return folderOutline(

@@ -38,8 +38,7 @@ interface Window {
 
 export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean }, Paged<CellView>> = defineRead({
   name: "read_cells",
-  description:
-    'Read cells (default: all) by indices, ids, section (a heading) or select ("code", "10-20"); outputs: false for source only.',
+  description: 'Read cells (default: all). select: e.g. "code 10-20", "error". outputs: false for source only.',
   details: "A JSON view holds 8,000 characters of source from offset, and 2,000 of outputs. Once a reply would pass " +
     "20,000, the remaining cells of a list or a section come without their content. With start, offset applies to the " +
     "first cell only. Without outputs, the metadata is left out too, but for the tags.",

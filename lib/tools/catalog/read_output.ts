@@ -39,7 +39,7 @@ interface OutputPage {
 
 export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead({
   name: "read_output",
-  description: "A cell's whole output, paged; tail reads from the end. Shows plots and attachments as images.",
+  description: "A cell's whole output, paged; tail reads from the end. Shows plots as images.",
   details: "A page has 8,000 characters. With tail, offset counts from the end, so next_offset leads backwards; a " +
     "number as tail gives so many last lines. Images come with the first page: at most 6, and 3 MiB in all. " +
     "One over 8,000 pixels a side, a damaged one and an SVG are described instead. With mime, the text is what the " +

@@ -35,8 +35,7 @@ interface RepairResult extends WriteResult {
 
 export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWrite({
   name: "repair_notebook",
-  description:
-    "Fix an invalid or broken notebook, git conflicts, or a jupytext pair (pair: who wins). upgrade converts it to 4.5.",
+  description: "Fix a broken notebook, git conflicts, or a jupytext pair (pair: who wins). upgrade: to 4.5.",
   details:
     "Repair never changes a cell's source by itself, and discards only the side of a conflict or a pair that you tell it to. " +
     "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why.",

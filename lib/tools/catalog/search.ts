@@ -51,7 +51,7 @@ interface SearchResult {
 
 export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   name: "search_cells",
-  description: "Find text in a notebook, or in all notebooks under a folder.",
+  description: "Find text in a notebook or a folder.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
     "node_modules and links that leave --root, and names the notebooks that it cannot read, or in which a regex " +
     "ran out of time. outputs covers all stored text but base64; a match with mime is in that form, which " +

@@ -73,7 +73,8 @@ export type Table = typeof OPS & typeof OTHER_TOOLS;
 const STANDARD: readonly AnyTool[] = [
   ...[listCells, readCells, patchCell, editCell, insertCell, insertCells, deleteCell, moveCell, createNotebook],
   ...[deleteOutputs, editCellMetadata, editNotebookMetadata, readNotebook, notebookRev],
-  ...[searchCells, readOutput, undoEdit, applyEdits, checkNotebook, repairNotebook, diffNotebook, exportNotebook],
+  ...[searchCells, readOutput, undoEdit, applyEdits, checkNotebook, repairNotebook, diffNotebook],
+  ...[exportNotebook, listHistory],
 ];
 const CORE: readonly AnyTool[] = [
   ...[listCells, readCells, searchCells, readOutput, applyEdits, createNotebook, undoEdit, repairNotebook],

@@ -109,7 +109,7 @@ async function withTemporaries<T>(path: string, work: (newPath: string, oldPath:
   }
 }
 
-/** The system frees a replaced file when its last handle closes, which takes long. So that waits until after the reply. */
+/** The system frees a replaced file when its last handle closes, which takes a tenth of an edit. So that waits. */
 async function renameOver(from: string, to: string): Promise<void> {
   const replaced = IS_WINDOWS ? undefined : lstatIfPresent(to);
   if (replaced?.isFile && replaced.size >= SLOW_TO_FREE_BYTES) {

@@ -34,8 +34,10 @@ export interface Steps {
 /** To be called once the notebook has been replaced, or that has failed. */
 export type Conclude = (outcome: "written" | "failed") => void;
 
-/** Whoever changes the folder holds the notebook's lock. */
+/** Whoever changes the folder holds the notebook's lock. An object serves one call, and lists the folder once. */
 export class StepFolder {
+  #listed: Entry[] | undefined;
+
   constructor(readonly path: string, readonly notebookPath: string) {}
 
   steps(): Steps {
@@ -50,7 +52,8 @@ export class StepFolder {
     const entries = this.#tidy();
     const step = this.#entry((entries.at(-1)?.number ?? 0) + 1, "doing");
     try {
-      if (entries.length === 0) Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      // Another process's sweep may have removed the folder since it was listed.
+      Deno.mkdirSync(this.path, { recursive: true, mode: 0o700 });
       writeStep(step.path, encoded);
     } catch (error) {
       attempt(() => Deno.removeSync(step.path));
@@ -76,15 +79,17 @@ export class StepFolder {
     for (const { state, path } of entries) if (state === "created") Deno.removeSync(path);
   }
 
-  /** Concludes what a crash left open. */
+  /** Comes before each change, and concludes what a crash left open. */
   #tidy(): Entry[] {
     const entries = this.#entries();
+    this.#listed = undefined;
     if (!entries.some(isUnderWay)) return entries;
     this.#settle(entries, this.#wasWritten(entries));
-    return this.#entries();
+    return this.#list();
   }
 
   #settle(entries: readonly Entry[], wasWritten: boolean): void {
+    this.#listed = undefined;
     const fates = fatesOf(entries, wasWritten);
     // The step under way comes last, so that a crash in between leaves the same fates to be found again.
     for (const entry of entries.toSorted((a, b) => Number(isUnderWay(a)) - Number(isUnderWay(b)))) {
@@ -115,12 +120,16 @@ export class StepFolder {
     return { number, state, path: `${this.path}${sep}${String(number).padStart(10, "0")}.${state}` };
   }
 
-  /** Oldest first. */
   #entries(): Entry[] {
+    return this.#listed ??= this.#list();
+  }
+
+  /** Oldest first. */
+  #list(): Entry[] {
     try {
       return namesIn(this.path).sort().flatMap((name) => {
         const [, number, state] = ENTRY_NAME.exec(name) ?? [];
-        return number ? this.#entry(Number(number), state as State) : [];
+        return number ? { number: Number(number), state: state as State, path: this.path + sep + name } : [];
       });
     } catch (error) {
       throw explain(error, `read the undo history in ${this.path}`);

@@ -24,8 +24,8 @@ Deno.test("a writer that is killed at any moment leaves whole files, its acknowl
     if (kill > 0) {
       const now = wholeVersion(NAME);
       const { isError, content } = await server.callTool("undo_edit", { path: NAME });
-      if (isError) assert.match(content[0].text, /changed_on_disk|history_damaged/);
-      assert.equal(wholeVersion(NAME), isError ? now : now - 1);
+      assert(!isError, content[0].text);
+      assert.equal(wholeVersion(NAME), now - 1);
     }
     await edit();
     assert(!(await edit()).isError);

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Content } from "../../lib/base/content.ts";
 import { History } from "../../lib/store/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
+import { stateFolder } from "../../lib/store/state_folder.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { IS_WINDOWS } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
@@ -94,4 +95,33 @@ Deno.test("a step holds its batch and a companion's change, and its cost is know
   assert.deepEqual([textOf(content), textOf(companions[0]!.content)], ["old notebook", "old script"]);
   begin()("written");
   assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], [undefined, "b1"]);
+});
+
+Deno.test("a step that a crash left under way counts only if the notebook was replaced", async () => {
+  for (
+    const [state, isReplaced, steps] of [["doing", true, 2], ["doing", false, 1], ["undoing", true, 1], [
+      "undoing",
+      false,
+      2,
+    ]] as const
+  ) {
+    using box = new Sandbox(notebook(["0"]));
+    for (const source of ["1", "2"]) await box.call("edit_cell", { index: 0, source });
+    const { path } = new History(stateFolder(), box.path()).steps().done[0]!;
+    Deno.renameSync(path, path.replace(/done$/, state));
+    if (isReplaced === (state === "undoing")) box.write(notebook(["1"]));
+    assert.doesNotMatch(await box.text("list_cells"), /overwritten/);
+    assert.equal((await box.call("undo_edit", { steps: 9 })).steps, steps);
+    assert.deepEqual(box.sources(), ["0"]);
+  }
+});
+
+Deno.test("a running server notices an overwrite that restores the bytes which it last read", async () => {
+  using box = new Sandbox(notebook(["a"]));
+  await using server = box.start();
+  const outline = async () => JSON.stringify(await server.callTool("list_cells", { path: NAME }));
+  assert.doesNotMatch(await outline(), /overwritten/);
+  box.cliJson("edit-cell", NAME, "b", "--index", "0");
+  box.write(notebook(["a"]));
+  assert.match(await outline(), /overwritten/);
 });

@@ -13,7 +13,7 @@ import { explain } from "../../store/system_errors.ts";
 import { formatSize } from "../../text/excerpts.ts";
 import { Analysis } from "../analysis.ts";
 import type { FoundNotebook, NotebookFile, ReadingWorkspace, Timeline } from "../workspace.ts";
-import { NO_CACHE } from "./cache.ts";
+import { type Known, NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
 import { emptyFileWarning, overwriteWarning, withWayBack } from "./overwrite.ts";
@@ -140,21 +140,26 @@ export class Reader implements ReadingWorkspace {
     const likely = cache.get(path);
     const snapshot = Snapshot.read(path, { toWrite, likely });
     const { bytes, digest } = snapshot;
-    const version = { content: Content.of(bytes), digest };
-    const memo = likely?.digest === digest ? likely.memo : undefined;
-    cache.set(path, { ...version, memo });
+    let known: Known = { ...likely?.digest === digest && likely, content: Content.of(bytes), digest };
+    const keep = (more: Partial<Known>): void => cache.set(path, known = { ...known, ...more });
+    keep({});
     const file = notebookFile({
       path,
       bytes,
       digest: digest.hex,
       mayBeBlank: isNotebookName(given) || isNotebookName(path),
-      memo,
-      keepMemo: (memo) => cache.set(path, { ...version, memo }),
+      memo: known.memo,
+      keepMemo: (memo) => keep({ memo }),
     });
     const past = new Past(snapshot, file);
     this.#pasts.set(snapshot, past);
-    const warning = !isQuiet && (isBlankFile(bytes) ? emptyFileWarning : overwriteWarning)(past, settings);
-    if (warning) this.warn(warning);
+    // Any write, even one that ends in the same bytes, gives the file another identity or time.
+    const stamp = `${snapshot.info.ino} ${snapshot.info.ctime?.getTime()}`;
+    if (!isQuiet && known.unremarkableAt !== stamp) {
+      const warning = (isBlankFile(bytes) ? emptyFileWarning : overwriteWarning)(past, settings);
+      if (warning) this.warn(warning);
+      else keep({ unremarkableAt: stamp });
+    }
     const open = (): Notebook => {
       try {
         return file.open();

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Content } from "../base/content.ts";
+import type { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { type Delta, deltasBetween } from "./delta.ts";
 import { hashedName } from "./digest.ts";

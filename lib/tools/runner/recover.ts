@@ -4,7 +4,7 @@ import { NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
 import { mergeNotebooks } from "../../notebook/compare/merge.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
-import { Notebook } from "../../notebook/model/notebook.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
 import { completeConversion } from "../../notebook/repair/repair.ts";
 import { findStaleBase, latestSave, type Save, trailTo } from "./overwrite.ts";
 import type { Past } from "./past.ts";

@@ -1,0 +1,20 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { MAX_WRITE_BYTES } from "../../lib/store/history_budget.ts";
+import { display, notebook, ran } from "../support/fixtures.ts";
+import { NAME, Sandbox } from "../support/sandbox.ts";
+
+Deno.test("a change too large for the history is announced, evicts nothing, and is undone from the backup", () => {
+  using box = new Sandbox(notebook(["small"]));
+  box.cliJson("edit-cell", NAME, "edited", "--index", "0");
+  const [head, tail] = notebook([ran("plot()", display({ "image/png": "PLOT" }))]).split("PLOT");
+  box.write(Buffer.concat([Buffer.from(head!), Buffer.alloc(MAX_WRITE_BYTES, "A"), Buffer.from(tail!)]), "large.ipynb");
+  const sizeNow = () => Deno.statSync(box.path("large.ipynb")).size;
+  const size = sizeNow();
+
+  assert.match(box.cliJson("delete-outputs", "large.ipynb").warnings.join(), /too large for the undo history/);
+  assert(sizeNow() < 1000);
+  box.cliJson("undo-edit", NAME);
+  box.cliJson("undo-edit", "large.ipynb");
+  assert.deepEqual([box.sources(), sizeNow()], [["small"], size]);
+});

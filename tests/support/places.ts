@@ -8,8 +8,9 @@ export const IS_WINDOWS = Deno.build.os === "windows";
 
 const ifPresent = (path: string) => existsSync(path) ? path : undefined;
 
-/** A Python with nbformat: the one named, or the one that `.ci/tools` installs. */
-export const PYTHON = Deno.env.get("NB_EDIT_PYTHON") || ifPresent(join(ROOT, ".cache", "tools", "bin", "python"));
+/** A Python with nbformat: the one named, or the one that `.ci/tools` installs, which Windows cannot start. */
+export const PYTHON = Deno.env.get("NB_EDIT_PYTHON") ||
+  (IS_WINDOWS ? undefined : ifPresent(join(ROOT, ".cache", "tools", "bin", "python")));
 
 /** A folder of real notebooks, which are not part of the project. */
 export const CORPUS = Deno.env.get("NB_EDIT_CORPUS") || ifPresent(join(ROOT, "..", "shared", "notebooks"));

@@ -39,7 +39,7 @@ interface Findings {
 
 export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
   name: "check_notebook",
-  description: "Check a notebook or folder, running nothing: format, undefined names, stale outputs.",
+  description: "Check a notebook or folder, running nothing: format, missing names, stale outputs.",
   details: "An error is what Jupyter's reader or validator rejects; a warning hurts elsewhere. On the CLI, an error " +
     "means exit code 1, and several paths may be given, as pre-commit does. The code_problems of a Python notebook count as " +
     "errors only with strict.",

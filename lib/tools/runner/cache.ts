@@ -11,6 +11,8 @@ const IDLE_MS = 30_000;
 /** What a file held when we last read or wrote it, and what opening that has cost. */
 export interface Known extends Version {
   readonly memo?: Memo;
+  /** The file's identity and time when the history was last found to have nothing to warn of. */
+  readonly unremarkableAt?: string;
 }
 
 export type Cache = Pick<NotebookCache, "get" | "set">;

@@ -11,7 +11,7 @@ const INHERITED_STEPS = 100_000;
 const LONGEST_EDIT_MS = 1000;
 const MIB = 2 ** 20;
 
-export async function measureHistory(): Promise<void> {
+export async function history(): Promise<void> {
   table("Inherited history", "MiB before", "Edits until it fits", "Slowest edit, ms", "MiB after");
   for (const perNotebook of [50, 5]) await measureInherited(perNotebook);
   await measureReadsAfterSave();

@@ -91,10 +91,14 @@ export class Past {
       .filter((digest) => digest !== undefined);
   }
 
-  /** Whether the backup comes from a later write that kept no history. A rename sets a file's `ctime`. */
+  /** Whether the backup comes from a later write that kept no history. */
   #isAheadOfHistory({ digest, info }: Snapshot): boolean {
     const latest = [this.steps.done[0], this.steps.undone[0]].filter((entry) => entry !== undefined);
-    const isLater = ({ path }: Entry): boolean => Number(lstatIfPresent(path)?.ctime) > Number(info.ctime);
+    const isLater = ({ path }: Entry): boolean => {
+      const step = lstatIfPresent(path);
+      // `ctime` tells when a file became the backup, but only to the second.
+      return Number(step?.mtime) > Number(info.mtime) && Number(step?.ctime) >= Number(info.ctime);
+    };
     return !this.digests().includes(digest.hex) && !latest.some(isLater);
   }
 

@@ -154,7 +154,7 @@ export class Reader implements ReadingWorkspace {
     const past = new Past(snapshot, file);
     this.#pasts.set(snapshot, past);
     // Any write, even one that ends in the same bytes, gives the file another identity or time.
-    const stamp = `${snapshot.info.ino} ${snapshot.info.ctime?.getTime()}`;
+    const stamp = `${snapshot.info.ino} ${Number(snapshot.info.mtime)} ${Number(snapshot.info.ctime)}`;
     if (!isQuiet && known.unremarkableAt !== stamp) {
       const warning = (isBlankFile(bytes) ? emptyFileWarning : overwriteWarning)(past, settings);
       if (warning) this.warn(warning);

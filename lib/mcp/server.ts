@@ -9,10 +9,9 @@ import { Runner } from "../tools/runner/runner.ts";
 import { INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";
 import { SERVER_NAME, VERSION } from "../tools/version.ts";
 import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";
+import { IdleWork } from "./idle.ts";
 import { stdinLines } from "./lines.ts";
 import { invalidRequest, readLine } from "./messages.ts";
-
-const WARM_UP_AFTER_MS = 50;
 
 /** Returns at the end of input. The process then lives on until the last request has its answer. */
 export async function serve(options: Options): Promise<void> {
@@ -22,6 +21,7 @@ export async function serve(options: Options): Promise<void> {
   const { Server } = await import("@modelcontextprotocol/sdk/server/index.js");
   const { CallToolRequestSchema, ErrorCode, JSONRPCMessageSchema, ListToolsRequestSchema, McpError, RequestSchema } =
     await import("@modelcontextprotocol/sdk/types.js");
+  const idle = new IdleWork(runner);
   const request = { isBounded: true, medium: options.format === "text" ? MODEL_MEDIUM : undefined };
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
@@ -34,22 +34,19 @@ export async function serve(options: Options): Promise<void> {
   // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
   const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
   server.setRequestHandler(anyCall, ({ params }: { params?: unknown }, { signal }: { signal: AbortSignal }) => {
-    clearTimeout(warming);
     const { name, arguments: args } = params as { name: string; arguments: { given: unknown } };
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
+    idle.stop();
     return runner.call(tool, args.given, { ...request, signal }).then(
       replyOf,
       (error: NbEditError) => failureOf(error),
-    );
+    ).finally(() => idle.resume());
   });
 
   const send = lineWriter();
   const transport: Transport = { start: () => Promise.resolve(), close: () => Promise.resolve(), send };
   await server.connect(transport);
-  // A client lists the tools at its start, and calls one only once its model has answered.
-  const warming = setTimeout(() => runner.warmUp(), WARM_UP_AFTER_MS);
-  Deno.unrefTimer(warming);
   for await (const line of stdinLines()) {
     const read = readLine(line);
     if (!read) continue;

@@ -59,6 +59,11 @@ export class Source {
     return this.#allEffects ??= withBodies(this.effects);
   }
 
+  /** Works out now what is most often asked. */
+  prepare(): void {
+    this.#touches ??= byName(this.effects);
+  }
+
   /** The effects on a name, and the bindings of functions that touch it and of names that are made from it. */
   effectsOn(name: string): readonly Effect[] {
     return (this.#touches ??= byName(this.effects)).get(name) ?? [];

@@ -8,6 +8,8 @@ import { type Code, type CodeCell, MOST_CODE, MOST_CODE_CELLS, type Program, Too
 
 /** Characters of source that are kept beside the latest notebook's. Each takes some 30 bytes once it is parsed. */
 const CACHE_BUDGET = 1_000_000;
+/** The characters of code in a notebook that is parsed before a call needs it. */
+const MOST_READ_AHEAD = 200_000;
 /** What a source costs beside its text, in characters. */
 const OVERHEAD = 20;
 
@@ -19,6 +21,8 @@ export class Analyzer {
   #cells = new WeakMap<CellFacts, Code | null>();
   #size = 0;
   #latestSize = 0;
+  /** Those of the latest notebook, for `readAhead`. */
+  #ahead: Source[] = [];
 
   /** Must have finished before any source's `reading` is asked for. */
   async load(): Promise<void> {
@@ -48,7 +52,15 @@ export class Analyzer {
       }
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }
+    this.#ahead = size <= MOST_READ_AHEAD ? cells.map(({ source }) => source) : [];
     return { cells, isPython2: languageOf(notebook) === "python2" };
+  }
+
+  /** Parses one more source of the latest notebook, for a caller with time to spare. Returns whether more are left. */
+  readAhead(): boolean {
+    if (!this.#parser) return false;
+    this.#ahead.pop()?.prepare();
+    return this.#ahead.length > 0;
   }
 
   sourceOf(text: string): Source {

@@ -14,5 +14,5 @@ export async function writeBare(reader: Reader, given: string, change: (bytes: U
     if (content.equals(snapshot.bytes)) return;
     const { warning } = await replaceFile(snapshot, content.relativeTo(snapshot.bytes), { backup: false });
     if (warning) reader.warn(warning);
-  });
+  }, { warn: (warning) => reader.warn(warning) });
 }

@@ -1,3 +1,4 @@
+import { Content } from "../../base/content.ts";
 import type { Memo } from "../../notebook/model/notebook.ts";
 import type { Version } from "../../store/snapshot.ts";
 
@@ -7,6 +8,7 @@ const MOST_NOTEBOOKS = 32;
 const BYTES_PER_CELL = 150;
 /** A notebook that is over the budget by itself is held only so long after its last use. */
 const IDLE_MS = 30_000;
+const WORTH_FREEING_BYTES = 2 ** 20;
 
 /** What a file held when we last read or wrote it, and what opening that has cost. */
 export interface Known extends Version {
@@ -46,6 +48,19 @@ export class NotebookCache {
     if (total <= BUDGET_BYTES) return;
     this.#idleTimer = setTimeout(() => this.#known.clear(), IDLE_MS);
     Deno.unrefTimer(this.#idleTimer);
+  }
+
+  /**
+   * Joins what was written, and frees the large buffer that it was made from at once: the collector would let several
+   * pile up. No call may be running, since only then is the cache that buffer's one holder.
+   */
+  settle(): void {
+    for (const [path, known] of this.#known) {
+      const { base, parts } = known.content;
+      if (parts.length === 1 || base.length < WORTH_FREEING_BYTES) continue;
+      this.#known.set(path, { ...known, content: Content.of(known.content.joined()) });
+      (base.buffer as ArrayBuffer).transfer(0);
+    }
   }
 }
 

@@ -10,6 +10,7 @@ import { attempt } from "../../store/files.ts";
 import { clip } from "../../text/excerpts.ts";
 import type { Reader } from "./reading.ts";
 
+const SMALL_FOLDER_BYTES = 8192;
 const LARGEST_CONFIG = 2 ** 20;
 
 /** A text file that is declared to be a notebook's twin. It need not exist, or be within reach. */
@@ -76,7 +77,7 @@ async function nearestConfig(reader: Reader, folder: string): Promise<Search> {
 }
 
 async function configIn(reader: Reader, folder: string): Promise<Search> {
-  for (const name of CONFIG_NAMES) {
+  for (const name of namesToTry(folder)) {
     const path = join(folder, name);
     if (!isFile(path)) continue;
     try {
@@ -87,6 +88,19 @@ async function configIn(reader: Reader, folder: string): Promise<Search> {
     }
   }
   return undefined;
+}
+
+/** Every call looks in every folder above its notebook, and a short listing costs a tenth of a dozen failing lookups. */
+function namesToTry(folder: string): readonly string[] {
+  let names: readonly string[] = CONFIG_NAMES;
+  attempt(() => {
+    // Windows gives a folder no size.
+    const { size } = Deno.statSync(folder);
+    if (size === 0 || size > SMALL_FOLDER_BYTES) return;
+    const present = new Set(Array.from(Deno.readDirSync(folder), ({ name }) => name.toLowerCase()));
+    names = CONFIG_NAMES.filter((name) => present.has(name));
+  });
+  return names;
 }
 
 function isFile(path: string): boolean {

@@ -19,6 +19,8 @@ import { FileWorkspace } from "./writing.ts";
 
 export type { Settings };
 
+const SLICE_MS = 3;
+
 export interface Request extends Caller {
   /** Set to get text in place of JSON. */
   readonly medium?: Medium;
@@ -44,6 +46,13 @@ export class Runner {
     return warmUp(this.#analyzer, this.settings.analysis ?? true);
   }
 
+  /** Does a few milliseconds of what the next edit may need, unless a call is running. Returns whether more is left. */
+  workAhead(): boolean {
+    const until = performance.now() + SLICE_MS;
+    while (this.#turns.isIdle && this.#analyzer.readAhead()) if (performance.now() > until) return true;
+    return false;
+  }
+
   /** Rejects with an {@link NbEditError} and nothing else. */
   async call(tool: AnyTool, given: unknown, request: Request): Promise<Result> {
     try {
@@ -57,6 +66,7 @@ export class Runner {
         );
       }
       const args = parseArguments(tool, tool.args, given, { isCli: request.readStdin !== undefined });
+      if (this.#turns.isIdle) this.#cache.settle();
       return await this.#turns.take(this.#claimsOf(tool, args, request), () => this.#run(tool, args, request));
     } catch (error) {
       throw toNbEditError(error);

@@ -20,6 +20,10 @@ export class Turns {
   /** Oldest first. */
   readonly #open = new Set<Turn>();
 
+  get isIdle(): boolean {
+    return this.#open.size === 0;
+  }
+
   take<T>(claims: readonly Claim[], work: () => Promise<T>): Promise<T> {
     const earlier: Promise<unknown>[] = [];
     for (const turn of this.#open) {

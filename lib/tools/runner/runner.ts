@@ -46,8 +46,9 @@ export class Runner {
     return warmUp(this.#analyzer, this.settings.analysis ?? true);
   }
 
-  /** Does a few milliseconds of what the next edit may need, unless a call is running. Returns whether more is left. */
+  /** Does a little of what the next call may need, unless a call is running. Returns whether more is left. */
   workAhead(): boolean {
+    if (this.#turns.isIdle) this.#cache.settle();
     const until = performance.now() + SLICE_MS;
     while (this.#turns.isIdle && this.#analyzer.readAhead()) if (performance.now() > until) return true;
     return false;

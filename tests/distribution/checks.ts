@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import config from "../../deno.json" with { type: "json" };
+import { code, notebook, ran } from "../support/fixtures.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
@@ -88,7 +89,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
   }
 });
 
-Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's example", async () => {
+Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's examples", async () => {
   using box = new Sandbox();
   const [clone, bin] = [join(box.home, "clone"), join(box.home, "it's here", "bin")];
   box.env.DENO_INSTALL_ROOT = dirname(bin);
@@ -98,10 +99,26 @@ Deno.test("installed from a git URL, it works after the clone is gone, and runs 
   await doMainJob(box, [join(bin, "nb-edit")], [join(bin, "nb-edit-mcp")]);
   await startEachEntry(box, [join(bin, "nb-edit")]);
 
-  const [, commands, diff] = /## Example\n.*?```sh\n(.*?)```.*?```diff\n(.*?)```/s.exec(README)!;
   box.env.PATH = bin + delimiter + box.env.PATH;
-  box.git("init");
-  const output = succeeds(box, ["sh", "-ec", commands!]);
-  assert(output.includes(diff!), output);
-  assert.equal(box.git("diff", "--numstat"), "1\t1\tdemo.ipynb\n");
+  replayReadme(box);
 });
+
+/** Each example starts from the same notebook, which so stands for the editor's older version too. */
+function replayReadme(box: Sandbox): void {
+  const cells = [
+    code("from lab import fit, load"),
+    code("df = load()\nepochs = 5"),
+    ran("model = fit(df, epochs)"),
+    ran("model.score(df)"),
+  ];
+  const train = notebook(cells, { metadata: { language_info: { name: "python" } } });
+  const withoutIds = (text: string) => text.replace(/\b[0-9a-f]{12}\b|\(\w+\)/g, "ID");
+  const examples = [...README.matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)];
+  assert.equal(examples.length, 3);
+  for (const [at, [, command, output]] of examples.entries()) {
+    for (const name of ["train.ipynb", "nbs/a.ipynb", "nbs/b.ipynb"]) box.write(train, name);
+    if (at === 0) { for (const words of [["init"], ["add", "train.ipynb"]]) box.git(...words); }
+    assert.equal(withoutIds(succeeds(box, ["sh", "-ec", `${command} --format text`])), withoutIds(output!));
+    if (at === 0) assert(box.git("diff").includes(/```diff\n(.*?)```/s.exec(README)![1]!));
+  }
+}

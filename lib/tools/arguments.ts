@@ -54,7 +54,7 @@ export function parseArguments(tool: Manual, shape: Shape, given: unknown, { isC
       shape[name.split("[")[0]!]?.items?.type === "object" && name.includes("[");
     throw faults.every(isInData) ? new NbEditError("bad_item", message) : badArgument(message);
   }
-  if (tool.meansAllCells?.(args)) refuseEmptyPick(shape, named, args);
+  if (tool.meansAllCells?.(args)) refuseEmptyPick(tool, shape, named, args);
   for (const [name, { isSought, items }] of Object.entries(shape)) {
     if (!isSought && !items?.isCheckedByTool) checkWritable(args[name], name, 0);
   }
@@ -154,9 +154,11 @@ function asText(given: unknown, { isSource, picksCells }: Schema): unknown {
 }
 
 /** An empty pick is more likely a slip than a wish to touch every cell. */
-function refuseEmptyPick(shape: Shape, raw: Fields, args: Fields): void {
+function refuseEmptyPick({ effect }: Manual, shape: Shape, raw: Fields, args: Fields): void {
   const ways = Object.keys(shape).filter((name) => shape[name]?.picksCells);
-  const empty = ways.find((name) => ![undefined, null, "null"].includes(raw[name] as string));
+  // To a read, blank text is a model's filler. An empty list is still a list that came out empty.
+  const isFiller = (name: string): boolean => effect === "reads" && !shape[name]?.items;
+  const empty = ways.find((name) => ![undefined, null, "null"].includes(raw[name] as string) && !isFiller(name));
   if (!empty || ways.some((name) => args[name] !== undefined)) return;
   throw badArgument(say`${argument(empty)} is empty.`, "Name the cells or, to mean all cells, leave it out.");
 }

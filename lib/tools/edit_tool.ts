@@ -1,5 +1,6 @@
 /** Tools that edit a draft. A single edit is a batch of one, and a folder gets the same batch in each notebook. */
-import { badArgument } from "../base/error.ts";
+import { badArgument, NbEditError } from "../base/error.ts";
+import { say, toolCall } from "../base/words.ts";
 import { Draft, type Slot } from "../notebook/edit/draft.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import { counted } from "../text/excerpts.ts";
@@ -69,7 +70,14 @@ export interface Step<Fields> {
 export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<Args, Fields>>): EditTool<Args, Fields> {
   return defineOp<Args, Fields, EditResult<Fields>>(
     spec,
-    (workspace, args, step) => editNotebook(workspace, args, [step], ([fields]) => fields!),
+    (workspace, args, step) => {
+      if (spec.suitsFolders && workspace.isFolder(args.path)) {
+        throw new NbEditError("not_a_file", `${args.path} is not a regular file but a folder.`, {
+          remedy: say`Give one notebook's path or, to edit them all, make this an op of ${toolCall("apply_edits")}.`,
+        });
+      }
+      return editNotebook(workspace, args, [step], ([fields]) => fields!);
+    },
   );
 }
 

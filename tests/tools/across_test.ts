@@ -23,6 +23,14 @@ Deno.test("a section is copied with its outputs and attachments, and the source 
   assert.equal(box.read("b.ipynb"), SOURCE);
 });
 
+Deno.test("cells of format 3 are copied as an edit would convert them", async () => {
+  using box = new Sandbox(notebook([], { minor: 4 }));
+  const cells = [{ cell_type: "heading", level: 2, metadata: [], source: "Old" }];
+  box.write(JSON.stringify({ metadata: {}, nbformat: 3, nbformat_minor: 0, worksheets: [{ cells }] }), "b.ipynb");
+  await box.call("copy_cells", { from_path: "b.ipynb" });
+  assert.equal(box.read(), notebook([markdown("## Old")], { minor: 4 }));
+});
+
 Deno.test("a copy within one notebook gets ids of its own, Colab's too", async () => {
   using box = new Sandbox(notebook([code("a", { metadata: { id: "colab" } })]));
   await box.call("apply_edits", {

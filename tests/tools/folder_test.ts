@@ -84,6 +84,8 @@ Deno.test("an edit that needs a particular cell, or fails in one notebook, write
   await refuses({ op: "edit_cell", select: "code", source: "" }, "bad_argument", /edit_cell needs a particular cell/);
   await refuses({ op: "delete_cell", index: 0 }, "bad_argument", /index names a particular cell/);
   await refuses({ op: "delete_cell", select: "id:c0" }, "bad_argument", /select names a particular cell/);
+  await refuses({ op: "move_cell", select: "code", to_index: 1 }, "bad_argument", /to_index names a particular cell/);
+  await box.refuses("delete_cell", { path: "d", select: "empty" }, "not_a_file", /op of apply_edits/);
   await refuses({ op: "delete_cell", select: "cod" }, "bad_argument", /"cod"/);
   await box.refuses("replace_text", { ...REPLACE, expected_rev: "0" }, "bad_argument", /no rev/);
   box.write(notebook([code("x", { metadata: { tags: "a" } })]), "d/z.ipynb");

@@ -74,6 +74,8 @@ Deno.test("a blank select never means all cells to a write", async () => {
     await box.refuses("create_notebook", { select, path: "b.ipynb", from_path: NAME }, "bad_argument");
     await box.refuses("apply_edits", { edits: [{ op: "delete_outputs", select }] }, "bad_item");
   }
+  assert.equal((await box.call("read_cells", { select: " " })).length, CELLS.length);
+  await box.refuses("read_cells", { indices: [] }, "bad_argument", /indices is empty/);
   assert.equal((await box.call("delete_cell", { index: 0, select: "" })).changed, true);
 });
 
@@ -118,6 +120,7 @@ Deno.test("many cells are deleted, moved, cleared and annotated in one call", as
   assert.equal(ids(), "c2 c5 c0 c1 c4 c6");
   await box.call("move_cell", { ids: ["c0", "c2"], after: "c6" });
   assert.equal(ids(), "c5 c1 c4 c6 c0 c2");
+  assert.equal((await box.call("move_cell", { cell_id: "c1", to_index: 1 })).changed, false);
   assert.equal((await box.call("delete_outputs", { select: "3-" })).cleared, 1);
   const annotated = await box.call("edit_cell_metadata", {
     select: "code",

@@ -73,7 +73,7 @@ interface Moved {
   count?: number;
 }
 
-// Here `index` could be taken for the place, so one cell is picked by other names.
+// Here `index` could be taken for the place, so the listing gives one cell other names.
 const { index: _index, cell_id: _cellId, ...MANY_CELLS } = picking("section", "select");
 
 export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
@@ -85,13 +85,18 @@ export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
   positionals: ["to_index"],
   example: "analysis.ipynb 0 --from-index 6",
   effect: "changes",
-  aliases: { from: "from_index", to: "to_index" },
-  cliAliases: { id: "from_id", index: "from_index" },
+  suitsFolders: true,
+  aliases: { from: "from_index", index: "from_index", cell_id: "from_id", to: "to_index" },
+  cliAliases: { id: "from_id" },
   args: {
-    from_index: position("The position of the cell to move"),
-    from_id: optionalText("The id of the cell to move"),
+    from_index: { ...position("The position of the cell to move"), namesCell: () => true },
+    from_id: { ...optionalText("The id of the cell to move"), namesCell: () => true },
     ...MANY_CELLS,
-    to_index: { ...position("The position that the first cell has afterwards"), standIns: Object.keys(BESIDE) },
+    to_index: {
+      ...position("The position that the first cell has afterwards"),
+      namesCell: (index: number) => index !== 0,
+      standIns: Object.keys(BESIDE),
+    },
     ...BESIDE,
   },
   apply(draft, args) {

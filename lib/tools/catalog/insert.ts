@@ -6,6 +6,7 @@ import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import type { Cell, CellType } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
+import { completeConversion } from "../../notebook/repair/repair.ts";
 import { type CellPlace, defineEdit, type EditTool, type Report } from "../edit_tool.ts";
 import { anyObject, type Arguments, optional, pathTo, unlisted } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
@@ -97,8 +98,9 @@ export function copiesOf(
   draft: Draft,
 ): { from: Notebook; cells: Cell[] } {
   try {
-    const from = workspace.read(path).open();
-    const indices = new Set(workspace.picker(from).findOrAll(picked));
+    const stored = workspace.read(path).open();
+    const indices = new Set(workspace.picker(stored).findOrAll(picked));
+    const from = stored.storage.isVersion3 ? completeConversion(stored) : stored;
     return { from, cells: Array.from(indices, (index) => adopt(draft, from, index)) };
   } catch (error) {
     throw asRefusal(error).within(`In ${path}: `);

@@ -46,6 +46,7 @@ export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean
     "has_error, output_types}",
   positionals: ["indices"],
   cliAliases: AS_LISTS,
+  meansAllCells: () => true,
   example: "analysis.ipynb --select code --outputs=false",
   args: {
     ...picking("indices", "ids", "section", "select"),

@@ -125,3 +125,16 @@ Deno.test("a script that cannot be read is refused with the cause", async () => 
   await box.refuses("create_notebook", { from_path: "tags.py" }, "invalid_result", /tags\.py.*tags/);
   await box.refuses("create_notebook", { from_path: "none.py" }, "not_found");
 });
+
+Deno.test("no notebook is made of a selection that matches nothing, unless cells are given", async () => {
+  using box = new Sandbox(notebook(CELLS));
+  box.write(SCRIPT, "in.py");
+  const args = { path: "b.ipynb", select: "raw" };
+  for (const from_path of ["a.ipynb", "in.py"]) {
+    const { changed, rev, warnings } = await box.call("create_notebook", { ...args, from_path });
+    assert.deepEqual([changed, rev, warnings.length], [false, null, 1]);
+  }
+  assert.deepEqual(box.files(), ["a.ipynb", "in.py"]);
+  await box.call("create_notebook", { ...args, from_path: "in.py", cells: [{ cell_type: "code", source: "1" }] });
+  assert.deepEqual(box.sources("b.ipynb"), ["1"]);
+});

@@ -70,6 +70,10 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
     draft.insert([...start.cells, ...makeCells(draft, cells)], {});
 
     const notebook = draft.finish();
+    if (notebook.cells.length === 0 && picksCells(args)) {
+      const fields = { path: args.path, num_cells: 0, ids: [] };
+      return writeReply(workspace, args, { rev: null, changed: false }, { fields });
+    }
     const written = await workspace.create(args, notebook);
     for (const words of slipWarnings(draft)) workspace.warn(words);
     const ids = notebook.cells.map((cell) => cell.storedId);

@@ -56,6 +56,8 @@ function reasonAgainst({ name, form, scope }: Occurrence, to: string): string | 
   if (form === "package") return `binds ${name} by importing one of its modules, which no "as" can rename`;
   if (form === "stored") return `gives ${name} to %store, which keeps it under that name outside this code`;
   if (scope && !scope.meansGlobal(to)) return `uses ${name} where a local ${to} would take its place`;
+  const mangled = [name, to].find((each) => scope?.mangles(each));
+  if (mangled) return `uses ${name} in a class, where ${mangled} stands for a private name`;
   return undefined;
 }
 

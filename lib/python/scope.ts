@@ -19,6 +19,12 @@ export class Scope {
     }
   }
 
+  /** Whether Python puts a class's name in front of `name` here, as it does with `__private`. */
+  mangles(name: string): boolean {
+    if (!name.startsWith("__") || name.endsWith("__")) return false;
+    return this.kind === "class" || !!this.parent?.mangles(name);
+  }
+
   /** Whether `name`, written in this scope, is the global. */
   meansGlobal(name: string): boolean {
     for (const scope of this.visible()) {

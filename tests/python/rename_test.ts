@@ -105,6 +105,7 @@ Deno.test("a new name that is none, is in use, or would be captured is refused",
   await refuses(["x = 1"], "x", "a.b", /must be a Python name/, "bad_argument");
   await refuses(["x = 1"], "x", "x", /has that name/);
   await refuses(["x = 1"], "x", "len", /builtin/);
+  await refuses(["x = 1", "class A:\n  def f(self): return x"], "x", "__y", /private name/);
   await refuses(["x = 1", "\ny = 1"], "x", "y", /line 2 of cell 1 already has a global y/);
   await refuses(["x = 1", "def f():\n  return y"], "x", "y", /already has/);
   for (const local of ["def f(y):\n  return x", "[x for y in []]", "def f(y):\n  global x", "class A:\n  y = 1\n  x"]) {
@@ -137,4 +138,22 @@ Deno.test("it works where no language is named, and not on another language", as
   assert.equal((await box.call("rename_symbol", { old: "x", new: "y" })).replacements, 1);
   box.write(pythonNotebook(["x = 1"], { kernelspec: { name: "ir", display_name: "R", language: "R" } }));
   await box.refuses("rename_symbol", { old: "x", new: "y" }, "no_analysis");
+});
+
+Deno.test("in a folder it leaves alone what is not Python or lacks the global, and an unsafe one stops all", async () => {
+  using box = new Sandbox(pythonNotebook(["x = 1", "x"]));
+  const others = {
+    "r.ipynb": pythonNotebook(["x = 1"], { kernelspec: { name: "ir", display_name: "R", language: "R" } }),
+    "done.ipynb": pythonNotebook(["y = 1", "def f(x): return x"]),
+    "undefined.ipynb": pythonNotebook(["x"]),
+  };
+  for (const [name, text] of Object.entries(others)) box.write(text, name);
+  const args = { path: ".", edits: [{ op: "rename_symbol", old: "x", new: "y" }] };
+  box.write(pythonNotebook(["x = y = 1"]), "both.ipynb");
+  await box.refuses("apply_edits", args, "unsafe_rename", /both\.ipynb/);
+  Deno.removeSync(box.path("both.ipynb"));
+
+  assert.equal((await box.call("apply_edits", args)).totals.replacements, 2);
+  assert.deepEqual(box.sources(), ["y = 1", "y"]);
+  for (const [name, text] of Object.entries(others)) assert.equal(box.read(name), text);
 });

@@ -33,7 +33,7 @@ export function renamingOf(old: string, wanted: string): Renaming {
   return { from: normalName(old), to: wanted };
 }
 
-/** The replacements for each cell that has any, by index. */
+/** The replacements for each cell that has any, by index. Empty if no cell defines the global. */
 export function planRename(program: Program, renaming: Renaming): Map<number, Replacement[]> {
   const { from } = renaming;
   const normal = { from, to: normalName(renaming.to) };
@@ -43,13 +43,13 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
   if (isBuiltin(normal.to)) throw unsafe("that is a builtin's name", "Pick another.");
 
   const concerned = program.cells.filter(({ source }) => source.words.has(from) || source.words.has(normal.to));
+  if (!concerned.some((cell) => mayMean(cell, from))) return new Map();
   for (const cell of concerned) {
     const finding = obstacleIn(cell, normal);
     if (finding) throw unsafe(finding, BY_HAND);
   }
   const plan = new Map(concerned.map((cell) => [cell.index, replacementsIn(cell, renaming)]));
   for (const [index, replacements] of plan) if (replacements.length === 0) plan.delete(index);
-  if (plan.size === 0) throw notFound(from);
 
   const user = new Trace(program.cells).steps.find(({ ambiguous }) => ambiguous.includes(from))?.cell ??
     (isSupplied(from) ? earlyUserOf(from, concerned) : undefined);
@@ -57,8 +57,7 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
     const other = isSupplied(from) ? "the builtin or the platform's name" : "what a star import, %run or exec defines";
     throw unsafe(`a use in cell ${user.index} may mean ${other}`, BY_HAND);
   }
-  if (!concerned.some((cell) => declares(cell, from))) throw notFound(from);
-  return plan;
+  return concerned.some((cell) => declares(cell, from)) ? plan : new Map();
 }
 
 /** The program as if the renames had been made in it, as far as they can be. */
@@ -79,6 +78,12 @@ export function withRenames(program: Program, renamings: readonly Renaming[], an
 function replacementsIn(cell: CodeCell, renaming: Renaming): Replacement[] {
   const reading = cell.source.reading;
   return reading.kind === "understood" ? renamed(cell.source.text, reading, renaming) : [];
+}
+
+function mayMean({ source }: CodeCell, name: string): boolean {
+  const { reading } = source;
+  if (reading.kind !== "understood") return source.words.has(name);
+  return reading.foreignWords.has(name) || reading.occurrences.some((occurrence) => occurrence.name === name);
 }
 
 function obstacleIn(cell: CodeCell, renaming: Renaming): string | undefined {
@@ -111,12 +116,4 @@ function declares(cell: CodeCell, name: string): boolean {
   return cell.source.allEffects.some((effect) =>
     (effect.kind === "bind" || (effect.kind === "read" && effect.isOwn)) && effect.name === name
   );
-}
-
-function notFound(name: string): NbEditError {
-  return new NbEditError("name_not_found", `No cell defines a global ${name}.`, {
-    remedy: say`${
-      toolCall("list_cells", { names: true })
-    } shows the globals; for a local, an attribute or a column, use ${toolCall("replace_text")}.`,
-  });
 }

@@ -1,12 +1,14 @@
 import { NbEditError } from "../../base/error.ts";
 import { say, toolCall } from "../../base/words.ts";
 import { withReplacements } from "../../notebook/edit/cell_edits.ts";
+import type { Notebook } from "../../notebook/model/notebook.ts";
 import { languageOf } from "../../notebook/flow/language.ts";
 import { mentionsIn } from "../../notebook/flow/mentions.ts";
 import { TooMuchCode } from "../../notebook/flow/program.ts";
-import { planRename, renamingOf } from "../../notebook/flow/rename.ts";
+import { planRename, type Renaming, renamingOf } from "../../notebook/flow/rename.ts";
 import { counted } from "../../text/excerpts.ts";
-import { NOT_PYTHON } from "../analysis.ts";
+import type { Replacement } from "../../text/replacement.ts";
+import { type Analysis, NOT_PYTHON } from "../analysis.ts";
 import { defineEdit, type EditTool } from "../edit_tool.ts";
 import { text } from "../schema.ts";
 import { type CellPlaces, cellsReport } from "../view/cell_reports.ts";
@@ -32,15 +34,13 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
   example: "analysis.ipynb df sales",
   effect: "changes",
   args: { old: { ...text("The global's name"), readsCode: true }, new: text("Its new name") },
-  apply(draft, args, { workspace: { analysis } }) {
+  suitsFolders: true,
+  apply(draft, args, { workspace: { analysis }, isInFolder }) {
     const renaming = renamingOf(args.old, args.new);
     const notebook = draft.finish();
-    if (languageOf(notebook) === "other") throw noAnalysis(NOT_PYTHON);
-    let plan;
-    try {
-      plan = planRename(analysis.analyzer.programOf(notebook), renaming);
-    } catch (error) {
-      throw error instanceof TooMuchCode ? noAnalysis(`The notebook cannot be analysed: ${error.message}.`) : error;
+    const plan = planOf(notebook, renaming, analysis);
+    if (plan.size === 0 && !isInFolder) {
+      throw languageOf(notebook) === "other" ? noAnalysis(NOT_PYTHON) : notFound(renaming.from);
     }
 
     let replacements = 0;
@@ -50,7 +50,8 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
       replacements += inCell.length;
       return slot;
     });
-    analysis.noteRename(draft, renaming);
+    draft.count("replacements", replacements);
+    if (replacements > 0) analysis.noteRename(draft, renaming);
     const left = draft.order.flatMap((slot) => mentionsIn(draft.cell(slot), args.old).map((at) => ({ slot, ...at })));
 
     return (outcome) => {
@@ -71,6 +72,24 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
     };
   },
 });
+
+/** Empty if the notebook is not Python, or has no such global. */
+function planOf(notebook: Notebook, renaming: Renaming, { analyzer }: Analysis): Map<number, Replacement[]> {
+  if (languageOf(notebook) === "other") return new Map();
+  try {
+    return planRename(analyzer.programOf(notebook), renaming);
+  } catch (error) {
+    throw error instanceof TooMuchCode ? noAnalysis(`The notebook cannot be analysed: ${error.message}.`) : error;
+  }
+}
+
+function notFound(name: string): NbEditError {
+  return new NbEditError("name_not_found", `No cell defines a global ${name}.`, {
+    remedy: say`${
+      toolCall("list_cells", { names: true })
+    } shows the globals; for a local, an attribute or a column, use ${toolCall("replace_text")}.`,
+  });
+}
 
 function noAnalysis(finding: string): NbEditError {
   return new NbEditError("no_analysis", finding, {

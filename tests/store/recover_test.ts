@@ -190,6 +190,24 @@ Deno.test("every rev in the history can be compared with and gone to, across oth
   await box.refuses("undo_edit", { path: ".", recover: true }, "bad_argument", /folder/);
 });
 
+Deno.test("an unknown rev is answered with the recent ones", async () => {
+  using box = new Sandbox(notebook(CELLS));
+  await box.refuses("undo_edit", { to_rev: "abc" }, "rev_not_found", /No write/);
+  const first = revOf(box.read());
+  const { rev } = await box.call("delete_cell", { index: 0 });
+  const offers = new RegExp(`${rev} .after delete_cell.*${first} .before delete_cell`);
+  await box.refuses("diff_notebook", { rev: "abc" }, "rev_not_found", offers);
+});
+
+Deno.test("another notebook at the path is no overwrite, even with the same ids", async () => {
+  for (const [tool, args] of EDITS) {
+    using box = new Sandbox(notebook(CELLS));
+    await box.call(tool, args);
+    box.write(notebook([markdown("## Sales by region"), "rows = load()", "rows.sum()", "save(rows, 'out.csv')"]));
+    assert.doesNotMatch(await box.text("list_cells"), /overwritten/, tool);
+  }
+});
+
 Deno.test("to_rev and recover refuse if what they replace cannot be kept", () => {
   using box = new Sandbox(notebook(["a"]));
   box.cliJson("edit-cell", NAME, "b", "--index", "0");

@@ -18,6 +18,8 @@ const UNCHOSEN = new Set([
   ...[...RUN_RECORDS, ...VIEW_RECORDS].map((path) => path.split(".")[0]),
   ...["id", "trusted", "language_info", "signature", "widgets"],
 ]);
+/** With fewer, the user may well have rewritten every cell. */
+const FEWEST_CELLS_TO_TELL_APART = 2;
 const MOST_LINES_COMPARED = 50;
 const COMPARED_LINE_LENGTH = 200;
 
@@ -41,6 +43,19 @@ export function countLostEdits(versions: Three<Notebook>): number | "kept" {
     if (fate === "lost") lost++;
   }
   return lost;
+}
+
+/** Whether `saved` is another notebook than `before`, and no version of it. Ids prove nothing: many only count cells. */
+export function isUnrelated({ cells: before }: Notebook, { cells: saved }: Notebook): boolean {
+  const heirs = heirsBy(matchCells(before, saved), saved);
+  let filled = 0;
+  for (const position of before.indices()) {
+    const [cell, heir] = [before.at(position), heirs.get(position)];
+    if (isBlank(cell)) continue;
+    if (heir && (areAlike(cell, heir) || resemble(cell.source, heir.source))) return false;
+    filled++;
+  }
+  return filled >= FEWEST_CELLS_TO_TELL_APART && saved.indices().some((position) => !isBlank(saved.at(position)));
 }
 
 function* fatesOf(versions: Three<Notebook>): Generator<Fate> {

@@ -1,7 +1,7 @@
 /** Notices that someone else's save has taken our edits away, or has left the file empty or cut off. */
 import { NbEditError } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
-import { countLostEdits } from "../../notebook/compare/lost_edits.ts";
+import { countLostEdits, isUnrelated } from "../../notebook/compare/lost_edits.ts";
 import { backupPath } from "../../store/commit.ts";
 import { attempt } from "../../store/files.ts";
 import type { StepHeader } from "../../store/step_file.ts";
@@ -60,6 +60,15 @@ export function findStaleBase(past: Past, save: Save, { mostBytes = Infinity } =
   return best.digest;
 }
 
+/** Another notebook that was put at the path comes from no editor that missed our edits. */
+function isOverwrite(past: Past, save: Save): boolean {
+  const digest = findStaleBase(past, save, { mostBytes: MOST_BYTES_TO_WARN });
+  if (digest === undefined) return false;
+  if (digest === save.saved) return true;
+  const [base, saved] = [past.open(digest), past.open(save.saved)];
+  return !(base && saved && isUnrelated(base, saved));
+}
+
 /** For every call on the notebook up to our next write. */
 export function overwriteWarning(past: Past, { history, readOnly }: Settings): Words | undefined {
   const save = history && latestSave(past);
@@ -67,7 +76,7 @@ export function overwriteWarning(past: Past, { history, readOnly }: Settings): W
   // Most saves are ordinary ones, and many reads may follow before we write again.
   const note = `ordinary ${save.ours} ${save.saved}`;
   if (past.history.hasNote(note) || past.isWrecked) return undefined;
-  if (findStaleBase(past, save, { mostBytes: MOST_BYTES_TO_WARN }) === undefined) {
+  if (!isOverwrite(past, save)) {
     if (!readOnly) attempt(() => past.history.leaveNote(note));
     return undefined;
   }

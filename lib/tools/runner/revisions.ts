@@ -1,6 +1,6 @@
 /** A notebook's versions as a caller names them: by rev. */
 import { NbEditError } from "../../base/error.ts";
-import { say, toolCall } from "../../base/words.ts";
+import { say, toolCall, type Words } from "../../base/words.ts";
 import { attempt } from "../../store/files.ts";
 import type { Entry } from "../../store/step_folder.ts";
 import { quote } from "../../text/excerpts.ts";
@@ -8,6 +8,8 @@ import type { HistoryStep } from "../workspace.ts";
 import type { Settings } from "./call.ts";
 import { revOf } from "./notebook_file.ts";
 import type { Past, PastVersion } from "./past.ts";
+
+const MOST_REVS_OFFERED = 5;
 
 export function checkHistoryOn({ history }: Settings): void {
   if (history) return;
@@ -37,5 +39,19 @@ export function versionByRev(past: Past, rev: string): PastVersion {
   const finding = digest
     ? `Rev ${rev} of ${past.snapshot.path} can no longer be rebuilt: a step or the backup that led there is gone.`
     : `The history of ${past.snapshot.path} has no rev ${quote(rev)}.`;
-  throw new NbEditError("rev_not_found", finding, { remedy: say`Pick one from ${toolCall("list_history")}.` });
+  throw new NbEditError("rev_not_found", finding, { remedy: recentRevs(past, rev.toLowerCase()) });
+}
+
+/** Named here, since a client may have no tool that lists them. */
+function recentRevs(past: Past, refused: string): Words {
+  const offers = new Map<string, string>();
+  for (const { after, before, summary = "edit" } of past.headers("done")) {
+    if (offers.size >= MOST_REVS_OFFERED) break;
+    for (const [rev, when] of [[revOf(after), "after"], [revOf(before), "before"]] as const) {
+      if (rev !== refused && !offers.has(rev)) offers.set(rev, `${rev} (${when} ${summary})`);
+    }
+  }
+  const all = toolCall("list_history");
+  if (offers.size === 0) return say`No write is there to take back; ${all} lists any that were undone.`;
+  return say`Recent revs, newest first: ${[...offers.values()].join(", ")}. ${all} has them all.`;
 }

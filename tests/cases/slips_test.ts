@@ -59,6 +59,9 @@ const ORDINARY: [string, string][] = [
   ["code", "%%latex\n" + raw`\nabla f \neq 0`],
   ["code", "if x:\n\tau = '$'\n\timeseries = 1\n\f\ny = 1"],
   ["code", '["alpha", "beta"]'],
+  ["code", '["for sale", "Hello!", "count(*)", "a=1", "import duty rates"]'],
+  ["code", raw`x = 1  # uses \n for lines`],
+  ["markdown", raw`Use \n\n to part paragraphs.`],
   ["code", '{"cells": [1, 2]}'],
   ["code", '"""A docstring."""'],
   ["markdown", "```python\nx = 1\n```"],
@@ -153,6 +156,14 @@ Deno.test("a comment that stands for lost lines warns, and a plain shortening do
     { op: "delete_cell", index: 0 },
   ];
   assert.match(await warningsOf(box, "apply_edits", { edits }), /from 40 lines to 2/);
+});
+
+Deno.test("a placeholder needs no dots and no word for unchanged", async () => {
+  using box = new Sandbox(notebook([FORTY]));
+  for (const comment of ["# keep the rest", "# everything else stays", "# code continues..."]) {
+    const args = { index: 0, source: `v0 = 1\n${comment}`, dry_run: true };
+    assert.match(await warningsOf(box, "edit_cell", args), /placeholder/, comment);
+  }
 });
 
 Deno.test("changing or deleting a locked cell warns", async () => {

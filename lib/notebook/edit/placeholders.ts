@@ -20,6 +20,7 @@ const STANDS_FOR_MORE = [
   String.raw`\b(?:rest|remainder|everything|others|${CONTENT})\b.{0,40}\b${UNTOUCHED}\b`,
   String.raw`^\W*(?:unchanged|(?:same )?as (?:before|above)|no (?:other )?changes|snip|truncated|and so on)\W*$`,
   String.raw`^\W*(?:the )?rest (?:is )?the same\b|\bfor brevity\b|\b\d+ more lines\b`,
+  String.raw`^\W*(?:keep the rest|everything else (?:stays|remains)|(?:the )?${CONTENT} continues)\W*$`,
   String.raw`^[\s[(<]*${DOTS}(?:\W*$|.*\b(?:rest|etc|so on|${OLD}|${CONTENT}|${UNTOUCHED})\b)`,
 ].map((source) => new RegExp(source, "i"));
 

@@ -21,7 +21,11 @@ const STATEMENT =
   String.raw`(?:(?:import|def|class|for|if|with|return|using|const|let|var|function) |from [\w.]+ import` +
   String.raw`|[\w.$\[\]]+ *(?:[-+*/]?=(?!=)|<-)|[A-Za-z_][\w.]*[(!]|# |[%!][a-z])`;
 const BREAK_BEFORE_STATEMENT = new RegExp(String.raw`(?<!\\)\\n(?:\\t| )*${STATEMENT}`);
-const STARTS_AS_STATEMENT = new RegExp(`^(?:${STATEMENT}|#+ )`);
+/** Stricter than a statement's start, since a list of data has items such as "for sale", "count(*)" and "a=1". */
+const LINE_OF_CODE =
+  /^(?:import [\w.]+(?:$|,| as )|from [\w.]+ import |(?:def|class|for|if|while|with) .*:$|[\w.$[\]]+ (?:[-+*/]?=|<-) |(?:print|library|\w+\.[\w.]+)\(|#+ |[%!][a-z])/;
+/** A `\n` that stands as a word in a sentence is spoken of, and is no lost line break. */
+const MENTIONED_BREAK = /(?<=[a-z] )(?:\\[rn])+(?= [a-z])/g;
 /** A paragraph, heading or list item after `\n`. LaTeX has commands that start so, but they go on in lower case. */
 const BREAK_BEFORE_BLOCK = /(?<!\\)\\n(?:(?:\\r)?\\n(?![a-z])|\\n[a-z]+ |#+ |[-*] |\d+\. )|^#+ .*?(?<!\\)\\n[A-Z]/;
 
@@ -67,7 +71,9 @@ function codeSlips(source: string, language = "python"): Slip[] {
   const slips = language === "python" && !/^%%/m.test(text) ? pythonSlips(text) : [];
   if (slips.length > 0 || text.includes("\n")) return slips;
   const unquoted = text.replace(QUOTED, (token, string?: string) => string ? '""' : token);
-  const hidden = BREAK_BEFORE_STATEMENT.exec(unquoted);
+  const hidden = BREAK_BEFORE_STATEMENT.exec(
+    unquoted.replace(/#.*/, (comment) => comment.replace(MENTIONED_BREAK, "")),
+  );
   return hidden ? [speltBreak(hidden[0])] : [];
 }
 
@@ -86,7 +92,8 @@ function pythonSlips(source: string): Slip[] {
 function markdownSlips(source: string): Slip[] {
   const text = source.trim();
   if (text.includes("\n") || !text.includes("\\n")) return [];
-  const hidden = BREAK_BEFORE_BLOCK.exec(proseLines(text).join("").replace(/`[^`]*`|"[^"]*"/g, ""));
+  const prose = proseLines(text).join("").replace(/`[^`]*`|"[^"]*"/g, "");
+  const hidden = BREAK_BEFORE_BLOCK.exec(prose.replace(MENTIONED_BREAK, ""));
   return hidden ? [speltBreak(hidden[0].slice(hidden[0].indexOf("\\n")))] : [];
 }
 
@@ -118,7 +125,7 @@ function serialisedSource(text: string): Slip | undefined {
   if (!/^(\[\s*["'][^]*\]|"[^\n]*")$/.test(text)) return undefined;
   const strings = Array.from(text.matchAll(QUOTED), ([token]) => token.slice(1, -1));
   const frame = text.replace(QUOTED, "").replace(/[\s,]/g, "");
-  if (frame === "[]" && strings.some((item) => /\\n$/.test(item) || STARTS_AS_STATEMENT.test(item))) {
+  if (frame === "[]" && strings.some((item) => /\\n$/.test(item) || LINE_OF_CODE.test(item))) {
     return found("a JSON list of lines");
   }
   const isQuotedCode = frame === "" && strings.length === 1 && BREAK_BEFORE_STATEMENT.test(text);

@@ -1,4 +1,5 @@
 /** The bytes that JSON's grammar is made of, and the way between bytes and text. */
+import { Buffer } from "node:buffer";
 
 export const TAB = 0x09;
 export const LF = 0x0a;
@@ -24,6 +25,11 @@ export function decode(bytes: Uint8Array, start = 0, end: number = bytes.length)
 
 export function encode(text: string): Uint8Array {
   return encoder.encode(text);
+}
+
+/** The same memory, for a `Buffer`'s searches and readers. */
+export function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
+  return Buffer.from(buffer, byteOffset, length);
 }
 
 /** 3 if the bytes begin with UTF-8's byte order mark, else 0. */

@@ -1,5 +1,5 @@
-import { Buffer, isAscii } from "node:buffer";
-import { BACKSLASH, bomLength, QUOTE, SLASH } from "./bytes.ts";
+import { type Buffer, isAscii } from "node:buffer";
+import { asBuffer, BACKSLASH, bomLength, QUOTE, SLASH } from "./bytes.ts";
 
 /** The `\uXXXX` escapes of a document. */
 interface Escapes {
@@ -20,7 +20,7 @@ export class Habits {
   #escapes: Escapes | undefined;
 
   constructor(bytes: Uint8Array) {
-    this.#bytes = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).subarray(bomLength(bytes));
+    this.#bytes = asBuffer(bytes).subarray(bomLength(bytes));
   }
 
   get hasUpperCaseHex(): boolean {

@@ -3,8 +3,7 @@
  * lines would take many times the memory of the text.
  * @module
  */
-import { Buffer } from "node:buffer";
-import { decode, QUOTE, skipSpace, skipString } from "./bytes.ts";
+import { asBuffer, decode, QUOTE, skipSpace, skipString } from "./bytes.ts";
 import type { Document } from "./entry.ts";
 import { Jumps } from "./jumps.ts";
 import { type Json, Stored } from "./value.ts";
@@ -65,7 +64,6 @@ function asOneString(bytes: Uint8Array): Uint8Array {
 /** UTF-8 cannot hold half of a character, so stored bytes have one only as an escape. */
 export function mayHoldSurrogates(value: Json): boolean {
   if (!(value instanceof Stored)) return true;
-  const { buffer, byteOffset, length } = value.bytes;
-  const bytes = Buffer.from(buffer, byteOffset, length);
+  const bytes = asBuffer(value.bytes);
   return bytes.includes("\\ud") || bytes.includes("\\uD");
 }

@@ -99,6 +99,8 @@ export function checkFile(path: string, toWrite: boolean): void {
     if (failure.code !== "not_found") throw failure;
     const wayOn = attempt(() => Deno.lstatSync(path + ".ipynb"))
       ? "Add .ipynb to the name."
+      : attempt(() => Deno.lstatSync(path + ".bak"))
+      ? `Its backup is there: if the file is not to be gone, copy ${path}.bak back.`
       : say`Check the path (an absolute one is safest), or make it with ${toolCall("create_notebook")}.`;
     throw new NbEditError("not_found", `File not found: ${path}.`, { remedy: misspelling(path) ?? wayOn });
   }

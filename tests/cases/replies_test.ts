@@ -142,6 +142,13 @@ Deno.test("a write that is cancelled while it waits for the lock is not made", a
   assert.deepEqual([box.sources(), box.files()], [["a", "b"], [NAME]]);
 });
 
+Deno.test("a notebook that is gone is told with its backup", async () => {
+  using box = new Sandbox(notebook(["a"]));
+  await box.call("edit_cell", { index: 0, source: "b" });
+  Deno.removeSync(box.path());
+  await box.refuses("undo_edit", { recover: true }, "not_found", /a\.ipynb\.bak back/);
+});
+
 Deno.test("an empty guard is a usage error on the command line, and means not given to a model", async () => {
   using box = new Sandbox(notebook(["a", "b"]));
   for (const guard of [["--expected-rev", ""], ["--expected-hash="]]) {

@@ -1,7 +1,7 @@
 /** A three-way merge of one cell that both sides have. */
 import { Json } from "../../json/value.ts";
 import { mergeLines } from "../../text/merge_lines.ts";
-import { refersTo, renameReferences } from "../model/attachments.ts";
+import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
 import { Cell } from "../model/cell.ts";
 import { type BySide, bySide, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import { withMultiline } from "../model/multiline.ts";
@@ -165,7 +165,7 @@ function withoutClashingAttachments(base: Cell, ours: Cell, theirs: Cell, decisi
     if (!mine || mine.equals(bundle) || mine.equals(old.get(name)) || bundle.equals(old.get(name))) continue;
     let free = name;
     for (let n = 2; held.has(free) || given.has(free); n++) {
-      free = name.replace(/(\.[^.]*)?$/, (extension) => `-${n}${extension}`);
+      free = numberedName(name, n);
     }
     given.set(free, bundle).set(name, mine);
     const oldLines = new Set(base.source.split("\n"));

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import { Json } from "../../json/value.ts";
-import { refersTo } from "../model/attachments.ts";
+import { numberedName, refersTo } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { ImageType } from "../outputs/image_formats.ts";
@@ -39,10 +39,6 @@ export function withAttachment(cell: Cell, fileName: string, type: ImageType, by
     cell: withSource(result, cell.source + paragraphBreakAfter(cell.source) + linkTo(name), { keepOutputs: true }),
     name,
   };
-}
-
-function numberedName(name: string, number: number): string {
-  return name.replace(/(\.[^.]*)?$/, (extension) => `-${number}${extension}`);
 }
 
 function linkTo(name: string): string {

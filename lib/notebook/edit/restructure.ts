@@ -4,7 +4,7 @@ import { argument, say, toolCall } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { listSome } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
-import { refersTo, renameReferences } from "../model/attachments.ts";
+import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
 import { metadataToExtend, type SourceChange, withSource, withTags } from "./cell_edits.ts";
 import type { CellMaker } from "./new_cell.ts";
@@ -88,7 +88,7 @@ function adoptAttachments(cell: Cell, all: Map<string, Json>): string {
     if (bundle.equals(all.get(name))) continue;
     let free = name;
     for (let n = 2; all.has(free) || (free !== name && own.has(free)); n++) {
-      free = name.replace(/(\.[^.]*)?$/, (extension) => `-${n}${extension}`);
+      free = numberedName(name, n);
     }
     all.set(free, bundle);
     if (free !== name) source = renameReferences(source, name, free);

@@ -1,6 +1,6 @@
 /** Warnings of a write that went through, but is unlikely to be what its author meant. They block and alter nothing. */
-import { Buffer } from "node:buffer";
 import { say, toolCall, type Words } from "../../base/words.ts";
+import { asBuffer } from "../../json/bytes.ts";
 import { type Json, Stored } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
@@ -52,8 +52,7 @@ function isSuspectCell(cell: Cell | undefined, language: string | undefined): bo
 }
 
 function mayHoldLocks({ storage }: Notebook): boolean {
-  const { buffer, byteOffset, length } = storage.root.bytes;
-  const bytes = Buffer.from(buffer, byteOffset, length);
+  const bytes = asBuffer(storage.root.bytes);
   return bytes.includes('"editable"') || bytes.includes('"deletable"');
 }
 

@@ -34,3 +34,8 @@ function referencePattern(name: string, flags = "g"): RegExp {
   const spellings = [name, encodeURI(name.toWellFormed()), encodeURIComponent(name.toWellFormed())];
   return new RegExp(`attachment:(${spellings.map(RegExp.escape).join("|")})(?=[\\s)"'>]|$)`, flags);
 }
+
+/** `plot-2.png` for `plot.png`. */
+export function numberedName(name: string, number: number): string {
+  return name.replace(/(\.[^.]*)?$/, (extension) => `-${number}${extension}`);
+}

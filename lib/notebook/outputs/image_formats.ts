@@ -1,5 +1,6 @@
 /** What an image's own bytes say about it. The name or the type that it is stored under is often wrong. */
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
+import { asBuffer } from "../../json/bytes.ts";
 
 export type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp" | "image/svg+xml";
 
@@ -97,8 +98,4 @@ function webpSize(bytes: Buffer): PixelSize | undefined {
     default:
       return undefined;
   }
-}
-
-function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
-  return Buffer.from(buffer, byteOffset, length);
 }

@@ -1,6 +1,6 @@
 /** What Jupyter accepts but what hurts elsewhere, and what only the author can put right. */
-import { Buffer } from "node:buffer";
-import { skipSpace } from "../../json/bytes.ts";
+import type { Buffer } from "node:buffer";
+import { asBuffer, skipSpace } from "../../json/bytes.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 import { endsLine } from "../../text/lines.ts";
@@ -11,7 +11,7 @@ import { isSplitIntoCharacters } from "./characters.ts";
 import type { Site } from "./site.ts";
 
 export function checkHazards(notebook: Notebook, site: Site): void {
-  const hasNonFinite = mayHoldNonFinite(notebook.storage.root.bytes);
+  const hasNonFinite = mayHoldNonFinite(asBuffer(notebook.storage.root.bytes));
   if (hasNonFinite) checkFinite(notebook.shell.without("cells"), site);
   let latestRun = -1;
   let isInOrder = true;
@@ -64,8 +64,7 @@ function checkLineEnds(cell: Cell, site: Site): void {
 }
 
 /** Spares most notebooks the walk through every value. */
-function mayHoldNonFinite({ buffer, byteOffset, length }: Uint8Array): boolean {
-  const bytes = Buffer.from(buffer, byteOffset, length);
+function mayHoldNonFinite(bytes: Buffer): boolean {
   return ["NaN", "Infinity"].some((word) => {
     for (let at = bytes.indexOf(word); at >= 0; at = bytes.indexOf(word, at + 1)) {
       if (",]}".includes(String.fromCharCode(bytes[skipSpace(bytes, at + word.length)] ?? 0))) return true;

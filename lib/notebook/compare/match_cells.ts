@@ -5,7 +5,8 @@
  */
 import { diffArrays } from "diff";
 import { partitionPoint } from "../../base/sorted.ts";
-import type { Cell } from "../model/cell.ts";
+import { Json } from "../../json/value.ts";
+import { Cell, CELL_TYPES } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 
 /** Beyond these, the leftovers are told as removed and added. */
@@ -16,6 +17,9 @@ const LEAST_LIKENESS = 0.4;
 const LEAST_LIKENESS_IF_MOVED = 0.7;
 /** And more still under another id, as after a cut and a paste. */
 const LEAST_LIKENESS_IF_RENAMED = 0.9;
+
+/** Known by their handles, which are kept between calls, so that no cell has to be opened to tell. */
+const EMPTY_CONTENTS = new Set(CELL_TYPES.map((type) => contentOf(new Cell(Json.of({ cell_type: type })))));
 
 export interface Matching {
   /** For each new cell, the position of the old one, or -1 if it was added. */
@@ -77,7 +81,7 @@ function hasCountedIds(cells: CellList): boolean {
 
 /** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */
 function telltaleOf(cell: Cell): string {
-  return cell.json.get("source")?.isEmpty ?? true ? "" : contentOf(cell);
+  return EMPTY_CONTENTS.has(contentOf(cell)) ? "" : contentOf(cell);
 }
 
 function contentOf(cell: Cell): string {

@@ -9,6 +9,10 @@ const NOBODY = -2;
 const HANDLE = /^h[0-9a-f]{8}$/;
 const TWIN_HANDLE = /^t(\d+)-[0-9a-f]{8}$/;
 const ID_KINDS: readonly IdKind[] = ["storedId", "colabId", "handle"];
+/** A call that needs more passes over the cells than this gets a table of all ids. */
+const MOST_PASSES = 3;
+/** Asked for one cell's id, a pass also settles those of so many cells after it, since replies list neighbours. */
+const NEIGHBOURS = 512;
 
 /** As Jupyter's validator has it, whose `$` also matches before a final newline. */
 export function isValidId(id: string): boolean {
@@ -28,15 +32,17 @@ export function newId(taken: (id: string) => boolean): string {
  * a handle from their position and the file's rev instead. An id names one cell or fails; it never slips to another.
  */
 export class CellIds {
-  /** For each kind of id that has been asked about, the position of each id's cell, or `SHARED`. */
-  readonly #tables = new Map<IdKind, ReadonlyMap<string, number>>();
+  readonly #owners: Record<IdKind, Owners>;
 
-  constructor(readonly cells: CellList, readonly rev: string) {}
+  constructor(readonly cells: CellList, readonly rev: string) {
+    const owners = (kind: IdKind): Owners => new Owners(cells, kind);
+    this.#owners = { storedId: owners("storedId"), colabId: owners("colabId"), handle: owners("handle") };
+  }
 
   idOf(index: number): string {
     for (const kind of ID_KINDS) {
       const id = this.cells.idAt(index, kind);
-      if (id && this.#ownerOf(id) === index) return id;
+      if (id && this.#ownerOf(id, index) === index) return id;
     }
     return `t${index}-${this.rev.slice(0, 8)}`;
   }
@@ -64,28 +70,47 @@ export class CellIds {
   }
 
   isTaken(id: string, kind: IdKind): boolean {
-    return this.#tableOf(kind).has(id);
+    return this.#owners[kind].of(id) !== NOBODY;
   }
 
-  #ownerOf(id: string): number {
+  #ownerOf(id: string, near?: number): number {
     for (const kind of ID_KINDS) {
       // A cell with a stored id answers to its handle too, so handles outlive an upgrade that gives each cell an id.
-      const owner = kind === "handle" && !HANDLE.test(id) ? undefined : this.#tableOf(kind).get(id);
-      if (owner !== undefined) return owner;
+      const owner = kind === "handle" && !HANDLE.test(id) ? NOBODY : this.#owners[kind].of(id, near);
+      if (owner !== NOBODY) return owner;
     }
     const position = Number(TWIN_HANDLE.exec(id)?.[1]);
     return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : NOBODY;
   }
+}
 
-  #tableOf(kind: IdKind): ReadonlyMap<string, number> {
-    const known = this.#tables.get(kind);
-    if (known) return known;
-    const table = new Map<string, number>();
-    for (let at = 0; at < this.cells.length; at++) {
-      const id = this.cells.idAt(at, kind);
-      if (id !== "") table.set(id, table.has(id) ? SHARED : at);
+/** Which cell has an id of one kind. Most calls ask about few ids, and a table of all for each costs a server memory. */
+class Owners {
+  #table = new Map<string, number>();
+  #passes = 0;
+  #isComplete = false;
+
+  constructor(readonly cells: CellList, readonly kind: IdKind) {}
+
+  /** A position, or `SHARED` or `NOBODY`. */
+  of(id: string, near?: number): number {
+    if (!this.#isComplete && !this.#table.has(id)) this.#makePass(id, near ?? this.cells.length);
+    return this.#table.get(id) ?? NOBODY;
+  }
+
+  #makePass(wanted: string, near: number): void {
+    const { cells, kind } = this;
+    const table = this.#table = new Map([[wanted, NOBODY]]);
+    const takesAll = ++this.#passes > MOST_PASSES;
+    for (let at = near; at < Math.min(near + NEIGHBOURS, cells.length); at++) table.set(cells.idAt(at, kind), NOBODY);
+    let hasAny = false;
+    for (let at = 0; at < cells.length; at++) {
+      const id = cells.idAt(at, kind);
+      if (id === "") continue;
+      hasAny = true;
+      const owner = table.get(id);
+      if (takesAll || owner !== undefined) table.set(id, (owner ?? NOBODY) === NOBODY ? at : SHARED);
     }
-    this.#tables.set(kind, table);
-    return table;
+    this.#isComplete = takesAll || !hasAny;
   }
 }

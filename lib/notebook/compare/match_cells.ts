@@ -73,6 +73,10 @@ function idOf(cell: Cell): string {
   return cell.storedId || cell.colabId;
 }
 
+function idsOf(cells: CellList): string[] {
+  return cells.indices().map((index) => cells.idAt(index, "storedId") || cells.idAt(index, "colabId"));
+}
+
 /** Whether the ids only count the cells, as `0`, `1`, `2` or `cell-1`, `cell-2` do. */
 function hasCountedIds(cells: CellList): boolean {
   const numberAt = (index: number): number => Number(/\d+$/.exec(cells.idAt(index, "storedId"))?.[0]);
@@ -86,6 +90,20 @@ function telltaleOf(cell: Cell): string {
 
 function contentOf(cell: Cell): string {
   return cell.handle;
+}
+
+/** Each key's position, or -1 if several of `positions` have it. */
+function uniqueByKey(
+  cells: CellList,
+  positions: readonly number[],
+  keyOf: (cell: Cell) => string,
+): Map<string, number> {
+  const byKey = new Map<string, number>();
+  for (const position of positions) {
+    const key = keyOf(cells.at(position));
+    byKey.set(key, byKey.has(key) ? -1 : position);
+  }
+  return byKey;
 }
 
 class Matcher {
@@ -113,17 +131,17 @@ class Matcher {
   /** Pairs the cells whose key occurs once on each side. */
   pairUnique(keyOf: (cell: Cell) => string, mayPair?: (a: Cell, b: Cell) => boolean): void {
     const [olds, news] = this.unpaired();
-    const oldsByKey = Map.groupBy(olds, (at) => keyOf(this.older.at(at)));
-    for (const [key, [now, twin]] of Map.groupBy(news, (at) => keyOf(this.newer.at(at)))) {
-      const [old, oldTwin] = oldsByKey.get(key) ?? [];
-      if (!key || old === undefined || now === undefined || (twin ?? oldTwin) !== undefined) continue;
+    const oldOfKey = uniqueByKey(this.older, olds, keyOf);
+    for (const [key, now] of uniqueByKey(this.newer, news, keyOf)) {
+      const old = oldOfKey.get(key) ?? -1;
+      if (key === "" || old < 0 || now < 0) continue;
       if (mayPair?.(this.older.at(old), this.newer.at(now)) ?? true) this.pair(old, now);
     }
   }
 
   /** Whether the two share an id, and no id has passed from a paired cell to another cell. */
   idsAgreeWithPairs(): boolean {
-    const [olds, news] = [this.older.map(idOf), this.newer.map(idOf)];
+    const [olds, news] = [idsOf(this.older), idsOf(this.newer)];
     const shared = new Set(olds).intersection(new Set(news));
     shared.delete("");
     return shared.size > 0 && news.every((id, now) => {

@@ -12,10 +12,6 @@ export type Referee = (path: readonly string[]) => Side;
 /** With another name these describe another kernel or language, and a mix of two would describe none. */
 const NAMED_WHOLES = ["kernelspec", "language_info"];
 
-export function memberOf({ base, ours, theirs }: Versions<Json>, key: string): Versions<Json> {
-  return { base: base?.get(key), ours: ours?.get(key), theirs: theirs?.get(key) };
-}
-
 export function areEqual(a: Json | undefined, b: Json | undefined): boolean {
   return a ? a.equals(b) : !b;
 }

@@ -4,7 +4,6 @@ import { diffNotebooks } from "../../notebook/compare/diff.ts";
 import { slipWarnings } from "../../notebook/edit/slips.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { completeConversion } from "../../notebook/repair/repair.ts";
-import { clip } from "../../text/excerpts.ts";
 import type { WriteArguments } from "../tool.ts";
 import type { NotebookFile, Rewrite, Written } from "../workspace.ts";
 import { commit } from "./commit.ts";
@@ -79,11 +78,4 @@ export function rewrite(
     await finish();
     return { ...fields, rev, changed, notebook: after.withRev(rev) };
   });
-}
-
-export function warnOfPair(reader: Reader, { metadata }: Notebook): void {
-  const formats = (metadata?.get("jupytext")?.get("formats") ?? metadata?.get("jupytext_formats"))?.text;
-  if (formats?.split(",").some((format) => !/(^|[/.])(ipynb)?$/.test(format.trim()))) {
-    reader.warn(`This notebook is paired by jupytext (${clip(formats, 80)}). The pair needs a sync: jupytext --sync`);
-  }
 }

@@ -1,4 +1,5 @@
 /** Source in; what it does to global names, and where they stand, out. */
+import { withCommas } from "../text/excerpts.ts";
 import { countNewlines } from "../text/lines.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 import { DATA, type Effect } from "./effects.ts";
@@ -41,7 +42,7 @@ export interface Skipped {
 /** Never throws: a failure of the parser is a source that is skipped. */
 export function readPython(source: string, parser: Parser): Reading {
   if (source.length > LONGEST_SOURCE) {
-    return { kind: "skipped", reason: `is past the limit of ${LONGEST_SOURCE.toLocaleString("en")} characters` };
+    return { kind: "skipped", reason: `is past the limit of ${withCommas(LONGEST_SOURCE)} characters` };
   }
   try {
     return new Reader(parser).read(source);

@@ -1,3 +1,4 @@
+import { withCommas } from "../../text/excerpts.ts";
 import { loadParser, type Parser } from "../../python/parser.ts";
 import { Source } from "../../python/source.ts";
 import type { Cell, CellFacts } from "../model/cell.ts";
@@ -45,10 +46,10 @@ export class Analyzer {
       size += code.source.text.length;
       this.#latestSize = size + cells.length * OVERHEAD;
       if (size > MOST_CODE) {
-        throw new TooMuchCode(`its code is past the limit of ${MOST_CODE.toLocaleString("en")} characters`);
+        throw new TooMuchCode(`its code is past the limit of ${withCommas(MOST_CODE)} characters`);
       }
       if (cells.length === MOST_CODE_CELLS) {
-        throw new TooMuchCode(`it is past the limit of ${MOST_CODE_CELLS.toLocaleString("en")} code cells`);
+        throw new TooMuchCode(`it is past the limit of ${withCommas(MOST_CODE_CELLS)} code cells`);
       }
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }

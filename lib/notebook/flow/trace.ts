@@ -1,4 +1,5 @@
 /** Goes down the page as a kernel would, and notes which cell's value each use of a name takes. */
+import { withCommas } from "../../text/excerpts.ts";
 import type { Bind, Body, Change, Effect, Read } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { type CodeCell, TooMuchCode } from "./program.ts";
@@ -220,7 +221,7 @@ export class Trace {
 
   #spend(work: number): void {
     if ((this.#work += work) > MOST_EFFECTS) {
-      throw new TooMuchCode(`following its calls is past the limit of ${MOST_EFFECTS.toLocaleString("en")} steps`);
+      throw new TooMuchCode(`following its calls is past the limit of ${withCommas(MOST_EFFECTS)} steps`);
     }
   }
 }

@@ -1,29 +1,22 @@
 /** Puts one entry into a client's JSON config, and leaves its other entries and its comments as they are. */
 import { isDeepStrictEqual } from "node:util";
-import {
-  applyEdits,
-  type Edit,
-  findNodeAtLocation,
-  format,
-  getNodeValue,
-  modify,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from "jsonc-parser";
+import type { Edit, ParseError } from "jsonc-parser";
 import { unusable } from "./project_file.ts";
 
 /**
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
  * `entryAfter` makes the entry, given the `args` of the one that is there.
  */
-export function withEntry(
+export async function withEntry(
   text: string,
   key: string,
   name: string,
   entryAfter: (oldArgs: readonly string[]) => object,
   file: string,
-): string {
+): Promise<string> {
+  const { applyEdits, findNodeAtLocation, format, getNodeValue, modify, parseTree, printParseErrorCode } = await import(
+    "jsonc-parser"
+  );
   const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
   let result = text.slice(bom.length);
   const eol = result.includes("\r\n") ? "\r\n" : "\n";

@@ -1,5 +1,5 @@
 /** Kinds, strings, numbers and the order of keys, as Python has them. */
-import { decode, OPEN_LIST, OPEN_OBJECT, QUOTE } from "./bytes.ts";
+import { BACKSLASH, decode, OPEN_LIST, OPEN_OBJECT, QUOTE } from "./bytes.ts";
 
 export type Kind = "object" | "list" | "string" | "number" | "boolean" | "null";
 
@@ -21,6 +21,14 @@ export function kindOf(first: number | undefined): Kind {
 export function readString(bytes: Uint8Array, start: number, end: number): string {
   const content = decode(bytes, start + 1, end - 1);
   return content.includes("\\") ? JSON.parse(`"${content}"`) : content;
+}
+
+/** Whether the stored string is `text`, which is plain ASCII. Only one with an escape is decoded to tell. */
+export function spells(bytes: Uint8Array, start: number, end: number, text: string): boolean {
+  let same = 0;
+  while (same < text.length && bytes[start + 1 + same] === text.charCodeAt(same)) same++;
+  if (bytes[start + 1 + same] === BACKSLASH) return readString(bytes, start, end) === text;
+  return same === text.length && same === end - start - 2;
 }
 
 /** As Python prints a number: it turns to exponents sooner than JavaScript, and gives them two digits. */

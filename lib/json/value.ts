@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { CLOSE_LIST, CLOSE_OBJECT, decode, skipSpace, skipString } from "./bytes.ts";
 import { type Document, type Entry, newEntry, type StoredEntry } from "./entry.ts";
-import { compareKeys, type Kind, kindOf, readString, spellNumber } from "./scalars.ts";
+import { compareKeys, type Kind, kindOf, readString, spellNumber, spells } from "./scalars.ts";
 
 /**
  * An immutable JSON value: a {@link Stored} span of a document, or one that was {@link Made}. A change makes a new value
@@ -67,6 +67,11 @@ export abstract class Json {
 
   get(key: string): Json | undefined {
     return this.kind === "object" ? this.entries.findLast((entry) => entry.key === key)?.value : undefined;
+  }
+
+  /** Like `get` with a key of plain ASCII, for a pass over many objects: it opens nothing, and keeps nothing. */
+  peek(key: string): Json | undefined {
+    return this.get(key);
   }
 
   /** The value of a number that is spelt as an integer. */
@@ -243,6 +248,20 @@ export class Stored extends Json {
 
   override firstEntries(count: number): readonly StoredEntry<Stored>[] {
     return this.#entries?.slice(0, count) ?? this.#readEntries(count);
+  }
+
+  override peek(key: string): Json | undefined {
+    if (this.#entries || this.kind !== "object") return this.get(key);
+    const { bytes, jumps } = this.document;
+    let found: Stored | undefined;
+    for (let label = skipSpace(bytes, this.start + 1); label < this.end - 1;) {
+      const keyEnd = skipString(bytes, label);
+      const start = skipSpace(bytes, skipSpace(bytes, keyEnd) + 1);
+      const end = jumps.skipValue(bytes, start);
+      if (spells(bytes, label, keyEnd, key)) found = new Stored(this.document, start, end);
+      label = skipSpace(bytes, skipSpace(bytes, end) + 1);
+    }
+    return found;
   }
 
   override toData(): unknown {

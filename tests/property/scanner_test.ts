@@ -55,3 +55,17 @@ Deno.test("beyond JSON it takes Python's three words and a byte order mark, and 
     assert.throws(() => parse(encode(text)), JsonSyntaxError, text);
   }
 });
+
+Deno.test("peeking finds the member that a reader sees, however its key is spelt or repeated", () => {
+  const key = fc.constantFrom("id", "i", "ids", "", "\\u0069d", "i\\u0064", "id\\n", 'id\\"', "\\\\id", "íd", "ID");
+  const members = fc.array(fc.tuple(key, fc.constantFrom("", " ", "\r\n\t"), documents), { maxLength: 5 });
+  fc.assert(
+    fc.property(members, (members) => {
+      const text = `{${members.map(([key, gap, value]) => [`${gap}"${key}"`, ":", value, ""].join(gap))}}`;
+      const found = parse(encode(text)).transient().peek("id");
+      assert.deepEqual(found?.toData(), JSON.parse(text).id);
+    }),
+    { seed: seedOf(3), numRuns: rounds(300) },
+  );
+  for (const text of ['["id", 1]', '"id"', "null", "{ }"]) assert.equal(parse(encode(text)).peek("id"), undefined);
+});

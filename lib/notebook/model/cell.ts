@@ -83,19 +83,11 @@ export class Cell {
   }
 
   get storedId(): string {
-    if (this.facts.storedId === undefined) this.#readIds();
-    return this.facts.storedId!;
+    return this.facts.storedId ??= usableId(this.json.peek("id")?.text);
   }
 
   get colabId(): string {
-    if (this.facts.colabId === undefined) this.#readIds();
-    return this.facts.colabId!;
-  }
-
-  #readIds(): void {
-    const json = this.json.transient();
-    this.facts.storedId = usableId(json.get("id")?.text);
-    this.facts.colabId = usableId(json.get("metadata")?.get("id")?.text);
+    return this.facts.colabId ??= usableId(this.json.peek("metadata")?.peek("id")?.text);
   }
 }
 

@@ -51,5 +51,5 @@ export function minorVersion(root: Json): number {
 }
 
 export function storesIds(root: Json): boolean {
-  return root.get("cells")?.items.some((cell) => cell.transient().get("id")) ?? false;
+  return root.get("cells")?.items.some((cell) => cell.peek("id")) ?? false;
 }

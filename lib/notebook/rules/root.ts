@@ -23,7 +23,7 @@ export function checkRoot(stored: Json, site: Site): Json {
   root = checkMetadata(root, strays, site, checkNotebookMetadata);
 
   const cells = root.get("cells")!;
-  const ids = new IdRegister(new Set(cells.items.map((cell) => cell.transient().get("id")?.text)));
+  const ids = new IdRegister(new Set(cells.items.map((cell) => cell.peek("id")?.text)));
   return root.with(
     "cells",
     cells.map((cell, index) => {

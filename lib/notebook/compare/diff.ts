@@ -51,11 +51,12 @@ export function diffNotebooks(older: Notebook, newer: Notebook, ignore: readonly
   const { oldOf, moved, idsFollowCells } = matchCells(older.cells, newer.cells);
   // A change of version or a renumbering gives every cell another id, which would bury all else.
   const ignored = new Set([...ignore, ...idsFollowCells && oldVersion === newVersion ? [] : ["ids" as const]]);
-  const survivors = new Set(oldOf);
+  const survives = new Uint8Array(older.cells.length);
+  for (const old of oldOf) if (old >= 0) survives[old] = 1;
   let nextOld = 0;
   const addRemovals = (upTo: number): void => {
-    for (; nextOld < older.cells.length && (nextOld < upTo || !survivors.has(nextOld)); nextOld++) {
-      if (!survivors.has(nextOld)) changes.push(wholeCell("removed", older, nextOld));
+    for (; nextOld < older.cells.length && (nextOld < upTo || !survives[nextOld]); nextOld++) {
+      if (!survives[nextOld]) changes.push(wholeCell("removed", older, nextOld));
     }
   };
   newer.cells.forEach((cell, index) => {

@@ -19,7 +19,7 @@ const LEAST_LIKENESS_IF_MOVED = 0.7;
 const LEAST_LIKENESS_IF_RENAMED = 0.9;
 
 /** Known by their handles, which are kept between calls, so that no cell has to be opened to tell. */
-const EMPTY_CONTENTS = new Set(CELL_TYPES.map((type) => contentOf(new Cell(Json.of({ cell_type: type })))));
+const EMPTY_CONTENTS = new Set(CELL_TYPES.map((type) => new Cell(Json.of({ cell_type: type })).handle));
 
 export interface Matching {
   /** For each new cell, the position of the old one, or -1 if it was added. */
@@ -32,22 +32,27 @@ export interface Matching {
 
 /** Unpaired positions in the old and in the new notebook. */
 type Gap = readonly [number[], number[]];
+/** What each old and each new cell is known by, or "". */
+type Keys = readonly [readonly string[], readonly string[]];
 
 /** Content decides, and an id is a hint: nbstripout numbers the cells anew each time. */
 export function matchCells(older: CellList, newer: CellList): Matching {
   const matcher = new Matcher(older, newer);
-  matcher.pairUnique(telltaleOf);
-  const idsMayHelp = matcher.idsAgreeWithPairs();
+  const contents: Keys = [contentsOf(older), contentsOf(newer)];
+  const telltales: Keys = [contents[0].map(telltaleOf), contents[1].map(telltaleOf)];
+  const ids: Keys = [idsOf(older), idsOf(newer)];
+  matcher.pairUnique(telltales);
+  const idsMayHelp = matcher.agreeWithPairs(ids);
   const idsFollowCells = idsMayHelp && !hasCountedIds(newer);
-  if (idsFollowCells) matcher.pairUnique(idOf, (a, b) => likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS);
-  for (const gap of matcher.gaps()) matcher.pairInOrder(gap);
-  matcher.pairTwins(telltaleOf);
+  if (idsFollowCells) matcher.pairUnique(ids, (a, b) => likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS);
+  for (const gap of matcher.gaps()) matcher.pairInOrder(gap, contents);
+  matcher.pairTwins(telltales);
 
   const idsDiffer = (a: Cell, b: Cell): boolean => idsFollowCells && !!idOf(a) && !!idOf(b) && idOf(a) !== idOf(b);
   const atLeast = (least: number) => (a: Cell, b: Cell): number => idsDiffer(a, b) ? LEAST_LIKENESS_IF_RENAMED : least;
   for (const gap of matcher.gaps()) matcher.pairAlike(gap, atLeast(LEAST_LIKENESS));
   matcher.pairAlike(matcher.unpaired(), atLeast(LEAST_LIKENESS_IF_MOVED));
-  if (idsFollowCells) matcher.pairUnique(idOf);
+  if (idsFollowCells) matcher.pairUnique(ids);
   for (const [olds, news] of matcher.gaps()) {
     // As many cells of the same types at the same place: they were rewritten.
     const fits = (old: number, at: number): boolean => {
@@ -56,12 +61,9 @@ export function matchCells(older: CellList, newer: CellList): Matching {
     };
     if (olds.length === news.length && olds.every(fits)) olds.forEach((old, at) => matcher.pair(old, news[at]!));
   }
-  if (idsMayHelp) matcher.pairUnique(idOf);
-  matcher.pairTwins(contentOf);
-  const stayed = new Set(matcher.anchors());
-  const { oldOf } = matcher;
-  const moved = new Set([...oldOf.keys()].filter((at) => oldOf[at]! >= 0 && !stayed.has(at)));
-  return { oldOf, moved, idsFollowCells };
+  if (idsMayHelp) matcher.pairUnique(ids);
+  matcher.pairTwins(contents);
+  return { oldOf: matcher.oldOf, moved: matcher.moved(), idsFollowCells };
 }
 
 /** Whether two cells are as alike as two versions of one. */
@@ -83,26 +85,19 @@ function hasCountedIds(cells: CellList): boolean {
   return cells.length > 1 && cells.indices().every((index) => numberAt(index) === numberAt(0) + index);
 }
 
-/** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */
-function telltaleOf(cell: Cell): string {
-  return EMPTY_CONTENTS.has(contentOf(cell)) ? "" : contentOf(cell);
+function contentsOf(cells: CellList): string[] {
+  return cells.indices().map((index) => cells.idAt(index, "handle"));
 }
 
-function contentOf(cell: Cell): string {
-  return cell.handle;
+/** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */
+function telltaleOf(content: string): string {
+  return EMPTY_CONTENTS.has(content) ? "" : content;
 }
 
 /** Each key's position, or -1 if several of `positions` have it. */
-function uniqueByKey(
-  cells: CellList,
-  positions: readonly number[],
-  keyOf: (cell: Cell) => string,
-): Map<string, number> {
+function uniqueByKey(keys: readonly string[], positions: readonly number[]): Map<string, number> {
   const byKey = new Map<string, number>();
-  for (const position of positions) {
-    const key = keyOf(cells.at(position));
-    byKey.set(key, byKey.has(key) ? -1 : position);
-  }
+  for (const position of positions) byKey.set(keys[position]!, byKey.has(keys[position]!) ? -1 : position);
   return byKey;
 }
 
@@ -129,10 +124,10 @@ class Matcher {
   }
 
   /** Pairs the cells whose key occurs once on each side. */
-  pairUnique(keyOf: (cell: Cell) => string, mayPair?: (a: Cell, b: Cell) => boolean): void {
+  pairUnique([oldKeys, newKeys]: Keys, mayPair?: (a: Cell, b: Cell) => boolean): void {
     const [olds, news] = this.unpaired();
-    const oldOfKey = uniqueByKey(this.older, olds, keyOf);
-    for (const [key, now] of uniqueByKey(this.newer, news, keyOf)) {
+    const oldOfKey = uniqueByKey(oldKeys, olds);
+    for (const [key, now] of uniqueByKey(newKeys, news)) {
       const old = oldOfKey.get(key) ?? -1;
       if (key === "" || old < 0 || now < 0) continue;
       if (mayPair?.(this.older.at(old), this.newer.at(now)) ?? true) this.pair(old, now);
@@ -140,19 +135,18 @@ class Matcher {
   }
 
   /** Whether the two share an id, and no id has passed from a paired cell to another cell. */
-  idsAgreeWithPairs(): boolean {
-    const [olds, news] = [idsOf(this.older), idsOf(this.newer)];
-    const shared = new Set(olds).intersection(new Set(news));
-    shared.delete("");
-    return shared.size > 0 && news.every((id, now) => {
+  agreeWithPairs([olds, news]: Keys): boolean {
+    const [oldIds, newIds] = [new Set(olds), new Set(news)];
+    const isShared = (id: string): boolean => id !== "" && oldIds.has(id) && newIds.has(id);
+    return news.some(isShared) && news.every((id, now) => {
       const oldId = olds[this.oldOf[now]!] ?? id;
-      return oldId === id || !(shared.has(oldId) || shared.has(id));
+      return oldId === id || !(isShared(oldId) || isShared(id));
     });
   }
 
   /** Pairs identical cells within a gap, keeping their order. */
-  pairInOrder([olds, news]: Gap): void {
-    const [a, b] = [olds.map((at) => contentOf(this.older.at(at))), news.map((at) => contentOf(this.newer.at(at)))];
+  pairInOrder([olds, news]: Gap, [oldKeys, newKeys]: Keys): void {
+    const [a, b] = [olds.map((at) => oldKeys[at]!), news.map((at) => newKeys[at]!)];
     let [old, now] = [0, 0];
     for (const { added, removed, count } of diffArrays(a, b, { maxEditLength: LONGEST_EDIT_SCRIPT }) ?? []) {
       if (!added && !removed) { for (let at = 0; at < count; at++) this.pair(olds[old + at]!, news[now + at]!); }
@@ -162,12 +156,12 @@ class Matcher {
   }
 
   /** Pairs the identical cells that are left, wherever they are. */
-  pairTwins(keyOf: (cell: Cell) => string): void {
+  pairTwins([oldKeys, newKeys]: Keys): void {
     const [olds, news] = this.unpaired();
-    const byContent = Map.groupBy(olds.reverse(), (at) => keyOf(this.older.at(at)));
+    const byContent = Map.groupBy(olds.reverse(), (at) => oldKeys[at]!);
     byContent.delete("");
     for (const now of news) {
-      const old = byContent.get(keyOf(this.newer.at(now)))?.pop();
+      const old = byContent.get(newKeys[now]!)?.pop();
       if (old !== undefined) this.pair(old, now);
     }
   }
@@ -199,6 +193,17 @@ class Matcher {
       [oldStart, newStart] = [old + 1, now + 1];
     }
     return gaps;
+  }
+
+  /** The paired new cells that are no anchors. */
+  moved(): Set<number> {
+    const anchors = this.anchors();
+    const moved = new Set<number>();
+    for (let now = 0, next = 0; now < this.oldOf.length; now++) {
+      if (now === anchors[next]) next++;
+      else if (this.oldOf[now]! >= 0) moved.add(now);
+    }
+    return moved;
   }
 
   /** The most paired new cells that are in their old order: a longest increasing subsequence. */

@@ -32,6 +32,9 @@ export class Analyzer {
 
   /** Parses nothing yet. Throws `TooMuchCode`. */
   programOf(notebook: Notebook): Program {
+    if (notebook.cells.hasMoreCodeThan(MOST_CODE_CELLS)) {
+      throw new TooMuchCode(`it is past the limit of ${withCommas(MOST_CODE_CELLS)} code cells`);
+    }
     if (this.#size > this.#latestSize + CACHE_BUDGET) {
       [this.#sources, this.#cells, this.#size] = [new Map(), new WeakMap(), 0];
     }
@@ -47,9 +50,6 @@ export class Analyzer {
       this.#latestSize = size + cells.length * OVERHEAD;
       if (size > MOST_CODE) {
         throw new TooMuchCode(`its code is past the limit of ${withCommas(MOST_CODE)} characters`);
-      }
-      if (cells.length === MOST_CODE_CELLS) {
-        throw new TooMuchCode(`it is past the limit of ${withCommas(MOST_CODE_CELLS)} code cells`);
       }
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }

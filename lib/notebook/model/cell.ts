@@ -13,8 +13,10 @@ const LONGEST_USABLE_ID = 200;
 /** The `id` member, Colab's `metadata.id`, and the handle. The first two are "" if there is no usable one. */
 export type IdKind = "storedId" | "colabId" | "handle";
 
-/** A cell's ids, as far as they have been read. It refers to no buffer, so it is kept from one call to the next. */
-export type CellFacts = Record<IdKind, string | undefined>;
+/** What passes over all cells ask, as far as it has been read. It refers to no buffer, so it outlasts the call. */
+export interface CellFacts extends Record<IdKind, string | undefined> {
+  isCode: boolean | undefined;
+}
 
 /** An immutable cell. It may be faulty in any way, even no object at all; what is missing reads as empty. */
 export class Cell {
@@ -28,7 +30,7 @@ export class Cell {
   ) {}
 
   static unknownFacts(): CellFacts {
-    return { storedId: undefined, colabId: undefined, handle: undefined };
+    return { storedId: undefined, colabId: undefined, handle: undefined, isCode: undefined };
   }
 
   /** The same cell with other content. */
@@ -38,6 +40,10 @@ export class Cell {
 
   get type(): string {
     return this.json.get("cell_type")?.text ?? "unknown";
+  }
+
+  get isCode(): boolean {
+    return this.facts.isCode ??= this.json.peek("cell_type")?.text === "code";
   }
 
   get source(): string {

@@ -57,6 +57,16 @@ export class CellList {
     return this.#factsOf(this.refAt(index))[kind] ?? this.at(index)[kind];
   }
 
+  /** Whether more than `most` of the cells are code. It opens none of them. */
+  hasMoreCodeThan(most: number): boolean {
+    if (this.length <= most) return false;
+    let count = 0;
+    for (let index = 0; index < this.length && count <= most; index++) {
+      if (this.#factsOf(this.refAt(index)).isCode ?? this.at(index).isCode) count++;
+    }
+    return count > most;
+  }
+
   indices(): number[] {
     const indices = new Array<number>(this.length);
     for (let index = 0; index < indices.length; index++) indices[index] = index;

@@ -1,5 +1,4 @@
 /** From the words of a command line to flags and positionals. */
-import { parseArgs } from "node:util";
 import { badArgument } from "../base/error.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { flagName } from "./names.ts";
@@ -26,34 +25,19 @@ export function firstPositional(argv: readonly string[], kinds: FlagKinds): numb
   return -1;
 }
 
+/** Not by `parseArgs`, which would take cell text that starts with a hyphen for a flag. */
 export function parseWords(
   argv: readonly string[],
   kinds: FlagKinds,
   aliases: ReadonlyMap<string, string>,
 ): CommandLine {
-  const options = Object.fromEntries(
-    [...kinds.keys()].map((name) => [name, { type: "string", multiple: true } as const]),
-  );
-  const { values, positionals } = parseArgs({
-    args: disambiguate(argv, kinds, aliases),
-    options,
-    allowPositionals: true,
-  });
-  const flags = new Map(Object.entries(values as Record<string, string[]>));
-  for (const [name, given] of flags) {
-    if (given.length > 1 && kinds.get(name) === "value") throw badArgument(`${flagName(name)} is given twice.`);
-  }
-  return { flags, positionals };
-}
-
-/** Cell text may start with a hyphen, which `parseArgs` would take for a flag. So each word's role is spelt out. */
-function disambiguate(argv: readonly string[], kinds: FlagKinds, aliases: ReadonlyMap<string, string>): string[] {
-  const [flags, positionals]: [string[], string[]] = [[], []];
+  const flags = new Map<string, string[]>();
+  const positionals: string[] = [];
   const known = new Map([...kinds, ...aliases]);
   const isValue = (word: string | undefined): word is string =>
     word !== undefined && word !== "--" && !flagIn(word, known);
   for (let at = 0; at < argv.length; at++) {
-    if (argv[at] === "--") return [...flags, "--", ...positionals, ...argv.slice(at + 1)];
+    if (argv[at] === "--") return { flags, positionals: [...positionals, ...argv.slice(at + 1)] };
     const flag = flagIn(argv[at]!, known);
     if (!flag) {
       positionals.push(argv[at]!);
@@ -69,13 +53,16 @@ function disambiguate(argv: readonly string[], kinds: FlagKinds, aliases: Readon
     if (kind === "switch" && flag.value === "") {
       throw badArgument(`${flagName(name)}= has an empty value. Leave = out.`);
     }
-    if (flag.value !== undefined || kind === "switch") flags.push(`--${name}=${flag.value ?? "true"}`);
+    const values = flags.get(name) ?? [];
+    flags.set(name, values);
+    if (flag.value !== undefined || kind === "switch") values.push(flag.value ?? "true");
     else if (!isValue(argv[at + 1])) throw badArgument(`${flagName(flag.name)} needs a value.`);
     else {
-      do flags.push(`--${name}=${argv[++at]}`); while (kind === "list" && isValue(argv[at + 1]));
+      do values.push(argv[++at]!); while (kind === "list" && isValue(argv[at + 1]));
     }
+    if (values.length > 1 && kind === "value") throw badArgument(`${flagName(name)} is given twice.`);
   }
-  return [...flags, "--", ...positionals];
+  return { flags, positionals };
 }
 
 function flagIn(word: string, known: ReadonlyMap<string, unknown>): { name: string; value?: string } | undefined {

@@ -103,12 +103,6 @@ export class History {
     return linesIn(join(this.#folder.path, NOTE_NAME))[0] === note;
   }
 
-  /** The batch of the step that an undo, or a redo, would take next, if there is such a step and it has one. */
-  nextBatch({ redo }: { readonly redo: boolean }): string | undefined {
-    const [next] = this.#ahead(1, redo);
-    return next && headerIfReadable(next.path)?.batch;
-  }
-
   /** The other files that so many steps would restore, for the caller to check and lock before it plans. */
   companionPaths(wanted: number, { redo }: { readonly redo: boolean }): string[] {
     return [...new Set(this.#ahead(wanted, redo).flatMap(({ path }) => headerIfReadable(path)?.companion?.path ?? []))];

@@ -6,6 +6,7 @@ import { Content } from "../../lib/base/content.ts";
 import { History } from "../../lib/store/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { stateFolder } from "../../lib/store/state_folder.ts";
+import { headerIfReadable } from "../../lib/store/step_file.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { IS_WINDOWS } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
@@ -89,12 +90,13 @@ Deno.test("a step holds its batch and a companion's change, and its cost is know
   assert.throws(() => history.plan(read(NAME), 1, false), { code: "pair_changed", message: /a\.py/ });
 
   box.write(script, "a.py");
-  assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], ["b1", undefined]);
+  const batches = (which: "done" | "undone") => history.steps()[which].map(({ path }) => headerIfReadable(path)?.batch);
+  assert.deepEqual([batches("done"), batches("undone")], [["b1"], []]);
   assert.deepEqual(history.companionPaths(1, { redo: false }), [box.path("a.py")]);
   const { content, companions, begin } = history.plan(read(NAME), 1, false);
   assert.deepEqual([textOf(content), textOf(companions[0]!.content)], ["old notebook", "old script"]);
   begin()("written");
-  assert.deepEqual([history.nextBatch({ redo: false }), history.nextBatch({ redo: true })], [undefined, "b1"]);
+  assert.deepEqual([batches("done"), batches("undone")], [[], ["b1"]]);
 });
 
 Deno.test("a step that a crash left under way counts only if the notebook was replaced", async () => {

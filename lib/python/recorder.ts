@@ -58,6 +58,11 @@ export class Recorder {
     return this.#context.scope === undefined;
   }
 
+  /** Directly, and not in the body of a class there. */
+  get isInFunction(): boolean {
+    return this.#context.scope?.kind === "function";
+  }
+
   read(name: string, offset: number, { isCall = false, form = "plain" as Form } = {}): void {
     const { scope } = this.#context;
     const need = isCall && PLATFORM_FUNCTIONS.has(name) ? "never" : this.#context.need;

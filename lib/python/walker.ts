@@ -45,7 +45,8 @@ export class Walker {
       case "Assign":
         return this.#assign(node.targets, node.value);
       case "AnnAssign":
-        names.needing("ever", () => this.walk(node.annotation));
+        // A function never evaluates the annotations of its variables.
+        names.needing(names.isInFunction ? "never" : "ever", () => this.walk(node.annotation));
         if (node.value) return this.#assign([node.target], node.value);
         if (node.target.nodeType === "Name") names.declare(node.target.id, this.#offsetOf(node.target));
         else this.#visitChildren(node.target);

@@ -42,6 +42,14 @@ finds("a function needs its globals only when it is called", [
   ['def f(x: "Missing", y: list["batch dim"], z: Later): pass', "class Later: pass", ""],
 ]);
 
+finds("a function never evaluates the annotations of its variables", [
+  ["def f():\n  x: Missing = 1\n  y: Missing", "f()", ""],
+  ["class A:\n  def __init__(self):\n    self.x: Missing = 1", "A()", ""],
+  ["def f():\n  x: Missing = k", "undefined_name 0 2 k"],
+  ["x: Missing = 1", "undefined_name 0 1 Missing"],
+  ["def f():\n  class A:\n    x: Missing", "undefined_name 0 3 Missing"],
+]);
+
 finds("magics define names, and a shell line's are never undefined", [
   ["%time a = 1", "%%capture b\nc = 1", "d = !ls", "%store -r e", "%%bash --out f\nls", "a, b, c, d, e, f", ""],
   ["%%timeit\nx = 1", "x", "undefined_name 1 1 x"],

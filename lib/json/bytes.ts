@@ -17,21 +17,10 @@ export const CLOSE_OBJECT = 0x7d;
 
 // A U+FEFF at the start of a string's content is content, so the decoder must not drop it.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-/** For keys, ids and counts, a call of the decoder costs several times as much as a loop. */
-const SHORT_BYTES = 12;
 const encoder = new TextEncoder();
 
 export function decode(bytes: Uint8Array, start = 0, end: number = bytes.length): string {
-  return (end - start <= SHORT_BYTES && asAscii(bytes, start, end)) || decoder.decode(bytes.subarray(start, end));
-}
-
-function asAscii(bytes: Uint8Array, start: number, end: number): string | undefined {
-  let text = "";
-  for (let at = start; at < end; at++) {
-    if (bytes[at]! >= 0x80) return undefined;
-    text += String.fromCharCode(bytes[at]!);
-  }
-  return text;
+  return decoder.decode(bytes.subarray(start, end));
 }
 
 export function encode(text: string): Uint8Array {

@@ -1,22 +1,29 @@
 /** Puts one entry into a client's JSON config, and leaves its other entries and its comments as they are. */
 import { isDeepStrictEqual } from "node:util";
-import type { Edit, ParseError } from "jsonc-parser";
+import {
+  applyEdits,
+  type Edit,
+  findNodeAtLocation,
+  format,
+  getNodeValue,
+  modify,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { unusable } from "./project_file.ts";
 
 /**
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
  * `entryAfter` makes the entry, given the `args` of the one that is there.
  */
-export async function withEntry(
+export function withEntry(
   text: string,
   key: string,
   name: string,
   entryAfter: (oldArgs: readonly string[]) => object,
   file: string,
-): Promise<string> {
-  const { applyEdits, findNodeAtLocation, format, getNodeValue, modify, parseTree, printParseErrorCode } = await import(
-    "jsonc-parser"
-  );
+): string {
   const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
   let result = text.slice(bom.length);
   const eol = result.includes("\r\n") ? "\r\n" : "\n";

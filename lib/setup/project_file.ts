@@ -10,14 +10,14 @@ import { Snapshot } from "../store/snapshot.ts";
 import { explain } from "../store/system_errors.ts";
 
 /** Gives `change` the file's text, which is empty if there is no file, and stores the result. Tells if that differs. */
-export async function changeText(file: string, change: (text: string) => string | Promise<string>): Promise<boolean> {
+export async function changeText(file: string, change: (text: string) => string): Promise<boolean> {
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     return await withLock(file, async () => {
       const old = lstatIfPresent(file) && Snapshot.read(file, { toWrite: true });
       if (old && !isUtf8(old.bytes)) throw unusable(file, "it is not UTF-8");
       const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(old?.bytes);
-      const after = await change(before);
+      const after = change(before);
       if (after === before) return false;
       const content = Content.of(new TextEncoder().encode(after));
       await (old ? replaceFile(old, content, { backup: false }) : createFile(file, content));

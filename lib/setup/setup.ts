@@ -6,7 +6,6 @@ import { isInside, Reach } from "../store/paths.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
-import { withEntry } from "./config_text.ts";
 import { type Choices, type Entry, entryFor, printed, withEarlierChoices } from "./entry.ts";
 import { lastingFolder } from "./lasting.ts";
 import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
@@ -79,6 +78,8 @@ async function setUpClient(client: Client, { launch, print, choices, inProject }
     return { entry: printed(client, fresh), lines: [...caution, where, ...steps] };
   }
 
+  // No other command needs its parser.
+  const { withEntry } = await import("./config_text.ts");
   const file = inProject(client.file);
   let entry = fresh;
   const entryAfter = (earlierArgs: readonly string[]): Entry => {

@@ -53,6 +53,6 @@ export function explain(error: unknown, doing: string): NbEditError {
   if (IS_WINDOWS && isHeld(error)) return heldByAnother(doing);
   const [kind, advice] = SYSTEM_FAULTS.find(([sign]) => sign.test(signOf(error)))?.[1] ??
     ["io_error", "Check the path and the disk, and try again."] as const;
-  const cause = (error as Error).message.replace(/ \(os error.*/s, "").replace(/[.\u3002\s]+$/, "");
+  const cause = (error as Error).message.replace(/ \(os error.*/s, "").replace(/[.。\s]+$/, "");
   return new NbEditError(kind, `Cannot ${doing}: ${cause}. ${advice}`);
 }

@@ -12,7 +12,7 @@ const DASHES = /[\u2010-\u2015\u2212]/g;
 const SPECIAL_SPACES = /[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]/g;
 const INVISIBLE = /[\p{Cf}\ufe0e\ufe0f]/gu;
 /** As `cat -n`, `grep -n`, editors and our own errors put them before a line. */
-const LINE_NUMBER = /^[ \t]*(?:L|line )?\d+(?: *[:|\u2502\u2192] ?|[.)] |\t| |$)/gm;
+const LINE_NUMBER = /^[ \t]*(?:L|line )?\d+(?: *[:|│→] ?|[.)] |\t| |$)/gm;
 
 /** Each kind of difference, with the part of a text in which it shows. */
 const DIFFERENCES: readonly (readonly [string, (text: string) => unknown])[] = [

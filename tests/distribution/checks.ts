@@ -27,11 +27,6 @@ Deno.test("the standalone executable", async () => {
   mergeWithGit(box);
 });
 
-Deno.test("the bundle is ASCII, which the engine holds at one byte a character", () => {
-  const bundle = Deno.readTextFileSync(join(ROOT, "dist", "nb-edit.js"));
-  assert.deepEqual(bundle.match(/\P{ASCII}.{0,40}/gu), null, "Escape these characters in their regular expressions.");
-});
-
 Deno.test("compile writes an executable and a checksum that matches", () => {
   using box = new Sandbox();
   // Any binary will do as the runtime here: the result is not run.

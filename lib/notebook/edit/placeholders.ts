@@ -3,7 +3,7 @@ import type { Cell } from "../model/cell.ts";
 
 const LONGEST_LINE = 300;
 /** A comment in most languages, or a line that is an aside in brackets or starts with dots and goes on. */
-const REMARK = /(?:(?:^|\s)(?:#+|\/\/+|\/\*+|--|%+|<!--)|^[*_]*(?=[[(<]|\.\.\..|\u2026))(.*)$/;
+const REMARK = /(?:(?:^|\s)(?:#+|\/\/+|\/\*+|--|%+|<!--)|^[*_]*(?=[[(<]|\.\.\..|…))(.*)$/;
 const HEADING = /^#+ \w/;
 
 const CONTENT = "(?:code|cell|lines?|functions?|methods?|class(?:es)?|file|script|implementation|logic|imports|" +
@@ -11,7 +11,7 @@ const CONTENT = "(?:code|cell|lines?|functions?|methods?|class(?:es)?|file|scrip
 const UNTOUCHED = "(?:unchanged|unmodified|omitted|elided|snipped|(?:stay|remain)s? the same|" +
   "as (?:before|above|is|it is|it was))";
 const OLD = "(?:existing|previous|original|remaining|other|same|unchanged|more)";
-const DOTS = String.raw`(?:\.\.\.|\u2026)`;
+const DOTS = String.raw`(?:\.\.\.|…)`;
 
 const STANDS_FOR_MORE = [
   String.raw`^\W*(?:the )?(?:rest|remainder) of (?:\w+ ){0,3}${CONTENT}\b`,

@@ -59,5 +59,5 @@ function plain(heading: string): string {
 
 /** A caller who retypes a heading drops its final colon, and straightens its quotes. */
 function wordsOf(heading: string): string {
-  return plain(heading).replace(/['"\u2018\u2019\u201c\u201d]|[:.]$/g, "").replace(/\s+/g, " ");
+  return plain(heading).replace(/['"‘’“”]|[:.]$/g, "").replace(/\s+/g, " ");
 }

@@ -21,7 +21,7 @@
  */
 import { NbEditError as Refusal } from "./base/error.ts";
 import type { OutlineEntry } from "./tools/catalog/outline.ts";
-import { Runner } from "./tools/runner/runner.ts";
+import { Runner } from "./tools/runner.ts";
 import { type Table, TOOLS, unknownTool } from "./tools/table.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { CellView } from "./tools/view/cell_views.ts";

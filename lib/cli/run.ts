@@ -1,6 +1,6 @@
 import { badArgument, errorText, NbEditError } from "../base/error.ts";
 import type { Options } from "../tools/options.ts";
-import { Runner } from "../tools/runner/runner.ts";
+import { Runner } from "../tools/runner.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { COMMANDS } from "../tools/table.ts";
 import type { AnyTool } from "../tools/tool.ts";

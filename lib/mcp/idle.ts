@@ -1,4 +1,4 @@
-import type { Runner } from "../tools/runner/runner.ts";
+import type { Runner } from "../tools/runner.ts";
 
 /** A client lists the tools at its start, and calls one only once its model has answered. */
 const WARM_UP_AFTER_MS = 50;

@@ -5,7 +5,7 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { NbEditError } from "../base/error.ts";
 import type { Options } from "../tools/options.ts";
-import { Runner } from "../tools/runner/runner.ts";
+import { Runner } from "../tools/runner.ts";
 import { INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";
 import { SERVER_NAME, VERSION } from "../tools/version.ts";
 import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";

@@ -9,7 +9,7 @@ import type { Shape, ShapeOf } from "./schema.ts";
 import { defineWrite, type Manual, type Reply, type ToolSpec, type WriteArguments, type WriteTool } from "./tool.ts";
 import { folderReply, type FolderResult } from "./view/folder_reply.ts";
 import { writeReply, type WriteResult } from "./view/write_reply.ts";
-import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "./workspace.ts";
+import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "../workspace/workspace.ts";
 
 /** What an edit may use besides its draft. */
 export interface EditContext {

@@ -1,4 +1,4 @@
-import type { Settings } from "./runner/runner.ts";
+import type { Settings } from "./runner.ts";
 import type { AnyTool } from "./tool.ts";
 
 export type Format = "json" | "text";

@@ -2,7 +2,7 @@
 import type { Image } from "../notebook/outputs/images.ts";
 import { type Arguments, countFrom, flag, optionalText, pathTo, type Shape, type ShapeOf, unlisted } from "./schema.ts";
 import type { Page } from "./view/page.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Workspace, WriteRequest } from "../workspace/workspace.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -59,11 +59,7 @@ export interface Target {
 }
 
 /** What every tool that writes takes. */
-export interface WriteArguments extends Target {
-  /** Refuse the write unless the file has this rev. */
-  readonly expected_rev?: string;
-  /** Return the diff and write nothing. */
-  readonly dry_run?: boolean;
+export interface WriteArguments extends WriteRequest {
   /** The line of a dry run's diff to go on at. */
   readonly start?: number;
 }

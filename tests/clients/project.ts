@@ -20,7 +20,9 @@ export class Project extends Sandbox {
     this.git("init");
     Deno.mkdirSync(this.userHome);
     this.env.DENO_INSTALL_ROOT = join(this.userHome, ".deno");
-    const { status, stderr } = this.cli(["run", "-A", join(ROOT, ".ci", "install.ts")], "", [Deno.execPath()]);
+    const { status, stderr } = this.cli(["run", "-A", join(ROOT, "lib", "release", "install.ts")], "", [
+      Deno.execPath(),
+    ]);
     assert.equal(status, 0, stderr);
   }
 

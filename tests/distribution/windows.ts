@@ -20,7 +20,7 @@ Deno.test({ name: "installed for the user 张 三", ignore: !IS_WINDOWS }, async
   Deno.mkdirSync(user);
   Deno.copyFileSync(Deno.execPath(), deno);
   box.env.DENO_INSTALL_ROOT = join(user, ".deno");
-  succeeds(box, [deno], "run", "-A", join(ROOT, ".ci", "install.ts"));
+  succeeds(box, [deno], "run", "-A", join(ROOT, "lib", "release", "install.ts"));
   for (const name of Object.keys(box.env)) if (/^path$/i.test(name)) delete box.env[name];
   box.env.PATH = join(user, ".deno", "bin");
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { NbEditError } from "../../lib/base/error.ts";
 import { withLock } from "../../lib/store/lock.ts";
-import { Runner } from "../../lib/tools/runner/runner.ts";
+import { Runner } from "../../lib/tools/runner.ts";
 import { TOOLS } from "../../lib/tools/table.ts";
 import { notebook } from "../support/fixtures.ts";
 import { type Random, rounds, seeded } from "../support/random.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { reference, REFERENCE_PATH } from "../../.ci/reference.ts";
+import { reference, REFERENCE_PATH } from "../../lib/release/reference.ts";
 import { ROOT } from "../support/places.ts";
 
 const read = (path: string) => Deno.readTextFileSync(path);

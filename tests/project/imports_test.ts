@@ -7,10 +7,13 @@ import { ROOT } from "../support/places.ts";
 const MAY_IMPORT: Record<string, string[]> = {
   "main.ts": ["cli", "mcp", "setup"],
   "mod.ts": ["tools"],
+  "release": ["cli", "setup", "tools", "store", "deno.json"],
   "cli": ["tools"],
   "mcp": ["tools"],
   "setup": ["tools", "store"],
-  "tools": ["notebook", "json", "text", "store", "deno.json"],
+  "tools": ["workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
+  "workspace": ["formats", "notebook", "json", "text", "store"],
+  "formats": ["notebook", "json", "text"],
   "notebook": ["json", "python", "text"],
   "python": ["text"],
   "json": ["text"],
@@ -34,7 +37,7 @@ Deno.test("imports run one way", () => {
       if (!target!.startsWith(".")) continue;
       const [from, to] = [roomOf(file), roomOf(posix.join(posix.dirname(file), target!))];
       assert(from === to || to === "base" || MAY_IMPORT[from]!.includes(to), `${file} imports ${target}`);
-      if (from === "tools" && to === "store") assert.match(file, /\/runner\//);
+      if (from === "tools" && to === "store") assert.match(file, /^lib\/tools\/\w+\.ts$/);
     }
   }
 });
@@ -45,7 +48,7 @@ Deno.test("the SDK is imported lazily, so that a command never loads it", () => 
 
 Deno.test("the JSON core, the notebook model and the tools' handlers touch no file", () => {
   const pure = SOURCES.filter(({ file }) =>
-    /^lib\/(base|text|json|python|notebook|tools\/(catalog|view))\//.test(file)
+    /^lib\/(base|text|json|python|notebook|formats|tools\/(catalog|view))\//.test(file)
   );
   assert(pure.length > 0);
   for (const { file, code } of pure) assert.doesNotMatch(code, /\bDeno\.|node:fs/, file);

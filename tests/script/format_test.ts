@@ -1,10 +1,10 @@
 // deno-lint-ignore-file no-explicit-any
 /** The percent format in both directions, with the real jupytext as the judge. */
 import assert from "node:assert/strict";
-import { writeScript } from "../../lib/notebook/script/convert.ts";
-import { plainCells } from "../../lib/notebook/script/plain_cell.ts";
-import { openScript } from "../../lib/notebook/script/script.ts";
-import { firstDifference } from "../../lib/notebook/script/sides.ts";
+import { writeScript } from "../../lib/formats/percent/convert.ts";
+import { plainCells } from "../../lib/formats/percent/plain_cell.ts";
+import { openScript } from "../../lib/formats/percent/script.ts";
+import { firstDifference } from "../../lib/formats/percent/sides.ts";
 import { forEach } from "../support/corpus.ts";
 import { notebook } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";

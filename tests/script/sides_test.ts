@@ -2,10 +2,10 @@
 /** Keeping a script in step with a notebook, without files. */
 import assert from "node:assert/strict";
 import { Draft } from "../../lib/notebook/edit/draft.ts";
-import { writeScript } from "../../lib/notebook/script/convert.ts";
-import { plainCells } from "../../lib/notebook/script/plain_cell.ts";
-import { openScript } from "../../lib/notebook/script/script.ts";
-import { firstDifference, followEdit, scriptTakingNotebook, takeScript } from "../../lib/notebook/script/sides.ts";
+import { writeScript } from "../../lib/formats/percent/convert.ts";
+import { plainCells } from "../../lib/formats/percent/plain_cell.ts";
+import { openScript } from "../../lib/formats/percent/script.ts";
+import { firstDifference, followEdit, scriptTakingNotebook, takeScript } from "../../lib/formats/percent/sides.ts";
 import { code, markdown, notebook, ran, sourceOf } from "../support/fixtures.ts";
 import { rounds, seeded } from "../support/random.ts";
 import { awkwardCell, awkwardSource, KERNEL } from "./awkward.ts";

@@ -1,9 +1,9 @@
 // deno-lint-ignore-file no-explicit-any
 import { join } from "node:path";
 import { Notebook } from "../../lib/notebook/model/notebook.ts";
-import { cellsOfScript } from "../../lib/notebook/script/convert.ts";
-import { usualExtension } from "../../lib/notebook/script/languages.ts";
-import { openScript } from "../../lib/notebook/script/script.ts";
+import { cellsOfScript } from "../../lib/formats/percent/convert.ts";
+import { usualExtension } from "../../lib/formats/percent/languages.ts";
+import { openScript } from "../../lib/formats/percent/script.ts";
 import { realNotebooks } from "../support/corpus.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { PYTHON, ROOT } from "../support/places.ts";

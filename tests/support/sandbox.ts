@@ -5,7 +5,7 @@ import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { MODEL_MEDIUM } from "../../lib/mcp/content.ts";
 import { denoLaunch } from "../../lib/setup/launch.ts";
-import { Runner, type Settings } from "../../lib/tools/runner/runner.ts";
+import { Runner, type Settings } from "../../lib/tools/runner.ts";
 import { TOOLS } from "../../lib/tools/table.ts";
 import { sourceOf } from "./fixtures.ts";
 import { LineProcess } from "./line_process.ts";

@@ -6,7 +6,7 @@ import { listSome, quote } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { languageConflict, languageOf } from "../rules/language.ts";
+import { languageConflict, languageOf } from "../checks/language.ts";
 import { hasSameSource } from "./cell_edits.ts";
 import type { Draft } from "./draft.ts";
 import { placeholdersIn } from "./placeholders.ts";

@@ -2,9 +2,9 @@
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
-import { checkCell, IdRegister } from "../rules/cells.ts";
-import { checkNotebookMetadata } from "../rules/metadata.ts";
-import { checkMember, type Problem, Site } from "../rules/site.ts";
+import { checkCell, IdRegister } from "../checks/cells.ts";
+import { checkNotebookMetadata } from "../checks/metadata.ts";
+import { checkMember, type Problem, Site } from "../checks/site.ts";
 
 /** `sources` are the cells that `cell` was made from; none for a new one. */
 export function refuseNewCellFaults(cell: Cell, sources: readonly Cell[], minor: number): void {

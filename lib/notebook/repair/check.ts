@@ -1,9 +1,9 @@
 import type { NbEditError } from "../../base/error.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { checkConflicts } from "../rules/conflicts.ts";
-import { checkHazards } from "../rules/hazards.ts";
-import { type Problem, Site } from "../rules/site.ts";
-import { checkStored } from "../rules/stored.ts";
+import { checkConflicts } from "../checks/conflicts.ts";
+import { checkHazards } from "../checks/hazards.ts";
+import { type Problem, Site } from "../checks/site.ts";
+import { checkStored } from "../checks/stored.ts";
 import { canRepair } from "./repair.ts";
 
 /** Everything that is wrong with a notebook, errors first. */

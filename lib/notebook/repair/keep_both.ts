@@ -8,7 +8,7 @@ import { CellMaker } from "../edit/new_cell.ts";
 import type { Cell } from "../model/cell.ts";
 import { type BySide, conflictTag, type Side, THEIR_METADATA } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { type Problem, shelter, Site } from "../rules/site.ts";
+import { type Problem, shelter, Site } from "../checks/site.ts";
 
 export interface BothKept {
   readonly notebook: Notebook;

@@ -4,8 +4,8 @@ import { parse } from "../../json/parse.ts";
 import { print } from "../../json/print.ts";
 import { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR, minorVersion, storesIds, versionNumber } from "../model/version.ts";
-import { checkRoot } from "../rules/root.ts";
-import { type Problem, Site } from "../rules/site.ts";
+import { checkRoot } from "../checks/root.ts";
+import { type Problem, Site } from "../checks/site.ts";
 
 /** What a notebook of another format would show. A lesser fault is no sign of one. */
 const FOREIGN = ["unknown_key", "unknown_cell_type", "unknown_output_type", "wrong_type"];

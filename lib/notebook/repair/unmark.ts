@@ -5,7 +5,7 @@ import type { Cell } from "../model/cell.ts";
 import { takeSide } from "../model/conflict_markers.ts";
 import { otherSide, type Side } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import type { Problem } from "../rules/site.ts";
+import type { Problem } from "../checks/site.ts";
 import { keepBoth } from "./keep_both.ts";
 import { type ConflictChoice, type DroppedCell, droppedCells } from "./settle.ts";
 

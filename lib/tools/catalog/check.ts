@@ -5,14 +5,14 @@ import { codeProblemsIn, skipWarning } from "../../notebook/flow/problems.ts";
 import { skippedIn } from "../../notebook/flow/program.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { checkNotebook as check, problemOf } from "../../notebook/repair/check.ts";
-import { CONFLICT } from "../../notebook/rules/conflicts.ts";
+import { CONFLICT } from "../../notebook/checks/conflicts.ts";
 import { counted } from "../../text/excerpts.ts";
 import { cliOnly, flag, texts, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { asError, type CodeFinding, codeProblemLine, codeProblemsPage } from "../view/code_problems.ts";
 import { type Paged, pageOf } from "../view/paging.ts";
 import { type Finding, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
-import type { FoundNotebook, NotebookFile, Workspace } from "../workspace.ts";
+import type { FoundNotebook, NotebookFile, Workspace } from "../../workspace/workspace.ts";
 import { START } from "./shared.ts";
 
 interface CheckArguments {

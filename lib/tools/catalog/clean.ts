@@ -8,7 +8,7 @@ import { defineFolderEdit, type FolderEditTool } from "../edit_tool.ts";
 import { cliOnly, countFrom, flag, texts } from "../schema.ts";
 import type { Reply, WriteArguments } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
-import type { FolderWritten, NotebookFile, Rewrite, Workspace } from "../workspace.ts";
+import type { FolderWritten, NotebookFile, Rewrite, Workspace } from "../../workspace/workspace.ts";
 
 const COPIES_REMAIN = "What cleaning removes remains in the .bak and the undo history, unless those are off.";
 

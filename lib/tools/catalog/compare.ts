@@ -10,7 +10,7 @@ import { defineRead, type ReadTool } from "../tool.ts";
 import { cutToBytes } from "../view/page.ts";
 import { type Paged, pageOf } from "../view/paging.ts";
 import { diffTone } from "../view/preview.ts";
-import type { NotebookFile } from "../workspace.ts";
+import type { NotebookFile } from "../../workspace/workspace.ts";
 import { START } from "./shared.ts";
 
 const PAGE_SIZE = 200;

@@ -6,15 +6,15 @@ import type { Json } from "../../json/value.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { imagesOf } from "../../notebook/outputs/images.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
-import { writeScript } from "../../notebook/script/convert.ts";
-import { languageOfExtension, usualExtension } from "../../notebook/script/languages.ts";
-import { plainCell } from "../../notebook/script/plain_cell.ts";
-import { isPercent } from "../../notebook/script/script.ts";
+import { writeScript } from "../../formats/percent/convert.ts";
+import { languageOfExtension, usualExtension } from "../../formats/percent/languages.ts";
+import { plainCell } from "../../formats/percent/plain_cell.ts";
+import { isPercent } from "../../formats/percent/script.ts";
 import { counted, listSome, windowOf } from "../../text/excerpts.ts";
 import { pathTo, unlisted } from "../schema.ts";
 import { defineWrite, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
 /** Of the notebook's name, so that an image's fits any disk. */

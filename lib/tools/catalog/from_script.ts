@@ -5,10 +5,10 @@ import { Json } from "../../json/value.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
 import { isCellType } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
-import { cellsOfScript } from "../../notebook/script/convert.ts";
-import { languageOfExtension } from "../../notebook/script/languages.ts";
-import { isPercent, LARGEST_SCRIPT, openScript } from "../../notebook/script/script.ts";
-import type { PairPaths, Workspace } from "../workspace.ts";
+import { cellsOfScript } from "../../formats/percent/convert.ts";
+import { languageOfExtension } from "../../formats/percent/languages.ts";
+import { isPercent, LARGEST_SCRIPT, openScript } from "../../formats/percent/script.ts";
+import type { PairPaths, Workspace } from "../../workspace/workspace.ts";
 
 export interface ImportedScript {
   /** Its cells, without metadata of the notebook's. */

@@ -10,7 +10,7 @@ import { completeConversion } from "../../notebook/repair/repair.ts";
 import { type CellPlace, defineEdit, type EditTool, type Report } from "../edit_tool.ts";
 import { anyObject, type Arguments, optional, pathTo, unlisted } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
-import type { ReadingWorkspace } from "../workspace.ts";
+import type { ReadingWorkspace } from "../../workspace/workspace.ts";
 import { makeCells, NEW_CELLS, type NewCell } from "./new_cells.ts";
 import { CELL_TYPE, NEW_PLACE, type NewPlace, pickingElsewhere, sourceText, SUMMARY } from "./shared.ts";
 

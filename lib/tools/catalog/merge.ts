@@ -7,7 +7,7 @@ import { counted, listSome } from "../../text/excerpts.ts";
 import { pathTo } from "../schema.ts";
 import type { Target, Tool } from "../tool.ts";
 import type { Page } from "../view/page.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 const LARGEST_FILE = 2 ** 30;
 

@@ -14,7 +14,7 @@ import { type FolderEntry, folderOutline } from "../view/folder_outline.ts";
 import { REPLY_LIMIT } from "../view/limits.ts";
 import { headerOf, headingsText, outlineLine } from "../view/outline_text.ts";
 import { LIST_ROOM, type Paged, paginate } from "../view/paging.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { picking, START } from "./shared.ts";
 
 const MOST_CELLS = 500;

@@ -9,7 +9,7 @@ import { counted, formatSize, lengthOf, listSome, windowOf } from "../../text/ex
 import { cliOnly, countFrom, flag, type Optional, optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { byteLength } from "../view/page.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { OFFSET, picking } from "./shared.ts";
 
 const PAGE_LENGTH = 8000;

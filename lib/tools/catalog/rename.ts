@@ -8,7 +8,7 @@ import { TooMuchCode } from "../../notebook/flow/program.ts";
 import { planRename, type Renaming, renamingOf } from "../../notebook/flow/rename.ts";
 import { counted } from "../../text/excerpts.ts";
 import type { Replacement } from "../../text/replacement.ts";
-import { type Analysis, NOT_PYTHON } from "../analysis.ts";
+import { type Analysis, NOT_PYTHON } from "../../workspace/analysis.ts";
 import { defineEdit, type EditTool } from "../edit_tool.ts";
 import { text } from "../schema.ts";
 import { type CellPlaces, cellsReport } from "../view/cell_reports.ts";

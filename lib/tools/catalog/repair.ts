@@ -5,14 +5,14 @@ import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { checkNotebook as check } from "../../notebook/repair/check.ts";
 import { repair, type Repaired } from "../../notebook/repair/repair.ts";
 import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell } from "../../notebook/repair/settle.ts";
-import type { Problem } from "../../notebook/rules/site.ts";
+import type { Problem } from "../../notebook/checks/site.ts";
 import { clip } from "../../text/excerpts.ts";
 import { choice, flag, optional } from "../schema.ts";
 import { defineWrite, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import { PAIR_SIDES, type PairSide } from "../workspace.ts";
+import { PAIR_SIDES, type PairSide } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
 const LONGEST_DROPPED_SOURCE = 2000;

@@ -5,7 +5,7 @@ import { countFrom, flag, optionalText } from "../schema.ts";
 import { defineRead, defineWrite, type ReadTool, type Reply, type WriteArguments, type WriteTool } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import type { HistoryStep, Travel, Workspace } from "../workspace.ts";
+import type { HistoryStep, Travel, Workspace } from "../../workspace/workspace.ts";
 
 interface UndoArguments extends Partial<Travel> {
   /** Go to the version with this rev, as a new write. */

@@ -6,7 +6,7 @@ import { type Program, skippedIn } from "../../notebook/flow/program.ts";
 import { isPython } from "../../notebook/flow/language.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { clip, listSome } from "../../text/excerpts.ts";
-import { type Analysis, NOT_PYTHON } from "../analysis.ts";
+import { type Analysis, NOT_PYTHON } from "../../workspace/analysis.ts";
 
 const MOST_DEFINITIONS = 6;
 const MOST_NAMES = 30;

@@ -2,7 +2,7 @@ import { asRefusal } from "../../base/error.ts";
 import { errorName } from "../../notebook/outputs/outputs.ts";
 import { clip, counted } from "../../text/excerpts.ts";
 import type { Reply } from "../tool.ts";
-import type { FoundNotebook } from "../workspace.ts";
+import type { FoundNotebook } from "../../workspace/workspace.ts";
 import { oneLine } from "./outline_text.ts";
 import { type Paged, pageOf } from "./paging.ts";
 

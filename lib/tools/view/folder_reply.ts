@@ -1,6 +1,6 @@
 import { counted, listSome } from "../../text/excerpts.ts";
 import type { Reply, WriteArguments } from "../tool.ts";
-import type { FolderWritten, Workspace } from "../workspace.ts";
+import type { FolderWritten, Workspace } from "../../workspace/workspace.ts";
 import { type Paged, someOf } from "./paging.ts";
 import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
 

@@ -1,7 +1,7 @@
 /** How a write's reply names the outputs that it has put out of date. */
 import { listSome } from "../../text/excerpts.ts";
-import type { Outdated } from "../analysis.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Outdated } from "../../workspace/analysis.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { type Paged, someOf } from "./paging.ts";
 
 const MOST_INDICES = 1000;

@@ -1,6 +1,6 @@
 /** A dry run's diff, as lines that are read in pages. */
 import { type Change, changeText } from "../../notebook/compare/diff.ts";
-import type { Preview, Workspace } from "../workspace.ts";
+import type { Preview, Workspace } from "../../workspace/workspace.ts";
 import type { Page, Tone } from "./page.ts";
 import { isCut, nextStartOf, paginate } from "./paging.ts";
 

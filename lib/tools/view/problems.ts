@@ -1,5 +1,5 @@
 /** What check finds and repair mends, as a reader gets it. */
-import type { Problem } from "../../notebook/rules/site.ts";
+import type { Problem } from "../../notebook/checks/site.ts";
 import { listSome } from "../../text/excerpts.ts";
 
 export const PROBLEMS_PER_PAGE = 100;

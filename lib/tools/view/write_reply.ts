@@ -1,5 +1,5 @@
 import type { Reply, WriteArguments } from "../tool.ts";
-import type { Workspace, Written } from "../workspace.ts";
+import type { Workspace, Written } from "../../workspace/workspace.ts";
 import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
 import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
 

@@ -1,0 +1,40 @@
+/** What the parts of the runner know about one call. */
+import type { Dialect } from "../base/words.ts";
+import type { Analyzer } from "../notebook/flow/analyzer.ts";
+import type { Reach } from "../store/paths.ts";
+import type { Cache } from "./cache.ts";
+import type { Search } from "./pair_files.ts";
+
+/** What the global flags say about files. */
+export interface Settings {
+  readonly roots: readonly string[];
+  readonly readOnly: boolean;
+  readonly backup: boolean;
+  readonly history: boolean;
+  /** Whether writes and outlines tell what the Python means. Default: true. */
+  readonly analysis?: boolean;
+}
+
+/** What differs from one caller to another. */
+export interface Caller {
+  /** Whether replies go to a model, and so must stay small. */
+  readonly isBounded: boolean;
+  /** Set on the command line, where the path `-` means standard input. */
+  readonly readStdin?: () => Uint8Array;
+  /** The default is the names of the table. */
+  readonly dialect?: Dialect;
+  /** A call that is cancelled before it has written anything writes nothing. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Call {
+  readonly toolName: string;
+  readonly caller: Caller;
+  readonly settings: Settings;
+  readonly reach: Reach;
+  readonly cache: Cache;
+  readonly analyzer: Analyzer;
+  /** The jupytext config that applies in each folder that the call has been to. */
+  readonly configs: Map<string, Search>;
+  readonly isForText: boolean;
+}

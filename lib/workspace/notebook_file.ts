@@ -1,0 +1,38 @@
+import { NbEditError } from "../base/error.ts";
+import { isBlankFile, type Memo, Notebook } from "../notebook/model/notebook.ts";
+import type { NotebookFile } from "./workspace.ts";
+
+const REV_LENGTH = 12;
+
+/** No file has this rev, so a twin's handle from a dry run can never be used by mistake. */
+export const DRY_RUN_REV: string = "0".repeat(REV_LENGTH);
+
+export function revOf(digest: string): string {
+  return digest.slice(0, REV_LENGTH);
+}
+
+export interface FileFacts {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly digest: string;
+  /** Whether the file's name makes it a notebook even when it has no content to show for it. */
+  readonly mayBeBlank: boolean;
+  /** From an earlier opening of the same bytes. */
+  readonly memo?: Memo;
+  readonly keepMemo?: (memo: Memo) => void;
+}
+
+export function notebookFile({ path, bytes, digest, mayBeBlank, memo, keepMemo }: FileFacts): NotebookFile {
+  const rev = revOf(digest);
+  if (!mayBeBlank && isBlankFile(bytes)) {
+    throw new NbEditError("not_a_notebook", `${path} is empty and its name does not end in .ipynb. Check the path.`);
+  }
+  let notebook: Notebook | undefined;
+  const open = (): Notebook => {
+    if (notebook) return notebook;
+    notebook = Notebook.open(bytes, rev, memo);
+    if (!memo) keepMemo?.(notebook.memo());
+    return notebook;
+  };
+  return { path, bytes, rev, open };
+}

@@ -7,6 +7,7 @@ export type ErrorCode =
   | AddressFault
   | EditFault
   | HistoryFault
+  | GitFault
   | "changed_on_disk"
   | "pair_changed"
   | "bad_config"
@@ -88,3 +89,5 @@ type HistoryFault =
   | "nothing_to_redo"
   | "nothing_to_undo"
   | "rev_not_found";
+
+type GitFault = "git_failed" | "no_git";

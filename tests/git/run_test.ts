@@ -40,7 +40,7 @@ testWith(["git"], "git starts whatever the loader's variables are", () => {
 
 testWith(["git"], "the error says whether git or the permission is missing", () => {
   using box = new Sandbox();
-  assert.match(askVersion(box), /^no_git: .*--allow-run=git/);
+  assert.match(askVersion(box, "--allow-read"), /^no_git: .*--allow-run=git/);
   for (const name of Object.keys(box.env)) if (name.toUpperCase() === "PATH") box.env[name] = box.folder;
   assert.match(askVersion(box, "--allow-run=git"), /^no_git: .*not on the PATH/);
 });

@@ -125,7 +125,9 @@ export class Runner {
     if (tool.args.path?.path === "read" && !tool.isCommandOnly) await checkPairAfterRead(workspace, String(args.path));
     const warnings = workspace.warnings.map((words) => workspace.spell(words));
     if (reply.bytes) return { content: reply.bytes, warnings, images: [], isNegative: false };
-    if (request.medium) return asText(reply, warnings, new Page(request.medium, tool.name, isRepeatable ? args : {}));
-    return asJson(reply, warnings, workspace.most(tool.replyLimit ?? REPLY_LIMIT));
+    if (request.medium) {
+      return asText(reply, warnings, new Page(request.medium, workspace, tool.name, isRepeatable ? args : {}));
+    }
+    return asJson(reply, warnings, workspace, tool.replyLimit ?? REPLY_LIMIT);
   }
 }

@@ -1,21 +1,11 @@
 /** What a tool is: one record, from which the MCP listing, the CLI, the help, the reference and the library's types come. */
-import type { Image } from "../notebook/outputs/images.ts";
 import { type Arguments, countFrom, flag, optionalText, pathTo, type Shape, type ShapeOf, unlisted } from "./schema.ts";
-import type { Page } from "./view/page.ts";
+import type { Reply } from "./view/reply.ts";
 import type { Workspace, WriteRequest } from "../workspace/workspace.ts";
 
 export type Fields = Record<string, unknown>;
 
-/** A tool's answer. Only the form that the caller asked for is worked out. */
-export interface Reply<Result> {
-  readonly json: () => Result;
-  readonly text: (page: Page) => void;
-  readonly images?: readonly Image[];
-  /** A file for standard output, in place of the JSON or the text. For the command line alone. */
-  readonly bytes?: Uint8Array;
-  /** The call worked and its verdict is bad, which the CLI tells by its exit code. */
-  readonly isNegative?: boolean;
-}
+export type { Reply };
 
 /** All of a tool but its arguments and its work. */
 export interface Manual {

@@ -1,49 +1,23 @@
 import { badArgument } from "../../base/error.ts";
 import { say, toolCall } from "../../base/words.ts";
-import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { summaryOf } from "../../notebook/model/summary.ts";
-import { errorName } from "../../notebook/outputs/outputs.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
-import { clip } from "../../text/excerpts.ts";
-import { countLines } from "../../text/lines.ts";
 import { flag } from "../schema.ts";
-import { defineRead, type ReadTool, type Reply } from "../tool.ts";
-import { codeOutline, type NameFields } from "../view/code_outline.ts";
-import { type FolderEntry, folderOutline } from "../view/folder_outline.ts";
-import { REPLY_LIMIT } from "../view/limits.ts";
-import { headerOf, headingsText, outlineLine } from "../view/outline_text.ts";
-import { LIST_ROOM, type Paged, paginate } from "../view/paging.ts";
+import { defineRead, type ReadTool } from "../tool.ts";
+import { codeOutline } from "../view/code_outline.ts";
+import { FOLDER_OUTLINE_VIEW, type FolderEntry, folderEntryOf } from "../view/folder_outline.ts";
+import { OUTLINE_LIMIT, OUTLINE_VIEW, type OutlineEntry } from "../view/outline_view.ts";
+import { mapSequence, type Paged, sequenceOf } from "../view/paging.ts";
+import { type Reply, replyWith } from "../view/reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { picking, START } from "./shared.ts";
 
-const MOST_CELLS = 500;
-/** 500 entries with the longest id and summary that one can have. */
-const OUTLINE_LIMIT = 350_000;
-const MOST_NOTEBOOKS = 200;
+export type { OutlineEntry };
 
 interface OutlineArguments extends Picking {
   readonly start?: number;
   readonly headings_only?: boolean;
   readonly names?: boolean;
-}
-
-/** One cell in an outline. */
-export interface OutlineEntry extends Partial<NameFields> {
-  /** The position, from 0. */
-  index: number;
-  /** The stored id, or a handle where the notebook stores none. */
-  id: string;
-  /** `code`, `markdown` or `raw`, in a valid notebook. */
-  type: string;
-  /** At most three short lines. */
-  summary: string;
-  /** Of the source. */
-  num_lines: number;
-  /** Whether it has any output. */
-  has_outputs: boolean;
-  /** Whether an output is an error. */
-  has_error: boolean;
 }
 
 export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<FolderEntry>> = defineRead({
@@ -71,11 +45,8 @@ export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<F
         say`${toolCall("search_cells")} finds text in its cells, and ${toolCall("check_notebook")} stale outputs.`,
       );
     }
-    return folderOutline(
-      [...workspace.notebooksIn(args.path, { ownOnly: true })],
-      args.start ?? 0,
-      workspace.most(MOST_NOTEBOOKS),
-    );
+    const found = sequenceOf([...workspace.notebooksIn(args.path, { ownOnly: true })], args.start);
+    return replyWith(FOLDER_OUTLINE_VIEW, mapSequence(found, folderEntryOf));
   },
 });
 
@@ -86,45 +57,9 @@ async function outlineOf(
   workspace: Workspace,
 ): Promise<Reply<Paged<OutlineEntry>>> {
   const { start = 0, headings_only } = args;
-  const { cells, ids } = notebook;
   const picked = workspace.picker(notebook).findOrAll(args);
   const indices = (args.indices || args.ids ? [...new Set(picked)].sort((a, b) => a - b) : picked)
-    .filter((index) => index >= start && (!headings_only || cells.at(index).headings.length > 0));
+    .filter((index) => index >= start && (!headings_only || notebook.cells.at(index).headings.length > 0));
   const code = headings_only ? undefined : await codeOutline(workspace.analysis, notebook, { withNames: !!args.names });
-  const summary = (cell: Cell): string => headings_only ? headingsText(cell) : summaryOf(cell);
-  const entryOf = (index: number): OutlineEntry => {
-    const cell = cells.at(index);
-    return {
-      index,
-      id: ids.idOf(index),
-      type: clip(cell.type, 40),
-      summary: summary(cell),
-      num_lines: countLines(cell.source),
-      has_outputs: cell.outputs.length > 0,
-      has_error: errorName(cell) !== undefined,
-      ...code?.names.get(index),
-    };
-  };
-  function* lines(): Generator<string> {
-    for (const index of indices) {
-      const cell = cells.at(index);
-      yield `${index} ${ids.idOf(index)} ${outlineLine(cell, summary(cell), code?.marks.get(index))}`;
-    }
-  }
-  return {
-    json: () =>
-      paginate({
-        total: indices.length,
-        start: 0,
-        most: workspace.most(MOST_CELLS),
-        room: OUTLINE_LIMIT - (REPLY_LIMIT - LIST_ROOM),
-        show: (position) => entryOf(indices[position]!),
-        startOf: (position) => indices[position],
-      }),
-    text(page) {
-      page.add(headerOf(notebook), "heading");
-      const shown = page.addWhileRoom(lines(), (line) => /^\S+ \S+ \S+ \S+ \[error/.test(line) ? "bad" : undefined);
-      if (shown < indices.length) page.continueWith({ start: indices[shown] }, `${indices.length - shown} more`);
-    },
-  };
+  return replyWith(OUTLINE_VIEW, { notebook, indices, code, isHeadingsOnly: headings_only ?? false });
 }

@@ -1,22 +1,13 @@
-import { toolCall } from "../../base/words.ts";
-import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { flag, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
-import { addCells } from "../view/cell_text.ts";
-import { type CellView, viewsOf } from "../view/cell_views.ts";
-import { headerOf } from "../view/outline_text.ts";
-import { cutToBytes } from "../view/page.ts";
-import { itemsOf, type Paged } from "../view/paging.ts";
+import type { CellView } from "../view/cell_views.ts";
+import { CELLS_VIEW, NOTEBOOK_VIEW, type WholeNotebook } from "../view/cells_view.ts";
+import type { Paged } from "../view/paging.ts";
+import { plainView, replyWith } from "../view/reply.ts";
 import { AS_LISTS, OFFSET, picking, START } from "./shared.ts";
 
-const READ_OUTPUT = toolCall("read_output");
-const MOST_VIEWS = 500;
-/** Each page of a long notebook repeats the stubs of the cells to come, so there are fewer of them. */
-const MOST_NOTEBOOK_VIEWS = 300;
-/** The rest of the reply is for the metadata, and for a second name of each view's type. */
-const NOTEBOOK_VIEWS_ROOM = 32_000;
-const NOTEBOOK_METADATA_BYTES = 2500;
+const REV_VIEW = plainView<{ path: string; rev: string }>(({ rev }, page) => page.add(rev));
 
 export const notebookRev: ReadTool<object, { path: string; rev: string }> = defineRead({
   name: "notebook_rev",
@@ -27,7 +18,7 @@ export const notebookRev: ReadTool<object, { path: string; rev: string }> = defi
   args: {},
   run(workspace, { path }) {
     const { rev } = workspace.read(path).open();
-    return { json: () => ({ path, rev }), text: (page) => page.add(rev) };
+    return replyWith(REV_VIEW, { path, rev });
   },
 });
 
@@ -59,32 +50,18 @@ export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean
     const indices = workspace.picker(notebook).findOrAll(args);
     const { offset = 0, start = 0 } = args;
     const offsetOf = (position: number): number => args.start === undefined || position === start ? offset : 0;
-    const outputReader = workspace.spell(READ_OUTPUT);
-    const selection = { notebook, indices, start, offsetOf, outputReader, isSourceOnly: args.outputs === false };
     // A caller who did not name the cells would pay for their stubs on every page.
     const hasStubs = picksCells(args) && args.select === undefined;
-    return {
-      json: () => viewsOf(selection, { most: workspace.most(MOST_VIEWS), hasStubs }),
-      text(page) {
-        page.add(`rev ${notebook.rev}`, "dim");
-        addCells(page, selection);
-      },
-    };
+    return replyWith(CELLS_VIEW, {
+      notebook,
+      indices,
+      start,
+      offsetOf,
+      hasStubs,
+      isSourceOnly: args.outputs === false,
+    });
   },
 });
-
-interface WholeNotebook {
-  file_path: string;
-  nbformat: number;
-  nbformat_minor: number;
-  /** Set if the file has another version than the cells are shown in. */
-  stored_nbformat?: number;
-  metadata: unknown;
-  cell_count: number;
-  cells: (CellView & { cell_type: string })[];
-  rev: string;
-  next_start?: number;
-}
 
 export const readNotebook: ReadTool<Window, WholeNotebook> = defineRead({
   name: "read_notebook",
@@ -97,32 +74,6 @@ export const readNotebook: ReadTool<Window, WholeNotebook> = defineRead({
     const notebook = workspace.read(path).open();
     const indices = notebook.cells.indices();
     const offsetOf = (position: number): number => position === start ? offset : 0;
-    const selection = { notebook, indices, start, offsetOf, outputReader: workspace.spell(READ_OUTPUT) };
-    return {
-      json() {
-        const limits = { most: workspace.most(MOST_NOTEBOOK_VIEWS), hasStubs: true, room: NOTEBOOK_VIEWS_ROOM };
-        const views = itemsOf(viewsOf(selection, limits));
-        const whole = views.filter((view) => !view.content_omitted).length;
-        return {
-          file_path: path,
-          nbformat: 4,
-          nbformat_minor: notebook.minor,
-          ...(notebook.storage.isVersion3 && { stored_nbformat: 3 }),
-          metadata: viewMetadata(notebook.metadata),
-          cell_count: indices.length,
-          cells: views.map((view) => ({ ...view, cell_type: view.type })),
-          rev: notebook.rev,
-          ...(start + whole < indices.length && { next_start: start + whole }),
-        };
-      },
-      text(page) {
-        page.add(headerOf(notebook), "heading");
-        if (start + offset === 0) {
-          const metadata = JSON.stringify(viewMetadata(notebook.metadata));
-          page.add(`metadata ${cutToBytes(metadata, workspace.most(NOTEBOOK_METADATA_BYTES))}`, "dim");
-        }
-        addCells(page, selection);
-      },
-    };
+    return replyWith(NOTEBOOK_VIEW, { path, notebook, indices, start, offsetOf, hasStubs: true });
   },
 });

@@ -5,14 +5,14 @@ import { outputText } from "../../notebook/outputs/outputs.ts";
 import { whyNotShown } from "../../notebook/outputs/showing.ts";
 import { mimeTypesOf, textOfType } from "../../notebook/outputs/stored_forms.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
-import { counted, formatSize, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
+import { formatSize } from "../../text/excerpts.ts";
 import { cliOnly, countFrom, flag, type Optional, optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
-import { byteLength } from "../view/page.ts";
+import { OUTPUT_VIEW, type OutputPage } from "../view/output_view.ts";
+import { replyWith } from "../view/reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { OFFSET, picking } from "./shared.ts";
 
-const PAGE_LENGTH = 8000;
 const MOST_IMAGES = 6;
 /** In base64 this stays below the 5 MB that model APIs take. */
 const MOST_IMAGE_BYTES = 3 * 2 ** 20;
@@ -25,16 +25,6 @@ interface ReadOutputArguments extends Picking {
   readonly mime?: string;
   readonly first_image?: number;
   readonly save?: string;
-}
-
-interface OutputPage {
-  text: string;
-  length: number;
-  next_offset?: number;
-  mime_types?: string[];
-  images?: string[];
-  next_image?: number;
-  saved?: string[];
 }
 
 export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead({
@@ -62,47 +52,17 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
     const cell = notebook.cells.at(index);
     const whole = mime === undefined ? outputText(cell) : textOfType(cell, mime);
     const types = offset === 0 ? mimeTypesOf(cell) : [];
-    const length = lengthOf(whole);
-    const wanted = typeof tail === "number" && tail > 0 ? lengthOf(whole.split("\n").slice(-tail).join("\n")) : length;
-    const available = Math.max(0, wanted - offset);
-    const read = (count: number): string =>
-      windowOf(whole, tail ? Math.max(0, length - offset - count) : offset, count);
 
     const stored = imagesOf(cell, mime);
     // An SVG that is asked for by its type comes as the text.
     const hasImages = (offset === 0 || first_image !== undefined) && mime !== "image/svg+xml";
     const { images, notes, next } = pickImages(workspace, hasImages ? stored : [], first_image ?? 0);
     const stem = `${parse(args.path).name}-${index}`;
-    const saved = args.save === undefined ? [] : saveImages(workspace, stored.slice(first_image), args.save, stem);
-    return {
-      images,
-      json() {
-        const count = Math.min(available, PAGE_LENGTH);
-        return {
-          text: read(count),
-          length,
-          ...(count < available && { next_offset: offset + count }),
-          ...(types.length > 0 && { mime_types: types }),
-          ...(notes.length > 0 && { images: notes }),
-          ...(next !== undefined && { next_image: next }),
-          ...(args.save !== undefined && { saved }),
-        };
-      },
-      text(page) {
-        page.add(`--- output of cell ${index}, ${counted(length, "character")}`, "heading");
-        if (types.some((type) => type !== (mime ?? "text/plain"))) {
-          page.add(`[${workspace.spell(argument("mime"))} reads any of: ${listSome(types)}]`, "dim");
-        }
-        for (const note of [...notes, ...saved.map((path) => `saved ${path}`)]) page.add(`[${note}]`, "dim");
-        let count = Math.min(available, page.room);
-        for (let excess; (excess = byteLength(read(count)) - page.room) > 0;) count -= Math.ceil(excess / 4);
-        if (count > 0) page.add(read(count));
-        if (count < available) {
-          const remainder = `${available - count} ${tail ? "earlier" : "more"} characters`;
-          page.continueWith({ offset: offset + count, first_image: next }, remainder);
-        } else if (next !== undefined) page.continueWith({ offset: length, first_image: next }, "More images");
-      },
-    };
+    const saved = args.save === undefined
+      ? undefined
+      : saveImages(workspace, stored.slice(first_image), args.save, stem);
+    const data = { index, whole, offset, tail, mime, types, imageNotes: notes, nextImage: next, saved };
+    return replyWith(OUTPUT_VIEW, data, { images });
   },
 });
 

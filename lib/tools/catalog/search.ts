@@ -1,31 +1,17 @@
 import { asRefusal } from "../../base/error.ts";
-import { argument } from "../../base/words.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { matchesInOutputs, type OutputTexts, outputTexts } from "../../notebook/outputs/search.ts";
 import { Picker, type Picking } from "../../notebook/pick/picker.ts";
-import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { clip } from "../../text/excerpts.ts";
 import { MatchClock } from "../../text/match_clock.ts";
 import { matchingLines } from "../../text/matching_lines.ts";
 import { Pattern } from "../../text/pattern.ts";
 import { refuseNamedCells } from "../arguments.ts";
 import { flag, text } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
-import { nextStartOf, type Paged, paginate, someOf } from "../view/paging.ts";
+import { replyWith } from "../view/reply.ts";
+import { type Match, MATCHES_PER_PAGE, SEARCH_VIEW, type SearchResult } from "../view/search_view.ts";
 import { MATCHING, type Matching, picking, START } from "./shared.ts";
-
-const PAGE_SIZE = 50;
-const MOST_UNREADABLE = 10;
-
-interface Match {
-  readonly path: string;
-  readonly index: number;
-  readonly id: string;
-  readonly line: number;
-  readonly text: string;
-  readonly in?: "output";
-  /** The stored form that the line is in, unless it is in the text that is shown of the outputs. */
-  readonly mime?: string;
-}
 
 type Hit = Omit<Match, "path" | "id">;
 
@@ -40,13 +26,6 @@ interface SearchArguments extends Picking, Matching {
   readonly ignore_case?: boolean;
   readonly outputs?: boolean;
   readonly start?: number;
-}
-
-interface SearchResult {
-  matches: Paged<Match>;
-  total: number;
-  next_start?: number;
-  unreadable?: Paged<{ path: string; code: string }>;
 }
 
 export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
@@ -70,7 +49,7 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   run(workspace, args) {
     const { query, start = 0 } = args;
     const pattern = new Pattern(query, args);
-    const end = start + workspace.most(PAGE_SIZE);
+    const end = start + workspace.most(MATCHES_PER_PAGE);
     const matches: Match[] = [];
     const unreadable: { path: string; code: string }[] = [];
     let total = 0;
@@ -101,31 +80,12 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
       }
     }
 
-    return {
-      json() {
-        const page = paginate({ total, start, most: workspace.most(PAGE_SIZE), show: (at) => matches[at - start] });
-        return {
-          matches: page,
-          total,
-          ...nextStartOf(page),
-          ...(unreadable.length > 0 && { unreadable: someOf(unreadable, workspace.most(MOST_UNREADABLE)) }),
-        };
-      },
-      text(page) {
-        page.add(counted(total, "matching line"), "heading");
-        const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
-        if (total === 0 && untried.length > 0) {
-          page.add(`Not set: ${untried.map((name) => workspace.spell(argument(name))).join(", ")}.`, "dim");
-        }
-        const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), workspace.most(5));
-        if (names) page.add(`Could not read: ${names}`, "dim");
-        const lines = matches.map((match, at) =>
-          match.path === matches[at - 1]?.path ? lineOf(match) : `${match.path}\n${lineOf(match)}`
-        );
-        const next = start + page.addWhileRoom(lines);
-        if (next < total) page.continueWith({ start: next }, `${total - next} more`);
-      },
-    };
+    const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
+    return replyWith(SEARCH_VIEW, {
+      matches: { total, start, show: (at) => matches[at - start] },
+      unreadable,
+      untried,
+    });
   },
 });
 
@@ -158,8 +118,4 @@ function hitsIn(
     }
   }
   return { hits, count };
-}
-
-function lineOf({ index, id, line, text, in: where, mime }: Match): string {
-  return `  cell ${index} (${id}) ${where ?? "line"}${mime ? ` ${mime}` : ""} ${line}: ${text}`;
 }

@@ -3,7 +3,7 @@ import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import { outputPreview } from "../../notebook/outputs/outputs.ts";
 import { clip, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
-import { attachmentNames, type Selection } from "./cell_views.ts";
+import { attachmentNames, READ_OUTPUT, type Selection } from "./cell_views.ts";
 import { oneLine } from "./outline_text.ts";
 import { byteLength, cutToBytes, type Page, takeBytes } from "./page.ts";
 
@@ -13,7 +13,7 @@ const OUTPUT_BYTES = 3200;
 
 /** Sources stand verbatim, so that any span of them works as `old`. */
 export function addCells(page: Page, selection: Selection): void {
-  const { notebook, indices, start, offsetOf, isSourceOnly, outputReader } = selection;
+  const { notebook, indices, start, offsetOf, isSourceOnly } = selection;
   for (let position = start; position < indices.length; position++) {
     const index = indices[position]!;
     const cell = notebook.cells.at(index);
@@ -22,7 +22,7 @@ export function addCells(page: Page, selection: Selection): void {
     const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}` +
       (isSourceOnly ? tagsNote(cell) : runNote(cell)) +
       (offset > 0 ? `, from character ${offset}` : "");
-    const extras = isSourceOnly ? [] : extrasOf(cell, page, outputReader);
+    const extras = isSourceOnly ? [] : extrasOf(cell, page);
     const cost = byteLength([title, rest, ...extras.flat()].join("\n"));
     const left = `${indices.length - position} more`;
     if (cost > page.room && position > start) return page.continueWith({ start: position, offset: undefined }, left);
@@ -58,7 +58,8 @@ function fittingPart(source: string, room: number): string {
   return part.length < source.length && lineEnd > part.length / 2 ? part.slice(0, lineEnd) : part;
 }
 
-function extrasOf(cell: Cell, page: Page, outputReader: string): [string, string][] {
+function extrasOf(cell: Cell, page: Page): [string, string][] {
+  const outputReader = page.spell(READ_OUTPUT);
   const isBounded = page.medium.budget < Infinity;
   let preview = outputPreview(cell, outputReader);
   if (isBounded && byteLength(preview) > OUTPUT_BYTES) {

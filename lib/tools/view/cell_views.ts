@@ -1,10 +1,15 @@
 /** Cells as a reader gets them, in JSON, within a budget. */
+import { toolCall, type Words } from "../../base/words.ts";
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { errorName, outputPreview, outputType } from "../../notebook/outputs/outputs.ts";
 import { clip, lengthOf, windowOf } from "../../text/excerpts.ts";
+import type { Audience } from "./page.ts";
 import { type Paged, paginate } from "./paging.ts";
+
+/** The tool that has all of an output that was cut. */
+export const READ_OUTPUT: Words = toolCall("read_output");
 
 const SOURCE_WINDOW = 8000;
 const CONTENT_BUDGET = 20_000;
@@ -54,29 +59,27 @@ export interface Selection {
   readonly start: number;
   /** The character of the source to start at. */
   readonly offsetOf: (position: number) => number;
-  /** The tool that reads whole outputs, as the caller knows it. */
-  readonly outputReader: string;
+  /** Whether, in JSON, cells past the budget come without their content, in place of ending the page. */
+  readonly hasStubs: boolean;
   /** Leave out the outputs, and with them the metadata, which is mostly records of runs. Tags stay. */
   readonly isSourceOnly?: boolean;
 }
 
 export interface ViewLimits {
   readonly most: number;
-  /** Whether cells past the budget come without their content, in place of ending the page. */
-  readonly hasStubs: boolean;
   readonly room?: number;
 }
 
 /** Whole views while the budget lasts. */
-export function viewsOf(selection: Selection, { hasStubs, ...limits }: ViewLimits): Paged<CellView> {
-  const { notebook, indices, start, offsetOf } = selection;
+export function viewsOf(selection: Selection, audience: Audience, limits: ViewLimits): Paged<CellView> {
+  const { notebook, indices, start, offsetOf, hasStubs } = selection;
   let content = 0;
   const show = (position: number): CellView | undefined => {
     const index = indices[position]!;
     const cell = notebook.cells.at(index);
     const head = { index, id: notebook.ids.idOf(index), type: clip(cell.type, 40) };
     if (content <= CONTENT_BUDGET) {
-      const view = { ...head, ...sourceOf(cell, offsetOf(position)), ...extrasOf(cell, selection) };
+      const view = { ...head, ...sourceOf(cell, offsetOf(position)), ...extrasOf(cell, selection, audience) };
       content += lengthOf(view.source ?? "") + lengthOf(view.outputs_text ?? "");
       if (position === start || content <= CONTENT_BUDGET) return view;
     }
@@ -93,7 +96,7 @@ function sourceOf(cell: Cell, offset: number): Partial<CellView> {
   return { source, source_offset: offset, source_length: lengthOf(cell.source), source_truncated: true };
 }
 
-function extrasOf(cell: Cell, { isSourceOnly, outputReader }: Selection): Partial<CellView> {
+function extrasOf(cell: Cell, { isSourceOnly }: Selection, audience: Audience): Partial<CellView> {
   const attachments = cell.attachments.size > 0 && { attachments: attachmentNames(cell).slice(0, 20) };
   if (isSourceOnly) return { hash: cell.hash, ...(cell.tags.length > 0 && { tags: cell.tags }), ...attachments };
   const types = cell.outputs.map(outputType);
@@ -103,7 +106,7 @@ function extrasOf(cell: Cell, { isSourceOnly, outputReader }: Selection): Partia
     ...attachments,
     ...(cell.type === "code" && {
       execution_count: cell.executionCount,
-      outputs_text: outputPreview(cell, outputReader),
+      outputs_text: outputPreview(cell, audience.spell(READ_OUTPUT)),
       has_error: errorName(cell) !== undefined,
       output_types: types.length > MOST_OUTPUT_TYPES ? [...new Set(types)].slice(0, MOST_OUTPUT_TYPES) : types,
     }),

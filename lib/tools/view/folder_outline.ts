@@ -1,12 +1,13 @@
 import { asRefusal } from "../../base/error.ts";
 import { errorName } from "../../notebook/outputs/outputs.ts";
 import { clip, counted } from "../../text/excerpts.ts";
-import type { Reply } from "../tool.ts";
 import type { FoundNotebook } from "../../workspace/workspace.ts";
 import { oneLine } from "./outline_text.ts";
-import { type Paged, pageOf } from "./paging.ts";
+import { mapSequence, type Paged, paginate, type Sequence } from "./paging.ts";
+import type { View } from "./reply.ts";
 
 const LONGEST_TITLE = 100;
+const MOST_NOTEBOOKS = 200;
 
 /** One notebook in a folder's outline. */
 export interface FolderEntry {
@@ -22,18 +23,16 @@ export interface FolderEntry {
   code?: string;
 }
 
-/** Only the notebooks on the page are opened. */
-export function folderOutline(found: readonly FoundNotebook[], start: number, most: number): Reply<Paged<FolderEntry>> {
-  return {
-    json: () => pageOf(found, start, most, entryOf),
-    text(page) {
-      page.add(counted(found.length, "notebook"), "heading");
-      page.addList(found, start, (notebook) => lineOf(entryOf(notebook)));
-    },
-  };
-}
+export const FOLDER_OUTLINE_VIEW: View<Sequence<FolderEntry>, Paged<FolderEntry>> = {
+  json: (entries, audience) => paginate({ ...entries, most: audience.most(MOST_NOTEBOOKS) }),
+  text(entries, page) {
+    page.add(counted(entries.total, "notebook"), "heading");
+    page.addSequence(mapSequence(entries, lineOf));
+  },
+};
 
-function entryOf({ path, read }: FoundNotebook): FolderEntry {
+/** Opens the notebook. */
+export function folderEntryOf({ path, read }: FoundNotebook): FolderEntry {
   try {
     const { cells, metadata } = read().open();
     let [heading, hasError] = ["", false];

@@ -1,8 +1,10 @@
 import { counted, listSome } from "../../text/excerpts.ts";
-import type { Reply, WriteArguments } from "../tool.ts";
-import type { FolderWritten, Workspace } from "../../workspace/workspace.ts";
+import type { WriteArguments } from "../tool.ts";
+import type { FolderWritten } from "../../workspace/workspace.ts";
+import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
 import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
+import { type Reply, replyWith, type View } from "./reply.ts";
 
 const MOST_NAMED = 1000;
 /** A dry run's reply needs its room for the diff. */
@@ -23,35 +25,45 @@ export interface FolderResult extends DryRunResult {
   totals: Record<string, number>;
 }
 
+interface FolderData extends FolderWritten {
+  /** The line of a dry run's diff to go on at. */
+  readonly start: number | undefined;
+  /** The verb for a write that was made. */
+  readonly done: string;
+}
+
 export function folderReply(
-  workspace: Workspace,
+  _audience: Audience,
   { start }: WriteArguments,
-  { notebooks, skipped, unchanged, tally, previews }: FolderWritten,
+  written: FolderWritten,
   done = "Saved",
 ): Reply<FolderResult> {
-  const totals = Object.entries(tally).filter(([, amount]) => amount > 0);
-  const changed = notebooks.length > 0;
-  return {
-    json: () => ({
-      notebooks: someOf(notebooks, workspace.most(previews ? MOST_NAMED_IN_DRY_RUN : MOST_NAMED)),
-      skipped: someOf(skipped, workspace.most(MOST_SKIPPED)),
-      count: notebooks.length,
-      changed,
-      totals: Object.fromEntries(totals),
-      ...(previews && previewFields(workspace, previews, start)),
-    }),
-    text(page) {
-      const state = previews ? "Dry run: nothing was written. It would change" : done;
-      const sums = totals.map(([name, amount]) => `${name.replaceAll("_", " ")}: ${amount}`).join(", ");
-      page.add(
-        (changed ? `${state} ${counted(notebooks.length, "notebook")}${sums && ` (${sums})`}` : "Nothing to change") +
-          (unchanged > 0 ? `; ${counted(unchanged, "notebook")} left alone` : ""),
-        "heading",
-      );
-      const names = skipped.map(({ path, code }) => `${path} (${code})`);
-      if (names.length > 0) page.addPreamble([`Skipped ${names.length}: ${listSome(names, workspace.most(20))}`]);
-      if (previews) addPreview(page, workspace, previews, start);
-      else page.addSome(notebooks.map(({ path, rev }) => `${path}, rev ${rev}`));
-    },
-  };
+  return replyWith(FOLDER_VIEW, { ...written, start, done });
+}
+
+const FOLDER_VIEW: View<FolderData, FolderResult> = {
+  json: ({ notebooks, skipped, tally, previews, start }, audience) => ({
+    notebooks: someOf(notebooks, audience.most(previews ? MOST_NAMED_IN_DRY_RUN : MOST_NAMED)),
+    skipped: someOf(skipped, audience.most(MOST_SKIPPED)),
+    count: notebooks.length,
+    changed: notebooks.length > 0,
+    totals: Object.fromEntries(totalsOf(tally)),
+    ...(previews && previewFields(audience, previews, start)),
+  }),
+  text({ notebooks, skipped, unchanged, tally, previews, start, done }, page) {
+    const state = previews ? "Dry run: nothing was written. It would change" : done;
+    const sums = totalsOf(tally).map(([name, amount]) => `${name.replaceAll("_", " ")}: ${amount}`).join(", ");
+    const outcome = notebooks.length > 0
+      ? `${state} ${counted(notebooks.length, "notebook")}${sums && ` (${sums})`}`
+      : "Nothing to change";
+    page.add(outcome + (unchanged > 0 ? `; ${counted(unchanged, "notebook")} left alone` : ""), "heading");
+    const names = skipped.map(({ path, code }) => `${path} (${code})`);
+    if (names.length > 0) page.addPreamble([`Skipped ${names.length}: ${listSome(names, page.most(20))}`]);
+    if (previews) addPreview(page, previews, start);
+    else page.addSome(notebooks.map(({ path, rev }) => `${path}, rev ${rev}`));
+  },
+};
+
+function totalsOf(tally: FolderWritten["tally"]): [string, number][] {
+  return Object.entries(tally).filter(([, amount]) => amount > 0);
 }

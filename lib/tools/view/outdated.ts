@@ -1,7 +1,7 @@
 /** How a write's reply names the outputs that it has put out of date. */
 import { listSome } from "../../text/excerpts.ts";
 import type { Outdated } from "../../workspace/analysis.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
 
 const MOST_INDICES = 1000;
@@ -15,9 +15,9 @@ export interface OutdatedResult {
   maybe_stale?: Paged<number>;
 }
 
-export function outdatedFields(workspace: Workspace, outdated: Outdated | undefined): OutdatedResult {
+export function outdatedFields(audience: Audience, outdated: Outdated | undefined): OutdatedResult {
   const { stale = [], maybeStale = [] } = outdated ?? {};
-  const most = workspace.most(MOST_INDICES);
+  const most = audience.most(MOST_INDICES);
   return {
     ...(stale.length > 0 && { stale: someOf(stale, most) }),
     ...(maybeStale.length > 0 && { maybe_stale: someOf(maybeStale, most) }),

@@ -1,7 +1,20 @@
 import { Buffer } from "node:buffer";
+import type { Words } from "../../base/words.ts";
 import type { Arguments } from "../schema.ts";
+import { isCut, mapSequence, paginate, type Sequence, sequenceOf } from "./paging.ts";
 
 export type Tone = "heading" | "dim" | "good" | "bad";
+
+/** Which tone a line of a list gets. */
+export type Toning = (line: string) => Tone | undefined;
+
+/** Whom a reply is for. */
+export interface Audience {
+  /** `count` for a model, and no limit for a terminal or a program. */
+  most(count: number): number;
+  /** With tools and arguments named as this caller knows them. */
+  spell(words: Words): string;
+}
 
 /** How one front end shows text. */
 export interface Medium {
@@ -31,13 +44,21 @@ export function cutToBytes(text: string, bytes: number): string {
 }
 
 /** A text reply in the making. It keeps to its budget, and always has room to end with the call that continues it. */
-export class Page {
+export class Page implements Audience {
   readonly #lines: string[] = [];
   #ending: string | undefined;
   #room: number;
 
-  constructor(readonly medium: Medium, readonly tool: string, readonly args: Arguments) {
+  constructor(readonly medium: Medium, readonly audience: Audience, readonly tool: string, readonly args: Arguments) {
     this.#room = medium.budget - Math.min(byteLength(medium.spellCall(tool, args)), LONGEST_CALL) - 160;
+  }
+
+  most(count: number): number {
+    return this.audience.most(count);
+  }
+
+  spell(words: Words): string {
+    return this.audience.spell(words);
   }
 
   /** The bytes that one more text may have. */
@@ -53,27 +74,19 @@ export class Page {
     this.#lines.push(this.medium.paint(shown, tone));
   }
 
-  /** Adds texts until the next does not fit, and returns how many went in. The first always does, if cut. */
-  addWhileRoom(texts: Iterable<string>, toneOf?: (line: string) => Tone | undefined): number {
-    let count = 0;
-    for (const text of texts) {
-      if (count > 0 && byteLength(text) > this.room) break;
-      if (!toneOf) this.add(text);
-      else for (const line of cutToBytes(text, this.room).split("\n")) this.add(line, toneOf(line));
-      count++;
+  /** Adds the texts that fit in `room`, the first of them even if it must be cut, and ends with how to get the rest. */
+  addSequence(texts: Sequence<string>, toneOf?: Toning, room: number = this.room): void {
+    const limits = { most: texts.total, room: Math.min(room, this.room) + 1, sizeOf: byteLength };
+    for (const text of paginate({ ...texts, ...limits })) {
+      if (!isCut(text)) this.#addToned(text, toneOf);
+      else if (text.next_start === undefined) this.#ending = `[… ${text.omitted} more not shown]`;
+      else this.continueWith({ start: text.next_start }, `${text.omitted} more`);
     }
-    return count;
   }
 
-  /** Adds a list's items from `start` on, and ends with the call for those that do not fit. */
-  addList<T>(
-    items: readonly T[],
-    start: number,
-    show: (item: T) => string,
-    toneOf?: (line: string) => Tone | undefined,
-  ): void {
-    const next = start + this.addWhileRoom(lazily(items, start, show), toneOf);
-    if (next < items.length) this.continueWith({ start: next }, `${items.length - next} more`);
+  /** {@link addSequence} for a list that is at hand. */
+  addList<Item>(items: readonly Item[], start: number, show: (item: Item) => string, toneOf?: Toning): void {
+    this.addSequence(mapSequence(sequenceOf(items, start), show), toneOf);
   }
 
   /** Adds what comes before the main content, and leaves that at least half of the room. */
@@ -87,9 +100,8 @@ export class Page {
   }
 
   /** Adds a list that no call can continue, since repeating a write would make it again. */
-  addSome(texts: readonly string[], toneOf?: (line: string) => Tone | undefined): void {
-    const left = texts.length - this.addWhileRoom(texts, toneOf);
-    if (left > 0) this.#ending = `[… ${left} more not shown]`;
+  addSome(texts: readonly string[], toneOf?: Toning): void {
+    this.addSequence({ ...sequenceOf(texts), startOf: () => undefined }, toneOf);
   }
 
   /** Ends the page with this same call, with `changes` to its arguments. */
@@ -102,8 +114,9 @@ export class Page {
   toString(): string {
     return [...this.#lines, ...this.#ending ? [this.medium.paint(this.#ending, "dim")] : []].join("\n");
   }
-}
 
-function* lazily<T, Shown>(items: readonly T[], start: number, show: (item: T) => Shown): Generator<Shown> {
-  for (let at = start; at < items.length; at++) yield show(items[at]!);
+  #addToned(text: string, toneOf: Toning | undefined): void {
+    if (!toneOf) return this.add(text);
+    for (const line of cutToBytes(text, this.room).split("\n")) this.add(line, toneOf(line));
+  }
 }

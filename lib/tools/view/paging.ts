@@ -1,4 +1,4 @@
-/** How lists in JSON replies are cut. `limits.ts` holds whole replies to their size. */
+/** The one pager, which cuts lists for JSON and for text. `limits.ts` holds whole replies to their size. */
 
 /** The characters that one list may take, which leaves a reply room for its other keys and its warnings. */
 export const LIST_ROOM = 44_000;
@@ -14,34 +14,58 @@ export interface Cut {
 /** A list that may be cut, and then ends with a {@link Cut}. */
 export type Paged<Item> = (Item | Cut)[];
 
-export interface PageRequest<Shown> {
+/** A list whose items are worked out only as far as a page needs them. */
+export interface Sequence<Item> {
   /** The length of the whole list. */
   readonly total: number;
   readonly start: number;
-  /** Infinity where the reply is not bounded at all. */
-  readonly most: number;
   /** The item at a position of the whole list, or `undefined` to end the page before it. */
-  readonly show: (position: number) => Shown | undefined;
+  readonly show: (position: number) => Item | undefined;
   /** The `start` that leads to a position, if that is not the position itself. */
   readonly startOf?: (position: number) => number | undefined;
+}
+
+export interface PageRequest<Item> extends Sequence<Item> {
+  /** Infinity where the reply is not bounded at all. */
+  readonly most: number;
   readonly room?: number;
+  /** How much of the room an item takes. The default is its length as JSON. */
+  readonly sizeOf?: (item: Item) => number;
+}
+
+export function sequenceOf<Item>(items: readonly Item[], start = 0): Sequence<Item> {
+  return { total: items.length, start, show: (position) => items[position] };
+}
+
+export function mapSequence<Item, Shown>(sequence: Sequence<Item>, show: (item: Item) => Shown): Sequence<Shown> {
+  return {
+    ...sequence,
+    show(position) {
+      const item = sequence.show(position);
+      return item === undefined ? undefined : show(item);
+    },
+  };
 }
 
 /** The items from `start` on that fit, at least one. If there are more, the list ends with where to go on. */
-export function paginate<Shown>(request: PageRequest<Shown>): Paged<Shown> {
-  const { total, start, most, show, startOf = (position) => position } = request;
-  const page: Paged<Shown> = [];
+export function paginate<Item>(request: PageRequest<Item>): Paged<Item> {
+  const { total, start, most, show, startOf = (position) => position, sizeOf = jsonLength } = request;
+  const page: Paged<Item> = [];
   let room = request.room ?? LIST_ROOM;
   let next = start;
   for (; next < total && page.length < most; next++) {
     const item = show(next);
     if (item === undefined) break;
-    if (most < Infinity) room -= JSON.stringify(item).length + 1;
+    if (most < Infinity) room -= sizeOf(item) + 1;
     if (room < 0 && page.length > 0) break;
     page.push(item);
   }
   if (next < total) page.push({ omitted: total - next, next_start: startOf(next) });
   return page;
+}
+
+function jsonLength(item: unknown): number {
+  return JSON.stringify(item).length;
 }
 
 /** {@link paginate} over a list that is at hand. */
@@ -51,18 +75,12 @@ export function pageOf<Item, Shown>(
   most: number,
   show: (item: Item) => Shown,
 ): Paged<Shown> {
-  return paginate({ total: items.length, start, most, show: (position) => show(items[position]!) });
+  return paginate({ ...mapSequence(sequenceOf(items, start), show), most });
 }
 
 /** The start of a list that no call can continue, such as what a write has done. */
 export function someOf<Item>(items: readonly Item[], most: number): Paged<Item> {
-  return paginate({
-    total: items.length,
-    start: 0,
-    most,
-    show: (position) => items[position],
-    startOf: () => undefined,
-  });
+  return paginate({ ...sequenceOf(items), most, startOf: () => undefined });
 }
 
 export function isCut(item: unknown): item is Cut {

@@ -1,8 +1,8 @@
 /** A dry run's diff, as lines that are read in pages. */
 import { type Change, changeText } from "../../notebook/compare/diff.ts";
-import type { Preview, Workspace } from "../../workspace/workspace.ts";
-import type { Page, Tone } from "./page.ts";
-import { isCut, nextStartOf, paginate } from "./paging.ts";
+import type { Preview } from "../../workspace/workspace.ts";
+import type { Audience, Page, Tone } from "./page.ts";
+import { isCut, nextStartOf, paginate, sequenceOf } from "./paging.ts";
 
 const DIFF_ROOM = 20_000;
 /** For a model, a longer line is broken, so that each part fits a page. */
@@ -26,27 +26,27 @@ export function diffTone(line: string): Tone | undefined {
   return line.startsWith("@@") ? "dim" : line.startsWith(" ") ? undefined : "heading";
 }
 
-export function previewFields(workspace: Workspace, previews: readonly Preview[], start = 0): DryRunResult {
-  const lines = linesOf(workspace, previews);
-  const most = workspace.most(lines.length);
-  const page = paginate({ total: lines.length, start, most, room: DIFF_ROOM, show: (at) => lines[at] });
+export function previewFields(audience: Audience, previews: readonly Preview[], start = 0): DryRunResult {
+  const lines = linesOf(audience, previews);
+  const most = audience.most(lines.length);
+  const page = paginate({ ...sequenceOf(lines, start), most, room: DIFF_ROOM });
   const shown = page.map((line) =>
     isCut(line) ? `[… ${line.omitted} more lines: repeat with start: ${line.next_start}]` : line
   );
   return { dry_run: true, diff: shown.join("\n"), ...nextStartOf(page) };
 }
 
-export function addPreview(page: Page, workspace: Workspace, previews: readonly Preview[], start = 0): void {
-  page.addList(linesOf(workspace, previews), start, (line) => line, diffTone);
+export function addPreview(page: Page, previews: readonly Preview[], start = 0): void {
+  page.addList(linesOf(page, previews), start, (line) => line, diffTone);
 }
 
-function linesOf(workspace: Workspace, previews: readonly Preview[]): string[] {
+function linesOf(audience: Audience, previews: readonly Preview[]): string[] {
   const rank = ({ kind }: Change): number => FIRST.includes(kind) ? 0 : 1;
   const lines = previews.flatMap(({ path, changes }) => [
     ...path === undefined ? [] : [`=== ${path}`],
     ...changes.toSorted((a, b) => rank(a) - rank(b)).flatMap((change) => changeText(change).split("\n")),
   ]);
-  if (workspace.most(LONGEST_LINE) === Infinity) return lines;
+  if (audience.most(LONGEST_LINE) === Infinity) return lines;
   const parts = new RegExp(`[^]{1,${LONGEST_LINE}}`, "gu");
   return lines.flatMap((line) => line.length > LONGEST_LINE ? line.match(parts) ?? [] : line);
 }

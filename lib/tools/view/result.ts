@@ -1,9 +1,9 @@
 /** From a tool's reply to what a front end sends. Every reply passes here, so its limits hold for every tool. */
 import type { Image } from "../../notebook/outputs/images.ts";
 import { clip } from "../../text/excerpts.ts";
-import type { Reply } from "../tool.ts";
 import { ENVELOPE, fitted, wellFormed } from "./limits.ts";
-import { cutToBytes, type Page } from "./page.ts";
+import { type Audience, cutToBytes, type Page } from "./page.ts";
+import type { Reply } from "./reply.ts";
 
 const MOST_WARNINGS = 20;
 const LONGEST_WARNING = 800;
@@ -27,10 +27,16 @@ export function asText(reply: Reply<object>, warnings: readonly string[], page: 
   return resultOf(reply, cutToBytes(page.toString().toWellFormed(), budget), []);
 }
 
-/** `limit` is in characters, and Infinity for no model. */
-export function asJson(reply: Reply<object>, allWarnings: readonly string[], limit: number): Result {
+/** `modelLimit` is the most characters that a model gets. */
+export function asJson(
+  reply: Reply<object>,
+  allWarnings: readonly string[],
+  audience: Audience,
+  modelLimit: number,
+): Result {
+  const limit = audience.most(modelLimit);
   const warnings = wellFormed(limit < Infinity ? fewOf(allWarnings) : [...new Set(allWarnings)]);
-  let data = wellFormed(reply.json());
+  let data = wellFormed(reply.json(audience));
   if (limit < Infinity) data = fitted(data, limit - ENVELOPE - JSON.stringify(warnings).length);
   if (Array.isArray(data) || warnings.length === 0) return resultOf(reply, data, warnings);
   return resultOf(reply, { ...data, warnings }, []);

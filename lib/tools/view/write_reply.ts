@@ -1,6 +1,8 @@
-import type { Reply, WriteArguments } from "../tool.ts";
-import type { Workspace, Written } from "../../workspace/workspace.ts";
+import type { WriteArguments } from "../tool.ts";
+import type { Written } from "../../workspace/workspace.ts";
 import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
+import type { Audience, Page } from "./page.ts";
+import { type Reply, replyWith } from "./reply.ts";
 import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
 
 /** What every write to one notebook replies. */
@@ -22,30 +24,39 @@ export interface Told<Fields> {
   readonly notes?: readonly string[];
 }
 
+interface WriteData<Fields, Rev> extends Written<Rev>, Told<Fields> {
+  /** The line of a dry run's diff to go on at. */
+  readonly start: number | undefined;
+}
+
 export function writeReply<Fields extends object, Rev extends string | null>(
-  workspace: Workspace,
+  _audience: Audience,
   { start }: WriteArguments,
-  { rev, changed, paired, preview, outdated }: Written<Rev>,
-  { fields, done = [], notes: ownNotes = [] }: Told<Fields>,
+  written: Written<Rev>,
+  told: Told<Fields>,
 ): Reply<Fields & WriteResult<Rev>> {
-  const notes = [...outdatedLines(outdated), ...ownNotes];
-  const previews = preview && [{ changes: preview }];
+  return replyWith({ json: writeJson<Fields, Rev>, text: addWrite }, { ...written, ...told, start });
+}
+
+function writeJson<Fields, Rev>(data: WriteData<Fields, Rev>, audience: Audience): Fields & WriteResult<Rev> {
+  const { fields, rev, changed, outdated, paired, preview, start } = data;
   return {
-    json: () => ({
-      ...fields,
-      rev,
-      changed,
-      ...outdatedFields(workspace, outdated),
-      ...(paired && { paired }),
-      ...(previews && previewFields(workspace, previews, start)),
-    }),
-    text(page) {
-      const state = !changed ? "Nothing to change" : previews ? "Dry run: nothing was written" : "Saved";
-      page.add(rev ? `${state}, rev ${rev}` : state, "heading");
-      if (paired) page.addPreamble([`${previews ? "Would update" : "Updated"} the paired script ${paired}.`]);
-      if (!previews) return page.addSome(changed ? [...notes, ...done] : notes);
-      if (!start) page.addPreamble(notes);
-      addPreview(page, workspace, previews, start);
-    },
+    ...fields,
+    rev,
+    changed,
+    ...outdatedFields(audience, outdated),
+    ...(paired && { paired }),
+    ...(preview && previewFields(audience, [{ changes: preview }], start)),
   };
+}
+
+function addWrite(data: WriteData<unknown, string | null>, page: Page): void {
+  const { rev, changed, outdated, paired, preview, start, done = [] } = data;
+  const notes = [...outdatedLines(outdated), ...data.notes ?? []];
+  const state = !changed ? "Nothing to change" : preview ? "Dry run: nothing was written" : "Saved";
+  page.add(rev ? `${state}, rev ${rev}` : state, "heading");
+  if (paired) page.addPreamble([`${preview ? "Would update" : "Updated"} the paired script ${paired}.`]);
+  if (!preview) return page.addSome(changed ? [...notes, ...done] : notes);
+  if (!start) page.addPreamble(notes);
+  addPreview(page, [{ changes: preview }], start);
 }

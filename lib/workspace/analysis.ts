@@ -3,7 +3,7 @@ import type { Words } from "../base/words.ts";
 import type { Draft } from "../notebook/edit/draft.ts";
 import type { Analyzer } from "../notebook/flow/analyzer.ts";
 import { changesCode, impactOf } from "../notebook/flow/impact.ts";
-import { isPython } from "../notebook/flow/language.ts";
+import { isPython } from "../notebook/model/language.ts";
 import { skipWarning, warningsOf } from "../notebook/flow/problems.ts";
 import { type Program, TooMuchCode } from "../notebook/flow/program.ts";
 import type { Renaming } from "../notebook/flow/rename.ts";

@@ -1,7 +1,7 @@
 /** The real notebooks, with IPython and CPython as the judge. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { isPython } from "../../lib/notebook/flow/language.ts";
+import { isPython } from "../../lib/notebook/model/language.ts";
 import { Notebook } from "../../lib/notebook/model/notebook.ts";
 import { forEach, realNotebooks } from "../support/corpus.ts";
 import { LineProcess } from "../support/line_process.ts";

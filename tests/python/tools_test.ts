@@ -74,7 +74,7 @@ Deno.test("only a notebook whose metadata says Python is analysed", async () => 
       [kernel({ name: "python3" }), true],
       [kernel({ language: "Python" }), true],
       [{}, false],
-      [{ ...kernel({ language: "R" }), ...info }, false],
+      [{ ...kernel({ name: "ir" }), ...info }, false],
     ] as const
   ) {
     using box = new Sandbox(pythonNotebook(["x = 1", "x"], metadata));

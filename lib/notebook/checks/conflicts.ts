@@ -1,6 +1,6 @@
 import { conflictSide, findConflicts } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import type { Site } from "./site.ts";
+import type { Site } from "../schema/site.ts";
 
 /** The code of the warning for a cell that a merge has left in conflict. */
 export const CONFLICT = "conflict";

@@ -7,8 +7,8 @@ import { endsLine } from "../../text/lines.ts";
 import { missingAttachments } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { isSplitIntoCharacters } from "./characters.ts";
-import type { Site } from "./site.ts";
+import { isSplitIntoCharacters } from "../schema/characters.ts";
+import type { Site } from "../schema/site.ts";
 
 export function checkHazards(notebook: Notebook, site: Site): void {
   const hasNonFinite = mayHoldNonFinite(asBuffer(notebook.storage.root.bytes));

@@ -2,13 +2,14 @@ import type { Json } from "../../json/value.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { missingInVersion3 } from "../model/version3.ts";
 import { checkLanguage } from "./language.ts";
-import { checkRoot } from "./root.ts";
-import { checkMember, type Problem, Site } from "./site.ts";
+import { checkRoot } from "../schema/root.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { checkMember, Site } from "../schema/site.ts";
 
 export const CONVERTED = "converted it to version 4.5";
 
 /** The problems of a notebook as it is stored, the file's own included, and its root with them mended. */
-export function checkStored(notebook: Notebook): { problems: Problem[]; root: Json } {
+export function checkStored(notebook: Notebook): { problems: Diagnostic[]; root: Json } {
   const { isBlank, hasBom, isVersion3, root: stored } = notebook.storage;
   const site = new Site(notebook.minor);
   if (isBlank) {

@@ -1,7 +1,7 @@
 import type { Cell } from "../model/cell.ts";
 import { conflictNumberTag, conflictTag, SIDES } from "../model/conflicts.ts";
-import { checkCell, IdRegister } from "../checks/cells.ts";
-import type { Site } from "../checks/site.ts";
+import { checkCell, IdRegister } from "../schema/cells.ts";
+import type { Site } from "../schema/site.ts";
 import { withTags } from "./cell_edits.ts";
 
 /** The cell as part of a conflict. One that has no valid place for tags is mended first, which `site` hears of. */

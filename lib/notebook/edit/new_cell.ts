@@ -2,6 +2,7 @@ import { Json } from "../../json/value.ts";
 import { splitLines } from "../../text/lines.ts";
 import { Cell, type CellType, type IdKind } from "../model/cell.ts";
 import { isValidId, newId } from "../model/ids.ts";
+import { markedLanguage, usualMark } from "../model/language.ts";
 import { isMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR } from "../model/version.ts";
@@ -25,6 +26,8 @@ export class CellMaker {
   readonly #sample: readonly Cell[];
   readonly #sourceIsString: boolean;
   readonly #given = new Set<string>();
+  /** `null` if the notebook has none, and `undefined` until a code cell is made. */
+  #mark: Json | null | undefined;
 
   constructor(readonly notebook: Notebook) {
     this.#sample = Array.from(
@@ -46,6 +49,7 @@ export class CellMaker {
 
     let cell = this.#inUsualOrder(cell_type, members);
     if (metadata !== undefined) cell = withMetadata(cell, metadata, { merge: false });
+    if (cell_type === "code" && !markedLanguage(cell.metadata)) cell = this.#withUsualMark(cell);
     return summary === undefined ? cell : withSummary(cell, summary);
   }
 
@@ -64,6 +68,11 @@ export class CellMaker {
       members.set("metadata", cell.metadata.with("id", newId((id) => !this.#claim(id, "colabId"))));
     }
     return this.#inUsualOrder(cell.type, members);
+  }
+
+  #withUsualMark(cell: Cell): Cell {
+    if (this.#mark === undefined) this.#mark = usualMark(this.notebook) ?? null;
+    return this.#mark ? withMetadata(cell, this.#mark, { merge: true }) : cell;
   }
 
   #inUsualOrder(type: string, members: ReadonlyMap<string, unknown>): Cell {

@@ -2,14 +2,15 @@
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
-import { checkCell, IdRegister } from "../checks/cells.ts";
-import { checkNotebookMetadata } from "../checks/metadata.ts";
-import { checkMember, type Problem, Site } from "../checks/site.ts";
+import { checkCell, IdRegister } from "../schema/cells.ts";
+import { checkNotebookMetadata } from "../schema/metadata.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { checkMember, Site } from "../schema/site.ts";
 
 /** `sources` are the cells that `cell` was made from; none for a new one. */
 export function refuseNewCellFaults(cell: Cell, sources: readonly Cell[], minor: number): void {
   // No edit makes or alters an output: it keeps, joins or drops them. So they need no second look.
-  const errorsOf = ({ json }: Cell): Problem[] =>
+  const errorsOf = ({ json }: Cell): Diagnostic[] =>
     errorsFrom(minor, (site) => {
       const hasOutputs = json.get("outputs")?.kind === "list" && json.get("cell_type")?.text === "code";
       checkCell(hasOutputs ? json.with("outputs", []) : json, site.inCell(0), new IdRegister());
@@ -31,20 +32,20 @@ export function admitCell(cell: Cell, fromMinor: number, minor: number): Cell {
 }
 
 export function refuseNewMetadataFaults(root: Json, before: Json, minor: number): void {
-  const errorsOf = (holder: Json): Problem[] =>
+  const errorsOf = (holder: Json): Diagnostic[] =>
     errorsFrom(minor, (site) => checkMember(holder, "metadata", site, checkNotebookMetadata));
   refuseAdded(errorsOf(root), () => errorsOf(before));
 }
 
-function errorsFrom(minor: number, check: (site: Site) => void): Problem[] {
+function errorsFrom(minor: number, check: (site: Site) => void): Diagnostic[] {
   const site = new Site(minor);
   check(site);
   return site.problems.filter((problem) => problem.severity === "error");
 }
 
-function refuseAdded(errors: readonly Problem[], earlierErrors: () => readonly Problem[]): void {
+function refuseAdded(errors: readonly Diagnostic[], earlierErrors: () => readonly Diagnostic[]): void {
   if (errors.length === 0) return;
-  const identity = ({ code, at }: Problem): string => `${code} ${at}`;
+  const identity = ({ code, at }: Diagnostic): string => `${code} ${at}`;
   const earlier = new Set(earlierErrors().map(identity));
   const added = errors.filter((error) => !earlier.has(identity(error)));
   if (added.length === 0) return;

@@ -1,10 +1,11 @@
+import type { Json } from "../../json/value.ts";
 import { withCommas } from "../../text/excerpts.ts";
 import { loadParser, type Parser } from "../../python/parser.ts";
 import { Source } from "../../python/source.ts";
 import type { Cell, CellFacts } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { languageOf, namesOtherLanguage } from "./language.ts";
+import { isPython2, languageOf, markedLanguage } from "../model/language.ts";
 import { type Code, type CodeCell, MOST_CODE, MOST_CODE_CELLS, type Program, TooMuchCode } from "./program.ts";
 
 /** Characters of source that are kept beside the latest notebook's. Each takes some 30 bytes once it is parsed. */
@@ -40,11 +41,14 @@ export class Analyzer {
     }
     const cells: CodeCell[] = [];
     const allFacts = notebook.cells.facts;
+    const language = languageOf(notebook.metadata) ?? "python";
+    // What is kept of a cell without a mark holds only while its notebook is Python.
+    const known = language === "python" ? this.#cells : new WeakMap<CellFacts, Code | null>();
     let size = 0;
     for (let index = 0; index < allFacts.length; index++) {
       const facts = allFacts[index]!;
-      let code = this.#cells.get(facts);
-      if (code === undefined) this.#cells.set(facts, code = this.#codeOf(notebook.cells.at(index)));
+      let code = known.get(facts);
+      if (code === undefined) known.set(facts, code = this.#codeOf(notebook.cells.at(index), language));
       if (code === null) continue;
       size += code.source.text.length;
       this.#latestSize = size + cells.length * OVERHEAD;
@@ -54,7 +58,7 @@ export class Analyzer {
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }
     this.#ahead = size <= MOST_READ_AHEAD ? cells.map(({ source }) => source) : [];
-    return { cells, isPython2: languageOf(notebook) === "python2" };
+    return { cells, isPython2: isPython2(notebook.metadata) };
   }
 
   /** Parses one more source of the latest notebook, for a caller with time to spare. Returns whether more are left. */
@@ -78,14 +82,21 @@ export class Analyzer {
     return this.#parser;
   };
 
-  #codeOf(cell: Cell): Code | null {
+  #codeOf(cell: Cell, usualLanguage: string): Code | null {
     const json = cell.json.transient();
     if (json.get("cell_type")?.text !== "code") return null;
     const [text, outputs] = [readMultiline(json.get("source")), json.get("outputs")];
+    const metadata = json.get("metadata");
+    const isPython = (markedLanguage(metadata) ?? usualLanguage) === "python";
     return {
-      source: namesOtherLanguage(json.get("metadata")) ? Source.foreign(text) : this.sourceOf(text),
+      source: isPython ? this.sourceOf(text) : Source.foreign([text, ...resultNamesIn(metadata)].join("\n")),
       count: json.get("execution_count")?.integer,
       hasOutputs: outputs?.kind === "list" && !outputs.isEmpty,
     };
   }
+}
+
+/** Snowflake gives Python the result of a SQL cell under a name that is in the cell's metadata. */
+function resultNamesIn(metadata: Json | undefined): string[] {
+  return ["name", "resultVariableName"].flatMap((key) => metadata?.get(key)?.text ?? []);
 }

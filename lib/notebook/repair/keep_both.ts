@@ -8,12 +8,13 @@ import { CellMaker } from "../edit/new_cell.ts";
 import type { Cell } from "../model/cell.ts";
 import { type BySide, conflictTag, type Side, THEIR_METADATA } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { type Problem, shelter, Site } from "../checks/site.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { shelter, Site } from "../schema/site.ts";
 
 export interface BothKept {
   readonly notebook: Notebook;
   /** What had to be mended before a cell could be tagged. */
-  readonly fixed: readonly Problem[];
+  readonly fixed: readonly Diagnostic[];
   readonly notes: readonly string[];
 }
 

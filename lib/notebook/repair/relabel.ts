@@ -4,14 +4,15 @@ import { parse } from "../../json/parse.ts";
 import { print } from "../../json/print.ts";
 import { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR, minorVersion, storesIds, versionNumber } from "../model/version.ts";
-import { checkRoot } from "../checks/root.ts";
-import { type Problem, Site } from "../checks/site.ts";
+import { checkRoot } from "../schema/root.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { Site } from "../schema/site.ts";
 
 /** What a notebook of another format would show. A lesser fault is no sign of one. */
 const FOREIGN = ["unknown_key", "unknown_cell_type", "unknown_output_type", "wrong_type"];
 
 /** Like `Notebook.open`, but a wrong label is corrected, and added to `fixed`, if all the rest is format 4. */
-export function openRelabelled(bytes: Uint8Array, rev: string, fixed: Problem[]): Notebook {
+export function openRelabelled(bytes: Uint8Array, rev: string, fixed: Diagnostic[]): Notebook {
   try {
     return Notebook.open(bytes, rev);
   } catch (error) {
@@ -25,7 +26,7 @@ export function openRelabelled(bytes: Uint8Array, rev: string, fixed: Problem[])
     const label = versionNumber(stored.get("nbformat"));
     const site = new Site(minorVersion(root));
     checkRoot(root, site);
-    const foreign = site.problems.find(({ code, at }) => FOREIGN.includes(code) && !at.startsWith("metadata."));
+    const foreign = site.problems.find(({ code, at }) => FOREIGN.includes(code) && !at?.startsWith("metadata."));
     if (foreign) {
       const place = foreign.index === undefined ? "" : ` in cell ${foreign.index}`;
       throw new NbEditError(

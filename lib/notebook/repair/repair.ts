@@ -8,8 +8,9 @@ import { REPAIR_FIRST } from "../edit/cell_edits.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { IDS_MINOR, storesIds } from "../model/version.ts";
 import { CONFLICT } from "../checks/conflicts.ts";
-import { checkRoot } from "../checks/root.ts";
-import { type Problem, Site } from "../checks/site.ts";
+import { checkRoot } from "../schema/root.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import { Site } from "../schema/site.ts";
 import { checkStored } from "../checks/stored.ts";
 import { openRelabelled } from "./relabel.ts";
 import { type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
@@ -27,7 +28,7 @@ export interface Repaired {
   readonly before: Notebook;
   /** The same object as `before` if the file is to stay as it is. */
   readonly after: Notebook;
-  readonly fixed: readonly Problem[];
+  readonly fixed: readonly Diagnostic[];
   /** What settling conflicts took out. */
   readonly dropped: readonly DroppedCell[];
   readonly notes: readonly Words[];
@@ -102,7 +103,7 @@ function openSettled(bytes: Uint8Array, rev: string, { conflicts: choice, pick }
 
 function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | undefined): Repaired {
   try {
-    const fixed: Problem[] = [];
+    const fixed: Diagnostic[] = [];
     const before = openMended(bytes, rev, fixed);
     return { before, after: before, fixed, dropped: [], notes: [] };
   } catch (error) {
@@ -116,7 +117,7 @@ function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | un
   }
 }
 
-function openMended(bytes: Uint8Array, rev: string, fixed: Problem[]): Notebook {
+function openMended(bytes: Uint8Array, rev: string, fixed: Diagnostic[]): Notebook {
   try {
     return openRelabelled(bytes, rev, fixed);
   } catch (error) {
@@ -139,7 +140,7 @@ function isSyntaxFault(error: unknown): error is NbEditError {
   return error instanceof NbEditError && ["syntax_error", "extra_data", "cut_off"].includes(error.code);
 }
 
-function slipProblems(bytes: Uint8Array, splices: readonly Splice[]): Problem[] {
+function slipProblems(bytes: Uint8Array, splices: readonly Splice[]): Diagnostic[] {
   let [line, at] = [1, 0];
   return splices.map(({ slip, offset }) => {
     for (; at < offset; at++) if (bytes[at] === LF) line++;
@@ -147,6 +148,6 @@ function slipProblems(bytes: Uint8Array, splices: readonly Splice[]): Problem[] 
   });
 }
 
-function fixOf(code: string, message: string, fix: string): Problem {
-  return { code, severity: "error", message, at: "", fix };
+function fixOf(code: string, message: string, fix: string): Diagnostic {
+  return { code, severity: "error", message, fix };
 }

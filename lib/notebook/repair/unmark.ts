@@ -5,26 +5,26 @@ import type { Cell } from "../model/cell.ts";
 import { takeSide } from "../model/conflict_markers.ts";
 import { otherSide, type Side } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import type { Problem } from "../checks/site.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import { keepBoth } from "./keep_both.ts";
 import { type ConflictChoice, type DroppedCell, droppedCells } from "./settle.ts";
 
 const USE_THE_DRIVER = "To merge the file again by cell, run: nb-edit setup git; then: git checkout --merge FILE";
 
 /** Opens the bytes of one side, and adds what it had to mend to `fixed`. */
-export type SideOpener = (bytes: Uint8Array, fixed: Problem[]) => Notebook;
+export type SideOpener = (bytes: Uint8Array, fixed: Diagnostic[]) => Notebook;
 
 export interface Unmarked {
   readonly notebook: Notebook;
   /** What to show the change against: the side that was not taken, or ours if both were. */
   readonly before: Notebook;
-  readonly fixed: readonly Problem[];
+  readonly fixed: readonly Diagnostic[];
   readonly dropped: readonly DroppedCell[];
   readonly notes: readonly Words[];
 }
 
 export function unmark(bytes: Uint8Array, choice: ConflictChoice, open: SideOpener): Unmarked {
-  const fixed: Problem[] = [];
+  const fixed: Diagnostic[] = [];
   const kept = choice === "theirs" ? "theirs" : "ours";
   const notebook = openSide(takeSide(bytes, kept), kept, open, fixed);
   if (choice === "both") {
@@ -45,7 +45,7 @@ export function unmark(bytes: Uint8Array, choice: ConflictChoice, open: SideOpen
   return { notebook, before: other, fixed, dropped: droppedCells(cellsOf(other), cellsOf(notebook), lost), notes: [] };
 }
 
-function openSide(bytes: Uint8Array, side: Side, open: SideOpener, fixed: Problem[]): Notebook {
+function openSide(bytes: Uint8Array, side: Side, open: SideOpener, fixed: Diagnostic[]): Notebook {
   const lead = `The side "${side}" of the conflict is no whole notebook. `;
   let notebook: Notebook;
   try {

@@ -1,6 +1,6 @@
 import { asRefusal } from "../../base/error.ts";
 import { toolCall } from "../../base/words.ts";
-import { isPython } from "../../notebook/flow/language.ts";
+import { isPython } from "../../notebook/model/language.ts";
 import { codeProblemsIn, skipWarning } from "../../notebook/flow/problems.ts";
 import { skippedIn } from "../../notebook/flow/program.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";

@@ -2,7 +2,7 @@ import { NbEditError } from "../../base/error.ts";
 import { say, toolCall } from "../../base/words.ts";
 import { withReplacements } from "../../notebook/edit/cell_edits.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { languageOf } from "../../notebook/flow/language.ts";
+import { mayBePython } from "../../notebook/model/language.ts";
 import { mentionsIn } from "../../notebook/flow/mentions.ts";
 import { TooMuchCode } from "../../notebook/flow/program.ts";
 import { planRename, type Renaming, renamingOf } from "../../notebook/flow/rename.ts";
@@ -40,7 +40,7 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
     const notebook = draft.finish();
     const plan = planOf(notebook, renaming, analysis);
     if (plan.size === 0 && !isInFolder) {
-      throw languageOf(notebook) === "other" ? noAnalysis(NOT_PYTHON) : notFound(renaming.from);
+      throw mayBePython(notebook) ? notFound(renaming.from) : noAnalysis(NOT_PYTHON);
     }
 
     let replacements = 0;
@@ -75,7 +75,7 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
 
 /** Empty if the notebook is not Python, or has no such global. */
 function planOf(notebook: Notebook, renaming: Renaming, { analyzer }: Analysis): Map<number, Replacement[]> {
-  if (languageOf(notebook) === "other") return new Map();
+  if (!mayBePython(notebook)) return new Map();
   try {
     return planRename(analyzer.programOf(notebook), renaming);
   } catch (error) {

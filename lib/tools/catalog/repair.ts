@@ -5,7 +5,7 @@ import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { checkNotebook as check } from "../../notebook/repair/check.ts";
 import { repair, type Repaired } from "../../notebook/repair/repair.ts";
 import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell } from "../../notebook/repair/settle.ts";
-import type { Problem } from "../../notebook/checks/site.ts";
+import type { Diagnostic } from "../../notebook/model/diagnostic.ts";
 import { clip } from "../../text/excerpts.ts";
 import { choice, flag, optional } from "../schema.ts";
 import { defineWrite, type WriteTool } from "../tool.ts";
@@ -27,7 +27,7 @@ interface RepairArguments extends Picking {
 }
 
 interface RepairResult extends WriteResult {
-  fixed: Paged<Pick<Problem, "code" | "message" | "index" | "line" | "fix">>;
+  fixed: Paged<Pick<Diagnostic, "code" | "message" | "index" | "line" | "fix">>;
   remaining: Paged<ProblemView>;
   /** The sources that settling conflicts took out. */
   dropped?: Paged<DroppedCell>;

@@ -3,7 +3,7 @@ import { outOfOrder, staleOutputs } from "../../notebook/flow/dependence.ts";
 import { definitionsOf, mayHaveDefinitions, namesIn } from "../../notebook/flow/names.ts";
 import { skipWarning } from "../../notebook/flow/problems.ts";
 import { type Program, skippedIn } from "../../notebook/flow/program.ts";
-import { isPython } from "../../notebook/flow/language.ts";
+import { isPython } from "../../notebook/model/language.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { clip, listSome } from "../../text/excerpts.ts";
 import { type Analysis, NOT_PYTHON } from "../../workspace/analysis.ts";

@@ -1,13 +1,13 @@
 /** What check finds and repair mends, as a reader gets it. */
-import type { Problem } from "../../notebook/checks/site.ts";
+import type { Diagnostic } from "../../notebook/model/diagnostic.ts";
 import { listSome } from "../../text/excerpts.ts";
 
 export const PROBLEMS_PER_PAGE = 100;
 
 /** `path` is set where several notebooks are checked. */
-export type Finding = Problem & { readonly path?: string };
+export type Finding = Diagnostic & { readonly path?: string };
 
-export interface ProblemView extends Omit<Finding, "at" | "fix"> {
+export interface ProblemView extends Omit<Finding, "at" | "fix" | "name" | "remedy"> {
   readonly fixable: boolean;
 }
 
@@ -16,11 +16,11 @@ export function problemFields({ path, code, severity, message, index, line, fix 
 }
 
 /** Problems that differ only in their place, which a faulty writer leaves in every cell. */
-export function alike(problems: readonly Problem[]): Problem[][] {
+export function alike(problems: readonly Diagnostic[]): Diagnostic[][] {
   return [...Map.groupBy(problems, ({ code, message, fix }) => [code, message, fix].join()).values()];
 }
 
-export function problemLine(problem: Finding, group: readonly Problem[] = [problem]): string {
+export function problemLine(problem: Finding, group: readonly Diagnostic[] = [problem]): string {
   const { path, severity, code, message } = problem;
   const [cells, lines] = [group.flatMap(({ index }) => index ?? []), group.flatMap(({ line }) => line ?? [])];
   const place = cells.length > 0

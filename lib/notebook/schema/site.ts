@@ -5,23 +5,16 @@
  */
 import type { Json } from "../../json/value.ts";
 import { clip, quote } from "../../text/excerpts.ts";
-
-export interface Problem {
-  readonly code: string;
-  readonly severity: "error" | "warning";
-  readonly message: string;
-  /** The cell's. */
-  readonly index?: number;
-  readonly line?: number;
-  /** The way from the cell, or from the root, to the value. */
-  readonly at: string;
-  /** What repair does about it; absent if repair cannot. */
-  readonly fix?: string;
-}
+import type { Diagnostic } from "../model/diagnostic.ts";
 
 /** A place in a notebook, to which problems are reported. */
 export class Site {
-  constructor(readonly minor: number, readonly problems: Problem[] = [], readonly index?: number, readonly at = "") {}
+  constructor(
+    readonly minor: number,
+    readonly problems: Diagnostic[] = [],
+    readonly index?: number,
+    readonly at = "",
+  ) {}
 
   /** Past 4.5 we cannot know what is allowed, so unknown keys and types are. */
   get isFuture(): boolean {
@@ -43,7 +36,7 @@ export class Site {
   }
 
   /** `complaint` continues a sentence that starts with the name of the place. */
-  report(severity: Problem["severity"], code: string, complaint: string, fix?: string): void {
+  report(severity: Diagnostic["severity"], code: string, complaint: string, fix?: string): void {
     const subject = this.at || (this.index === undefined ? "The notebook" : "The cell");
     this.problems.push({ code, severity, message: `${subject} ${complaint}`, index: this.index, at: this.at, fix });
   }

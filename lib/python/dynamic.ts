@@ -11,7 +11,7 @@ const CATCH_NAME_ERROR = setOf("NameError Exception BaseException");
 
 /** What this node, apart from its children, may define. */
 export function hiddenEffectsOf(node: Node): Effect[] {
-  if (mayDefineAnything(node)) return [{ kind: "unknown" }];
+  if (mayDefineAnything(node)) return [{ kind: "unknown", what: "exec, or a write to the globals" }];
   // `"x" in globals()` guards a use of `x`, and SymPy's `var("x y")` defines its symbols.
   const isGuard = node.nodeType === "Compare" && node.comparators.some(isNamespace);
   const named = isGuard ? node.left : node.nodeType === "Call" && calleeOf(node) === "var" ? node.args[0] : undefined;

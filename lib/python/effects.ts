@@ -60,6 +60,8 @@ export interface Guess {
 /** Any name may be defined from here on. */
 export interface Unknown {
   readonly kind: "unknown";
+  /** For a reader: "a star import". */
+  readonly what: string;
 }
 
 export const DATA: Bound = { kind: "data" };

@@ -13,7 +13,7 @@ export type Action =
   /** Text that is not understood, and may read or define any of its words. */
   | { readonly kind: "guess"; readonly text: string }
   /** It may define any name. */
-  | { readonly kind: "unknown" };
+  | { readonly kind: "unknown"; readonly what: string };
 
 export interface Magic {
   /** All of it that is not Python to run or measure. A change here changes what it does. */
@@ -58,7 +58,7 @@ export function lineMagic(line: Excerpt): Magic {
   if (INSPECTING_MAGICS.has(name)) return { text, actions: [{ kind: "expand", code: rest }] };
   if (name === "store") return { text, actions: storeActions(rest) };
   const actions = expansionsIn(rest);
-  if (DEFINING_MAGICS.has(name)) actions.push({ kind: "unknown" });
+  if (DEFINING_MAGICS.has(name)) actions.push({ kind: "unknown", what: `%${name}` });
   else if (name === "sql") actions.push(...queryActions(rest.text, ""));
   else if (!PLAIN_LINE_MAGICS.has(name)) actions.push({ kind: "guess", text: withoutExpansions(rest.text) });
   return { text, actions };
@@ -95,7 +95,8 @@ function storeActions(rest: Excerpt): Action[] {
   const names = captured(rest.slice(0, rest.text.search(/[>#]|$/)), /(?<!\S)([^\s-]\S*)/dg);
   if (/^-[dz]/.test(rest.text)) return [];
   if (!rest.text.startsWith("-r")) return names.map((name) => ({ kind: "save", name }));
-  return names.length === 0 ? [{ kind: "unknown" }] : names.map((name) => ({ kind: "restore", name }));
+  if (names.length === 0) return [{ kind: "unknown", what: "%store -r" }];
+  return names.map((name) => ({ kind: "restore", name }));
 }
 
 /** SQL names a variable as `result <<`, `:value` or `{{value}}`. */

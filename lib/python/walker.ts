@@ -161,7 +161,7 @@ export class Walker {
     for (const alias of node.names) {
       const { name, asname } = alias;
       const value: Bound = { kind: "import", what: from + name };
-      if (name === "*") this.names.addAtTopLevel({ kind: "unknown" });
+      if (name === "*") this.names.addAtTopLevel({ kind: "unknown", what: "a star import" });
       else if (asname) this.names.bind(asname, this.#lastNameOf(alias, asname), value);
       else {this.names.bind(
           name.split(".")[0]!,

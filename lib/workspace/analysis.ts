@@ -18,6 +18,8 @@ export const NOT_PYTHON = "The notebook's metadata does not say Python, the only
 export interface Outdated {
   readonly stale: readonly number[];
   readonly maybeStale: readonly number[];
+  /** The changed code was read in full, every name that it uses is defined, and no other cell has lost one. */
+  readonly isSound: boolean;
 }
 
 export interface AnalysisOptions {

@@ -18,6 +18,8 @@ export interface Impact {
   readonly faults: Fault[];
   /** The new or changed cells that are past a limit. */
   readonly skipped: Unread[];
+  /** The changed code was read in full, every name that it uses is defined, and no other cell has lost one. */
+  readonly isSound: boolean;
 }
 
 /** Tells without parsing. */
@@ -27,7 +29,7 @@ export function changesCode({ before, after, origins }: Revision): boolean {
 }
 
 export function impactOf(revision: Revision): Impact {
-  if (keepsStatements(revision)) return { stale: [], maybeStale: [], faults: [], skipped: [] };
+  if (keepsStatements(revision)) return { stale: [], maybeStale: [], faults: [], skipped: [], isSound: false };
   const narrow = narrowed(revision);
   const impact = narrow && fullImpactOf(narrow);
   // A cell that was left out may define a name that seems to be missing.
@@ -51,10 +53,14 @@ export function fullImpactOf(revision: Revision): Impact {
     if (sure !== lineage.sure) stale.push(cell.index);
     else if (possible !== lineage.possible) maybeStale.push(cell.index);
   }
+  const allFaults = faultsIn(current, after);
+  const faults = newFaults(faultsIn(old, before), allFaults, revision);
+  const isSeenInFull = current.unknowns === 0 && !current.hasUnreadable;
   return {
     stale,
     maybeStale,
-    faults: newFaults(faultsIn(old, before), faultsIn(current, after), revision),
+    faults,
+    isSound: isSeenInFull && faults.length === 0 && allFaults.every(({ cell }) => keptOrigin(cell)),
     skipped: skippedIn(after.cells.filter((cell) => !keptOrigin(cell))),
   };
 }

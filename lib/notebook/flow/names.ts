@@ -1,7 +1,9 @@
 /** The global names that each cell defines and uses. */
 import { bodyOf } from "../../python/effects.ts";
 import { isBuiltin } from "../../python/known_names.ts";
+import { faultsIn } from "./faults.ts";
 import type { Code, Program } from "./program.ts";
+import { Trace } from "./trace.ts";
 
 export interface Names {
   readonly defines: string[];
@@ -42,6 +44,31 @@ function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
   }
   const defines = new Set(cell.source.allEffects.flatMap((effect) => effect.kind === "bind" ? effect.name : []));
   return { defines: [...defines].sort(), uses: [...uses].sort() };
+}
+
+export interface Borrowed {
+  readonly name: string;
+  /** The index of the cell that defines it: the nearest above its first use, or else the first below. */
+  readonly definedIn: number;
+}
+
+/** The names that the cells with these indices would lack if they stood alone, and that another cell defines. */
+export function borrowedBy(indices: ReadonlySet<number>, program: Program): Borrowed[] {
+  const alone = { ...program, cells: program.cells.filter(({ index }) => indices.has(index)) };
+  const others = program.cells.filter(({ index }) => !indices.has(index));
+  const borrowed = new Map<string, Borrowed>();
+  for (const fault of faultsIn(new Trace(alone.cells), alone)) {
+    if (fault.code === "python_syntax" || borrowed.has(fault.name)) continue;
+    const { name, cell } = fault;
+    const definers = others.filter((other) => other.source.words.has(name) && defines(other, name));
+    const definer = definers.findLast(({ index }) => index < cell.index) ?? definers[0];
+    if (definer) borrowed.set(name, { name, definedIn: definer.index });
+  }
+  return [...borrowed.values()];
+}
+
+function defines({ source }: Code, name: string): boolean {
+  return source.allEffects.some((effect) => effect.kind === "bind" && effect.name === name);
 }
 
 export interface Definition {

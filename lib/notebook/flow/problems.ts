@@ -39,6 +39,17 @@ export function codeProblemsIn(program: Program): CodeProblem[] {
   return [...faults, ...stale].sort((a, b) => a.index - b.index);
 }
 
+/** The first cell that may define any name, so that none below it is called undefined. */
+export function blindSpotIn({ cells }: Program): Unread | undefined {
+  for (const { index, source } of cells) {
+    if (source.isForeign) return { index, reason: "is not Python" };
+    if (source.reading.kind !== "understood") return { index, reason: "cannot be read" };
+    const definer = source.effects.find((effect) => effect.kind === "unknown");
+    if (definer) return { index, reason: `has ${definer.what}` };
+  }
+  return undefined;
+}
+
 /** One for each syntax error, and one for each name however many cells use it. */
 export function warningsOf(faults: readonly Fault[]): string[] {
   const groups = Map.groupBy(faults, (fault) => fault.code === "python_syntax" ? fault : `${fault.code} ${fault.name}`);

@@ -9,14 +9,11 @@
  * @module
  */
 import { runCommandLine } from "./lib/cli/run.ts";
-import { serve } from "./lib/mcp/server.ts";
-import { setupGit } from "./lib/setup/git.ts";
-import { setup } from "./lib/setup/setup.ts";
 
 if (import.meta.main) {
   // Past a file size limit the system would kill us in mid-write. With a listener, the write fails instead.
   if (Deno.build.os !== "windows") Deno.addSignalListener("SIGXFSZ", () => {});
 
-  const exitCode = await runCommandLine(Deno.args, { serve, setup, setupGit });
+  const exitCode = await runCommandLine(Deno.args);
   if (exitCode !== 0) Deno.exit(exitCode);
 }

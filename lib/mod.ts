@@ -19,20 +19,15 @@
  *
  * @module
  */
-import { NbEditError as Refusal } from "./base/error.ts";
 import type { OutlineEntry } from "./tools/catalog/outline.ts";
 import { Runner } from "./tools/runner.ts";
 import { type Table, TOOLS, unknownTool } from "./tools/table.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { CellView } from "./tools/view/cell_views.ts";
 
+export { NbEditError } from "./base/error.ts";
 export type { ErrorCode } from "./base/error_codes.ts";
 export type { CellView, OutlineEntry };
-
-/** Why a call failed. Its `code` is stable, and its message says how to go on. */
-export type NbEditError = Refusal;
-/** Why a call failed. A program may make its own, with any code. */
-export const NbEditError = Refusal as new (code: string, message: string) => Refusal;
 
 /** The name of a tool. */
 export type ToolName = keyof Table;

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { sharedEnds } from "./shared_ends.ts";
 import { partitionPoint } from "./sorted.ts";
 
 /** A stretch of new content: bytes of the old content, or bytes that are spelt out. */
@@ -72,10 +73,7 @@ export class Content {
   relativeTo(old: Uint8Array): Content {
     if (old === this.base) return this;
     const bytes = this.joined();
-    const most = Math.min(old.length, bytes.length);
-    let [head, tail] = [0, 0];
-    while (head < most && old[head] === bytes[head]) head++;
-    while (head + tail < most && old[old.length - 1 - tail] === bytes[bytes.length - 1 - tail]) tail++;
+    const { head, tail } = sharedEnds(old, bytes);
     return new Content(old, [
       { kind: "copy", start: 0, end: head },
       { kind: "literal", bytes: bytes.subarray(head, bytes.length - tail) },

@@ -65,6 +65,10 @@ export function parseWords(
   return { flags, positionals };
 }
 
+export function isKnownFlag(word: string, kinds: FlagKinds): boolean {
+  return kinds.has(flagIn(word, kinds)?.name ?? "");
+}
+
 function flagIn(word: string, known: ReadonlyMap<string, unknown>): { name: string; value?: string } | undefined {
   if (word === "-h") return { name: "help" };
   const [, spelt, value] = FLAG.exec(word) ?? [];

@@ -1,21 +1,14 @@
-import { COMMANDS } from "../tools/table.ts";
 import type { AnyTool } from "../tools/tool.ts";
 import { GLOBAL_FLAGS } from "./global_flags.ts";
 import { aliasesOf, commandName, flagName, isJsonValue } from "./names.ts";
 
 const WIDTH = 100;
 
-export function generalHelp(): string {
-  const firstSentence = (text: string): string => text.split(/(?<=\.) /)[0]!;
+export function generalHelp(commands: readonly { readonly name: string; readonly summary?: string }[]): string {
   return [
     "nb-edit edits Jupyter notebooks and changes no other byte. It never runs a cell.",
-    "Usage:\n" + columns([
-      ["nb-edit [mcp] [FLAGS]", "Serve MCP on stdio"],
-      ["nb-edit setup CLIENT", "Connect an editor or agent; see nb-edit setup --help"],
-      ["nb-edit setup git|skill", "Diff and merge by cell in git; a SKILL.md for agents in a shell"],
-      ["nb-edit COMMAND PATH ...", "Run one tool; see nb-edit COMMAND --help"],
-    ]),
-    "Commands:\n" + columns(COMMANDS.map((tool) => [commandName(tool.name), firstSentence(tool.description)])),
+    "Usage: nb-edit [COMMAND] [PATH ...] [FLAGS]\nMore: nb-edit COMMAND --help",
+    "Commands:\n" + columns(commands.flatMap(({ name, summary }) => summary ? [[name, summary] as const] : [])),
     "Flags:\n" + columns([...GLOBAL_FLAGS].map(([name, flag]) => [`${flagName(name)} ${flag.value ?? ""}`, flag.help])),
     "Example:\n  nb-edit list-cells analysis.ipynb",
   ].join("\n\n");

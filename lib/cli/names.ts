@@ -1,4 +1,5 @@
 /** How the names of the table are spelt on the command line. */
+import { shellCommand } from "../base/shell.ts";
 import { argument, type Mention } from "../base/words.ts";
 import type { Schema } from "../tools/schema.ts";
 import type { AnyTool } from "../tools/tool.ts";
@@ -35,5 +36,5 @@ export function cliDialect(mention: Mention): string {
   if (value === undefined || value === true) return flagName(name);
   if (value === false) return `${flagName(name)}=false`;
   const word = typeof value === "string" ? value : JSON.stringify(value);
-  return `${flagName(name)} ${/^[\w.,:/-]+$/.test(word) ? word : JSON.stringify(word)}`;
+  return `${flagName(name)} ${shellCommand([word])}`;
 }

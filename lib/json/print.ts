@@ -2,7 +2,6 @@ import { Content, type Part } from "../base/content.ts";
 import { bomLength, encode, skipSpace } from "./bytes.ts";
 import type { Document, Entry, StoredEntry } from "./entry.ts";
 import { endOfContent, JUPYTER_LAYOUT, type Layout, nestedLayout, readLayout } from "./layout.ts";
-import { Respelt } from "./long_text.ts";
 import { compareKeys } from "./scalars.ts";
 import { JsonSyntaxError, MAX_DEPTH } from "./scan.ts";
 import { Speller } from "./spelling.ts";
@@ -39,7 +38,6 @@ class Printer {
   value(value: Json, usual: () => Layout, depth: number): void {
     const origin = value.origin?.document === this.document ? value.origin : undefined;
     if (origin === value) return this.out.copy(origin.start, origin.end);
-    if (origin && value instanceof Respelt) return this.out.replace(origin, value.bytes);
     const { text, literal } = value;
     if (literal !== undefined) this.out.add(literal);
     else if (text === undefined) this.#container(value, origin?.isEmpty ? undefined : origin, usual(), depth);
@@ -113,17 +111,6 @@ class PartList {
   add(text: string): void {
     if (this.#start < this.#end || this.#text.length >= LITERAL_LENGTH) this.#flush();
     this.#text += text;
-  }
-
-  /** `bytes` in place of a stored value. What the two share at their ends is copied. */
-  replace(stored: Stored, bytes: Uint8Array): void {
-    for (const part of Content.of(bytes).relativeTo(stored.bytes).parts) {
-      if (part.kind === "copy") this.copy(stored.start + part.start, stored.start + part.end);
-      else {
-        this.#flush();
-        this.#parts.push(part);
-      }
-    }
   }
 
   finish(): Part[] {

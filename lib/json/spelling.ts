@@ -1,4 +1,4 @@
-import { sharedEnds } from "../text/replacement.ts";
+import { sharedTextEnds } from "../text/replacement.ts";
 import { decode } from "./bytes.ts";
 import type { Document } from "./entry.ts";
 import { Habits } from "./habits.ts";
@@ -33,7 +33,7 @@ export class Speller {
 
     // One token for each UTF-16 unit of `old`.
     const tokens = stored.match(/\\u.{4}|\\.|[^]/g) ?? [];
-    const { head, tail } = sharedEnds(old, text);
+    const { head, tail } = sharedTextEnds(old, text);
     const usedHere = new Map<string, string>();
     let unit = 0;
     for (const character of old) usedHere.set(character, tokens.slice(unit, unit += character.length).join(""));

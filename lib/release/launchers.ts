@@ -1,5 +1,6 @@
 /** The scripts that `deno task install` puts on the PATH. Each turns to the PATH's Deno if its own is gone. */
 import { relative } from "node:path";
+import { shellCommand } from "../base/shell.ts";
 import { PERMISSIONS, runFlags, SHARE_PERMISSIONS } from "../setup/launch.ts";
 import { IS_WINDOWS } from "../store/files.ts";
 import { isInside } from "../store/paths.ts";
@@ -16,12 +17,11 @@ export interface Installed {
 
 /** On Windows this one serves Git Bash. */
 export function shellScript({ deno, bundle, words }: Installed): string {
-  const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
   const start = (permissions: readonly string[]): string =>
-    `exec "$deno" ${[...runFlags(permissions), bundle, ...words].map(quoted).join(" ")} "$@"`;
+    `exec "$deno" ${shellCommand([...runFlags(permissions), bundle, ...words])} "$@"`;
   return [
     "#!/bin/sh",
-    `deno=${quoted(deno)}`,
+    `deno=${shellCommand([deno])}`,
     '[ -x "$deno" ] || deno=deno',
     ...IS_WINDOWS ? [`[ "$${SHARES_VARIABLE}" = 1 ] && ${start(SHARE_PERMISSIONS)}`] : [],
     start(PERMISSIONS),

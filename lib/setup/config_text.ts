@@ -15,13 +15,13 @@ import { unusable } from "./project_file.ts";
 
 /**
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
- * `entryAfter` makes the entry, given the `args` of the one that is there.
+ * `entryAfter` makes the entry, given the command and arguments of the one that is there.
  */
 export function withEntry(
   text: string,
   key: string,
   name: string,
-  entryAfter: (oldArgs: readonly string[]) => object,
+  entryAfter: (commandLine: readonly string[]) => object,
   file: string,
 ): string {
   const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
@@ -42,14 +42,16 @@ export function withEntry(
     if (node && node.type !== "object") throw unusable(file, `${path.join(".") || "its top level"} is not an object`);
     // Clients read the last of a repeated key, and the edit would go to the first.
     const keys = node?.children?.map((member) => member.children![0]!.value) ?? [];
-    const repeated = keys.find((each, at) => [key, name].includes(each) && keys.indexOf(each) !== at);
+    const repeated = keys.find((each, at) =>
+      [key, name, "command", "args"].includes(each) && keys.indexOf(each) !== at
+    );
     if (repeated) throw unusable(file, `it has the key "${repeated}" twice`);
   }
 
   const oldNode = tree && findNodeAtLocation(tree, [key, name]);
   const old: Record<string, unknown> = oldNode ? getNodeValue(oldNode) : {};
   if (old.url ?? old.httpUrl) throw unusable(file, `its entry "${name}" is a remote server, which needs another name`);
-  const entry = entryAfter(Array.isArray(old.args) ? old.args.map(String) : []);
+  const entry = entryAfter([old.command ?? [], old.args ?? []].flat().map(String));
 
   const set = (path: string[], value: unknown): void => {
     const node = tree && findNodeAtLocation(tree, path);

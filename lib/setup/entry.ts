@@ -5,7 +5,6 @@ import type { Launch } from "./launch.ts";
 
 /** What the user chose, with the global flags. */
 export interface Choices {
-  /** The first is the project's folder. */
   readonly roots: readonly string[];
   /** The other flags, with their values. */
   readonly flags: ReadonlyMap<string, string | undefined>;
@@ -20,33 +19,12 @@ export function entryFor(client: Client, { command, args }: Launch, { roots, fla
   return {
     ...(client.needsType && { type: "stdio" }),
     command,
-    args: [
-      ...args,
-      ...roots.flatMap((root, at) => ["--root", at === 0 && client.knowsWorkspace ? "${workspaceFolder}" : root]),
-      ...flagWords(all),
-    ],
+    args: [...args, ...roots.flatMap((root) => ["--root", root]), ...flagWords(all)],
   };
 }
 
 export function flagWords(flags: Choices["flags"]): string[] {
   return [...flags].flat().filter((word) => word !== undefined);
-}
-
-/** Adds what the user chose for an earlier entry. Running setup again must not lift --read-only. */
-export function withEarlierChoices({ roots, flags }: Choices, earlierArgs: readonly string[]): Choices {
-  const words = earlierArgs.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
-  const earlierFlags = new Map<string, string | undefined>();
-  for (const [at, word] of words.entries()) {
-    const next = words[at + 1];
-    if (/^--(read-only|no-backup|no-history|no-analysis)$/.test(word) && next !== "false") {
-      earlierFlags.set(word, undefined);
-    } else if (/^--(format|tools)$/.test(word) && next) earlierFlags.set(word, next);
-  }
-  const earlierRoots = words.filter((_, at) => words[at - 1] === "--root");
-  return {
-    roots: roots.length > 1 ? roots : [...roots, ...earlierRoots.slice(1)],
-    flags: new Map([...earlierFlags, ...flags]),
-  };
 }
 
 /** A JSON string is a TOML string too, except that TOML wants DEL escaped. */

@@ -1,5 +1,5 @@
 /** `nb-edit setup git`: has one repository diff, merge and perhaps clean its notebooks with nb-edit. */
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { Content } from "../base/content.ts";
 import { badArgument, NbEditError } from "../base/error.ts";
@@ -11,10 +11,17 @@ import { Snapshot } from "../store/snapshot.ts";
 import { explain } from "../store/system_errors.ts";
 import { claimsOnNotebooks } from "./git_attributes.ts";
 import { findRepository, type Repository } from "./git_repository.ts";
-import { attributesWith, configWith, type GitChoices, hasOurFilter, isOurAttribute } from "./git_text.ts";
+import {
+  attributeRule,
+  attributesWith,
+  configWith,
+  type GitChoices,
+  hasOurFilter,
+  isOurAttribute,
+} from "./git_text.ts";
 import { currentLaunch } from "./launch.ts";
 
-const HELP = `Usage: nb-edit setup git [--clean] [--remove] [--print]
+export const GIT_HELP = `Usage: nb-edit setup git [--clean] [--remove] [--print]
 
 Has the repository in this folder, or in the first --root, diff and merge notebooks by cell. It writes the
 repository's own config and info/attributes, which are not committed, and keeps all else there.
@@ -27,7 +34,6 @@ Example:
   nb-edit setup git --clean`;
 
 export interface GitRequest {
-  readonly help: boolean;
   readonly clean: boolean;
   readonly remove: boolean;
   readonly print: boolean;
@@ -37,8 +43,7 @@ export interface GitRequest {
 }
 
 export async function setupGit(request: GitRequest): Promise<{ entry?: string; message: string }> {
-  const { help, clean, remove, print, readOnly, roots } = request;
-  if (help) return { message: HELP };
+  const { clean, remove, print, readOnly, roots } = request;
   if (remove && (clean || print)) throw badArgument("--remove takes all of the set-up out. Give it alone.");
   if (print) return printed({ launch: currentLaunch(), hasFilter: clean });
   if (readOnly) throw new NbEditError("read_only", "setup git writes to the repository, which --read-only forbids.");
@@ -55,18 +60,17 @@ export async function setupGit(request: GitRequest): Promise<{ entry?: string; m
 }
 
 function printed(choices: GitChoices): { entry: string; message: string } {
-  const rule = attributesWith("", choices)?.trim();
   return {
-    entry: configWith("", choices).trimEnd(),
-    message: `Put this into git's config, and this line into its attributes: ${rule}`,
+    entry: configWith(undefined, choices).toString().trimEnd(),
+    message: `Put this into git's config, and this line into its attributes: ${attributeRule(choices)}`,
   };
 }
 
 async function putIn(repository: Repository, clean: boolean): Promise<string> {
   const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
   // Running it again, as after a move of the program, must not let outputs into the next commit.
-  const hasFilter = clean || hasOurFilter(config.text ?? "");
-  const ownText = fromBytes(attributesWith(attributes.text, undefined) ?? "");
+  const hasFilter = clean || hasOurFilter(config.bytes);
+  const ownText = attributesWith(attributes.bytes, undefined)?.toString() ?? "";
   const claims = claimsOnNotebooks(repository, { ownText, hasFilter })
     .filter(({ attribute }) => !isOurAttribute(attribute));
   if (claims.length > 0) {
@@ -79,12 +83,11 @@ async function putIn(repository: Repository, clean: boolean): Promise<string> {
       { remedy: "If you no longer need that, take it out and run this again." },
     );
   }
-  const { command, args } = currentLaunch();
-  const choices = { launch: { command: asBytes(command), args: args.map(asBytes) }, hasFilter };
+  const choices = { launch: currentLaunch(), hasFilter };
   // The drivers come before the rule that names them, and go after it.
   const changes = [
-    await config.write(configWith(config.text ?? "", choices)),
-    await attributes.write(attributesWith(attributes.text, choices)),
+    await config.write(configWith(config.bytes, choices)),
+    await attributes.write(attributesWith(attributes.bytes, choices)),
   ];
   if (!changes.includes(true)) return `${repository.workTree} is already set up. Nothing was changed.`;
   return [
@@ -101,43 +104,37 @@ async function putIn(repository: Repository, clean: boolean): Promise<string> {
 async function takeOut(repository: Repository): Promise<string> {
   const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
   const changes = [
-    await attributes.write(attributesWith(attributes.text, undefined)),
-    await config.write(config.text && configWith(config.text, undefined)),
+    await attributes.write(attributesWith(attributes.bytes, undefined)),
+    await config.write(config.bytes && configWith(config.bytes, undefined)),
   ];
   return changes.includes(true)
     ? `Took nb-edit out of ${repository.config} and ${repository.attributes}.`
     : `${repository.workTree} is not set up for nb-edit. Nothing was changed.`;
 }
 
-/** A file of git's. Git takes any encoding, so the text has one character for each byte. */
 class GitFile {
-  readonly text: string | undefined;
   readonly #path: string;
   readonly #old: Snapshot | undefined;
 
   constructor(path: string) {
     this.#path = new Reach([]).resolve(path);
     this.#old = lstatIfPresent(this.#path) && Snapshot.read(this.#path, { toWrite: true });
-    this.text = this.#old && Buffer.from(this.#old.bytes).toString("latin1");
+  }
+
+  get bytes(): Uint8Array | undefined {
+    return this.#old?.bytes;
   }
 
   /** `undefined` removes the file. Returns whether anything changed. */
-  async write(text: string | undefined): Promise<boolean> {
-    if (text === this.text) return false;
-    if (text === undefined) Deno.removeSync(this.#path);
+  async write(bytes: Buffer | undefined): Promise<boolean> {
+    const isSame = bytes && this.bytes ? bytes.equals(this.bytes) : bytes === this.bytes;
+    if (isSame) return false;
+    if (bytes === undefined) Deno.removeSync(this.#path);
     else {
-      const content = Content.of(Buffer.from(text, "latin1"));
+      const content = Content.of(bytes);
       Deno.mkdirSync(dirname(this.#path), { recursive: true });
       await (this.#old ? replaceFile(this.#old, content, { backup: false }) : createFile(this.#path, content));
     }
     return true;
   }
-}
-
-function asBytes(text: string): string {
-  return Buffer.from(text).toString("latin1");
-}
-
-function fromBytes(text: string): string {
-  return Buffer.from(text, "latin1").toString();
 }

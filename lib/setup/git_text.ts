@@ -1,8 +1,10 @@
 /**
  * Our lines in a repository's config and attributes. They go at the end, and taking them out gives the text as it was,
- * also one without a final newline.
+ * also one without a final newline. Git takes any encoding, so the user's lines stay bytes.
  * @module
  */
+import { Buffer } from "node:buffer";
+import { shellCommand } from "../base/shell.ts";
 import { IS_WINDOWS } from "../store/files.ts";
 import type { Launch } from "./launch.ts";
 
@@ -17,43 +19,62 @@ export interface GitChoices {
 }
 
 /** `choices` is `undefined` to take our sections out. */
-export function configWith(text: string, choices: GitChoices | undefined): string {
+export function configWith(config: Uint8Array | undefined, choices: GitChoices | undefined): Buffer {
+  const kept = [];
   let isOurs = false;
-  const kept = text.split("\n").filter((line) => {
-    if (/^\s*\[/.test(line)) isOurs = OUR_SECTION.test(line);
-    return !isOurs || /^\s*([#;]|$)/.test(line);
-  });
-  return appended(kept.join("\n"), choices ? sections(choices) : []);
+  for (const line of linesOf(config)) {
+    const text = line.toString();
+    if (/^\s*\[/.test(text)) isOurs = OUR_SECTION.test(text);
+    if (!isOurs || /^\s*([#;]|$)/.test(text)) kept.push(line);
+  }
+  return joined(kept, choices ? sections(choices) : []);
 }
 
 /** `undefined` stands for no file, on the way in and out. */
-export function attributesWith(text: string | undefined, choices: GitChoices | undefined): string | undefined {
-  const lines = text?.split("\n") ?? [MADE_BY_US, ""];
-  const kept = lines.filter((line) => !OUR_RULE.test(line));
-  if (!choices) {
-    const rest = kept.filter((line) => line.trim() !== MADE_BY_US);
-    return rest.length < kept.length && rest.join("") === "" ? undefined : rest.join("\n");
-  }
-  const attributes = ["diff", "merge", ...choices.hasFilter ? ["filter"] : []];
-  return appended(kept.join("\n"), [`*.ipynb ${attributes.map((name) => `${name}=${DRIVER}`).join(" ")}`]);
+export function attributesWith(file: Uint8Array | undefined, choices: GitChoices | undefined): Buffer | undefined {
+  const kept = linesOf(file ?? Buffer.from(`${MADE_BY_US}\n`)).filter((line) => !OUR_RULE.test(line.toString()));
+  if (choices) return joined(kept, [attributeRule(choices)]);
+  const rest = kept.filter((line) => line.toString().trim() !== MADE_BY_US);
+  const wasOnlyOurs = rest.length < kept.length && rest.every((line) => line.length === 0);
+  return wasOnlyOurs ? undefined : joined(rest, []);
 }
 
-export function hasOurFilter(config: string): boolean {
-  return config.split("\n").some((line) => OUR_SECTION.exec(line)?.[1] === "filter");
+export function attributeRule({ hasFilter }: GitChoices): string {
+  const attributes = ["diff", "merge", ...hasFilter ? ["filter"] : []];
+  return `*.ipynb ${attributes.map((name) => `${name}=${DRIVER}`).join(" ")}`;
+}
+
+export function hasOurFilter(config: Uint8Array | undefined): boolean {
+  return linesOf(config).some((line) => OUR_SECTION.exec(line.toString())?.[1] === "filter");
 }
 
 export function isOurAttribute(attribute: string): boolean {
   return attribute.endsWith(`=${DRIVER}`);
 }
 
-function appended(text: string, lines: readonly string[]): string {
-  const isEnded = text === "" || text.endsWith("\n");
-  return text + lines.map((line) => isEnded ? `${line}\n` : `\n${line}`).join("");
+/** Without their newlines. The last is empty if the file ends with one. */
+function linesOf(file: Uint8Array = new Uint8Array()): Buffer[] {
+  const bytes = Buffer.from(file);
+  const lines = [];
+  let start = 0;
+  for (let end = bytes.indexOf("\n"); end >= 0; end = bytes.indexOf("\n", start)) {
+    lines.push(bytes.subarray(start, end));
+    start = end + 1;
+  }
+  return [...lines, bytes.subarray(start)];
+}
+
+function joined(kept: readonly Buffer[], added: readonly string[]): Buffer {
+  const isEnded = !kept.at(-1)?.length;
+  const ours = added.map((line) => isEnded ? `${line}\n` : `\n${line}`).join("");
+  const theirs = kept.flatMap((line, at) => at === 0 ? [line] : [Buffer.from("\n"), line]);
+  return Buffer.concat([...theirs, Buffer.from(ours)]);
 }
 
 function sections({ launch, hasFilter }: GitChoices): string[] {
   // Git runs these with sh, on Windows too.
-  const program = [launch.command, ...launch.args].map(shellWord).join(" ");
+  const words = [launch.command, ...launch.args];
+  const program = shellCommand(IS_WINDOWS ? words.map((word) => word.replaceAll("\\", "/")) : words);
   const section = (name: string, values: Record<string, string>): string[] => [
     `[${name} "${DRIVER}"]`,
     ...Object.entries(values).map(([key, value]) => `\t${key} = ${configValue(value)}`),
@@ -73,11 +94,6 @@ function mergeCommand(program: string): string {
   const hash = "$(git hash-object --no-filters %A)";
   return `ours=${hash}; ${program.replaceAll("%", "%%")} merge-notebooks %O %A %B >&2 || ` +
     `{ test "${hash}" = "$ours" && git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }`;
-}
-
-function shellWord(word: string): string {
-  const spelt = IS_WINDOWS ? word.replaceAll("\\", "/") : word;
-  return /^[\w/.,:=@+-]+$/.test(spelt) ? spelt : `'${spelt.replaceAll("'", "'\\''")}'`;
 }
 
 function configValue(value: string): string {

@@ -6,17 +6,18 @@ import { isInside, Reach } from "../store/paths.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
-import { type Choices, type Entry, entryFor, printed, withEarlierChoices } from "./entry.ts";
+import { type ChoicesReader, withEarlierChoices } from "./earlier_choices.ts";
+import { type Choices, type Entry, entryFor, printed } from "./entry.ts";
 import { lastingFolder } from "./lasting.ts";
 import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
 import { changeText } from "./project_file.ts";
-import { renewedSkill, SKILL_FILE, skillText } from "./skill.ts";
+import { flagsInSkill, renewedSkill, SKILL_FILE, skillText } from "./skill.ts";
 
 /** Without roots, the working directory is the project's folder. */
 export interface SetupRequest extends Choices {
   readonly client: string | undefined;
-  readonly help: boolean;
   readonly print: boolean;
+  readonly choicesIn: ChoicesReader;
 }
 
 export interface SetupResult {
@@ -26,10 +27,11 @@ export interface SetupResult {
   readonly message: string;
 }
 
-const HELP = `Usage: nb-edit setup CLIENT|skill|git [--print] [FLAGS]
+export const SETUP_HELP = `Usage: nb-edit setup CLIENT|skill|git [--print] [FLAGS]
 
 Adds nb-edit to the MCP config of the project in this folder, or in the first --root. Other entries and
-comments stay. --print only shows the entry. The flags of nb-edit --help go into the entry.
+comments stay. --print only shows the entry. The flags of nb-edit --help go into the entry, and a second
+run keeps the flags and roots that are there.
 
 Clients:
 ${[...CLIENTS].map(([name, { file }]) => `  ${name.padEnd(16)}${file ?? "with --print only"}`).join("\n")}
@@ -42,14 +44,17 @@ Example:
   nb-edit setup trae`;
 
 export async function setup(request: SetupRequest): Promise<SetupResult> {
-  if (request.help) return { message: HELP };
   const client = request.client === "skill" ? undefined : clientOf(request);
   const project = new Reach(request.roots).resolve(".");
   const launch = currentLaunch();
+  const firstRoot = client?.knowsWorkspace ? "${workspaceFolder}" : project;
+  const choices = { roots: [firstRoot, ...request.roots.slice(1).map((root) => resolve(root))], flags: request.flags };
   const job: Job = {
     launch,
     print: request.print,
-    choices: { roots: [project, ...request.roots.slice(1).map((root) => resolve(root))], flags: request.flags },
+    choices,
+    choicesAfter: (commandLine, file) =>
+      withEarlierChoices(choices, { commandLine, file, project, read: request.choicesIn }),
     inProject: (file) => new Reach([]).resolve(resolve(project, file)),
   };
   const { entry, lines } = await (client ? setUpClient(client, job) : setUpSkill(job));
@@ -60,6 +65,8 @@ interface Job {
   readonly launch: Launch;
   readonly print: boolean;
   readonly choices: Choices;
+  /** The choices together with those of a command line that is stored in a file. */
+  readonly choicesAfter: (commandLine: readonly string[], file: string) => Choices;
   /** The real path of one of the project's files. */
   readonly inProject: (file: string) => string;
 }
@@ -69,7 +76,7 @@ interface Outcome {
   readonly lines: readonly string[];
 }
 
-async function setUpClient(client: Client, { launch, print, choices, inProject }: Job): Promise<Outcome> {
+async function setUpClient(client: Client, { launch, print, choices, choicesAfter, inProject }: Job): Promise<Outcome> {
   const fresh = entryFor(client, launch, choices);
   const caution = client.refusesSpaces && /\s/.test(fresh.command) ? [spaceAdvice(fresh.command)] : [];
   const steps = [`Next: ${client.nextStep}`, ...client.scriptNotes ?? []];
@@ -82,8 +89,8 @@ async function setUpClient(client: Client, { launch, print, choices, inProject }
   const { withEntry } = await import("./config_text.ts");
   const file = inProject(client.file);
   let entry = fresh;
-  const entryAfter = (earlierArgs: readonly string[]): Entry => {
-    entry = entryFor(client, launch, withEarlierChoices(choices, earlierArgs));
+  const entryAfter = (commandLine: readonly string[]): Entry => {
+    entry = entryFor(client, launch, choicesAfter(commandLine, file));
     return entry;
   };
   const outcome = await changeText(file, (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file))
@@ -95,15 +102,15 @@ async function setUpClient(client: Client, { launch, print, choices, inProject }
   return { lines: [outcome, ...kept, ...caution, ...steps] };
 }
 
-async function setUpSkill({ launch, print, choices, inProject }: Job): Promise<Outcome> {
-  const text = skillText(launch, choices.flags);
+async function setUpSkill({ launch, print, choices, choicesAfter, inProject }: Job): Promise<Outcome> {
   if (print) {
+    const text = skillText(launch, choices.flags);
     return { entry: text.trimEnd(), lines: [`Put this into ${SKILL_FILE}, or where your agent keeps skills.`] };
   }
   const file = inProject(SKILL_FILE);
-  const outcome = await changeText(file, (stored) => renewedSkill(stored, text, file))
-    ? `Wrote ${file}.`
-    : `${file} is up to date. Nothing was changed.`;
+  const renewed = (stored: string): string =>
+    renewedSkill(stored, skillText(launch, choicesAfter(flagsInSkill(stored), file).flags), file);
+  const outcome = await changeText(file, renewed) ? `Wrote ${file}.` : `${file} is up to date. Nothing was changed.`;
   return { lines: [outcome, "Next: Start Gemini CLI or Codex in this folder, and trust the folder when it asks."] };
 }
 

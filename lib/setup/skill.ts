@@ -1,4 +1,5 @@
 /** The `SKILL.md` by which an agent that works in a shell finds the command line. */
+import { shellCommand } from "../base/shell.ts";
 import { sha256 } from "../store/digest.ts";
 import { COMMANDS, selectTools } from "../tools/table.ts";
 import type { AnyTool } from "../tools/tool.ts";
@@ -44,7 +45,7 @@ Other commands: ${others.map((tool) => `\`${commandOf(tool)}\``).join(", ")}.
 If \`nb-edit\` is not on the PATH, write this in its place:
 
 \`\`\`sh
-${[launch.command, ...launch.args].map(shellWord).join(" ")}
+${shellCommand([launch.command, ...launch.args])}
 \`\`\`
 
 `;
@@ -56,6 +57,11 @@ const WRITING = `- Give \`-\` for a source or a JSON value to send it on stdin, 
 - A write names the cells whose outputs it made stale. \`rename-symbol\` renames a Python name and keeps the outputs.
 - \`apply-edits\`, \`replace-text\` and \`delete-outputs\` also take a folder.
 `;
+
+/** The flags that a stored skill has the agent add to every command. */
+export function flagsInSkill(stored: string): string[] {
+  return /Add `(--[^`]*)` to every command/.exec(stored)?.[1]!.split(" ") ?? [];
+}
 
 /** What the file should hold in place of `stored`, in its line ends. Refuses to replace what the user wrote. */
 export function renewedSkill(stored: string, text: string, file: string): string {
@@ -78,8 +84,4 @@ function commandOf(tool: AnyTool): string {
 
 function firstSentence(text: string): string {
   return text.replace(/(?<=\.) .*/s, "");
-}
-
-function shellWord(word: string): string {
-  return /^[\w@=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,5 +1,5 @@
 /** Text is matched as if every line ended in LF, and a cell's own line ends are then put back. */
-import { sharedEnds } from "./replacement.ts";
+import { sharedTextEnds } from "./replacement.ts";
 
 export function toLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
@@ -20,7 +20,7 @@ export function withLineEndsOf(source: string, start: number, end: number, text:
   if (!text.includes("\n") || !source.includes("\r\n")) return text;
   const old = source.slice(start, end);
   const wanted = toLf(text);
-  const { head, tail } = sharedEnds(toLf(old), wanted);
+  const { head, tail } = sharedTextEnds(toLf(old), wanted);
   const stored = offsetsWithCr(old);
   const [from, to] = [stored(head), stored(toLf(old).length - tail)];
   const ends = old.slice(from, to).match(/\r?\n/g) ?? [];

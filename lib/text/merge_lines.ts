@@ -1,5 +1,6 @@
 /** A three-way merge of texts, by line. Changes to the same or to adjacent lines conflict, as they do in git. */
 import { diffArrays } from "diff";
+import { sharedEnds } from "../base/shared_ends.ts";
 import { toLf, withLineEndsOf } from "./line_ends.ts";
 
 /** A side that differs from the base in more lines than this counts as one change, from the first to the last. */
@@ -48,10 +49,7 @@ export function mergeLines(base: string, ours: string, theirs: string): MergedTe
 }
 
 function hunksOf(base: readonly string[], changed: readonly string[], side: Hunk["side"]): Hunk[] {
-  const most = Math.min(base.length, changed.length);
-  let [head, tail] = [0, 0];
-  while (head < most && base[head] === changed[head]) head++;
-  while (head + tail < most && base.at(-1 - tail) === changed.at(-1 - tail)) tail++;
+  const { head, tail } = sharedEnds(base, changed);
   const [before, after] = [base.slice(head, base.length - tail), changed.slice(head, changed.length - tail)];
   const steps = diffArrays(before, after, { maxEditLength: LONGEST_EDIT_SCRIPT });
   if (!steps) return [{ side, start: head, end: head + before.length, lines: after }];

@@ -8,8 +8,8 @@ import type { Replacement } from "./replacement.ts";
 const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
 /** For a regex that does not compile in Unicode mode. */
 const ROUGH_WORD_CHARACTER = "[\\w\\u00c0-\\uffff]";
-/** So many matches are found at a time, since one cell may have millions. */
-const MATCHES_AT_A_TIME = 4096;
+/** In one call. Each replacement is an object, and they are all held at once. */
+const MOST_REPLACEMENTS = 5_000_000;
 
 export interface PatternOptions {
   readonly regex?: boolean;
@@ -54,37 +54,39 @@ export class Pattern {
     return this.#matchesIn(view).reduce((count) => count + 1, 0);
   }
 
-  /**
-   * For each source the replacements of its matches, to be read once; `undefined` where there are none. A CRLF that
-   * the pattern does not name stays a CRLF.
-   */
-  replacementsIn(sources: readonly string[], text: string, clock: MatchClock): (Generator<Replacement> | undefined)[] {
-    return clock.run(this, () =>
-      sources.map((source) => {
-        const view = this.view(source);
-        if (this.indexIn(view, 0) < 0) return undefined;
-        const matches = this.#matchesIn(view);
-        const replacements = this.#replacements(nextBatch(matches), matches, text, clock);
-        return view === source ? replacements : withStoredLineEnds(source, replacements);
+  /** For each source, the replacements of its matches. A CRLF that the pattern does not name stays a CRLF. */
+  replacementsIn(sources: readonly string[], text: string, clock: MatchClock): Replacement[][] {
+    const views = sources.map((source) => this.view(source));
+    const matches = clock.run(this, () => this.#allMatchesIn(views));
+    const isTemplate = this.isRegex && /[$\\]/.test(text);
+    return sources.map((source, at) => {
+      const replacements = matches[at]!.map(({ start, end, groups }) => ({
+        start,
+        end,
+        text: isTemplate && groups ? expandTemplate(text, groups) : text,
       }));
+      return views[at] === source ? replacements : withStoredLineEnds(source, replacements);
+    });
   }
 
-  /** Only the finding of matches counts against the clock. */
-  *#replacements(first: Match[], rest: Iterator<Match>, text: string, clock: MatchClock): Generator<Replacement> {
-    const isTemplate = this.isRegex && /[$\\]/.test(text);
-    for (let batch = first; batch.length > 0;) {
-      for (const { start, end, groups } of batch) {
-        yield { start, end, text: isTemplate && groups ? expandTemplate(text, groups) : text };
-      }
-      batch = batch.length < MATCHES_AT_A_TIME ? [] : clock.run(this, () => nextBatch(rest));
-    }
+  #allMatchesIn(views: readonly string[]): Match[][] {
+    let room = MOST_REPLACEMENTS;
+    return views.map((view) => {
+      if (this.indexIn(view, 0) < 0) return [];
+      const matches = this.#matchesIn(view).take(room + 1).toArray();
+      room -= matches.length;
+      if (room >= 0) return matches;
+      throw new NbEditError("too_many_edits", "old has over 5 million matches, which is the limit for one notebook.", {
+        remedy: "Pick fewer cells, or match longer text.",
+      });
+    });
   }
 
   *#matchesIn(view: string): Generator<Match> {
     if (this.#regex) {
       this.#regex.lastIndex = 0;
       for (const groups of view.matchAll(this.#regex)) {
-        yield { start: groups.index, end: groups.index + groups[0].length, groups };
+        yield { start: groups.index, end: groups.index + groups[0].length, groups: this.isRegex ? groups : undefined };
       }
       return;
     }
@@ -107,23 +109,13 @@ function compile(query: string, { regex, ignore_case, whole_word }: PatternOptio
   return new RegExp(`${before}(?:${body})${after}`, `gm${ignore_case ? "i" : ""}${isUnicode ? "u" : ""}`);
 }
 
-function nextBatch(matches: Iterator<Match>): Match[] {
-  const batch: Match[] = [];
-  while (batch.length < MATCHES_AT_A_TIME) {
-    const next = matches.next();
-    if (next.done) break;
-    batch.push(next.value);
-  }
-  return batch;
-}
-
 /** Replacements in `toLf(source)` as those in `source`. */
-function* withStoredLineEnds(source: string, replacements: Iterable<Replacement>): Generator<Replacement> {
+function withStoredLineEnds(source: string, replacements: readonly Replacement[]): Replacement[] {
   const stored = offsetsWithCr(source);
-  for (const replacement of replacements) {
+  return replacements.map((replacement) => {
     const [start, end] = [stored(replacement.start), stored(replacement.end)];
-    yield { start, end, text: withLineEndsOf(source, start, end, replacement.text) };
-  }
+    return { start, end, text: withLineEndsOf(source, start, end, replacement.text) };
+  });
 }
 
 /** A regex replacement's text: `$1`, `$<name>`, `$&` and `$$` mean what they do in JavaScript. */

@@ -1,4 +1,5 @@
 import { NbEditError } from "../base/error.ts";
+import { type SharedEnds, sharedEnds } from "../base/shared_ends.ts";
 
 /** Puts `text` in place of the UTF-16 units from `start` to `end`. */
 export interface Replacement {
@@ -18,20 +19,18 @@ export function applyReplacements(text: string, replacements: readonly Replaceme
   return result + text.slice(done);
 }
 
-/** How many UTF-16 units two texts share at their start and, of the rest, at their end. No character is split. */
-export function sharedEnds(a: string, b: string): { head: number; tail: number } {
-  const most = Math.min(a.length, b.length);
-  let head = 0;
-  while (head < most && a[head] === b[head]) head++;
-  if ((a.charCodeAt(head - 1) & 0xfc00) === 0xd800) head--;
-  let tail = 0;
-  while (tail < most - head && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  if ((a.charCodeAt(a.length - tail) & 0xfc00) === 0xdc00) tail--;
-  return { head, tail };
+/** In UTF-16 units. No character is split. */
+export function sharedTextEnds(one: string, other: string): SharedEnds {
+  const { head, tail } = sharedEnds(one, other);
+  const headEndsInHalf = (one.charCodeAt(head - 1) & 0xfc00) === 0xd800;
+  const tailStartsInHalf = (one.charCodeAt(one.length - tail) & 0xfc00) === 0xdc00;
+  return { head: headEndsInHalf ? head - 1 : head, tail: tailStartsInHalf ? tail - 1 : tail };
 }
 
-export function loneSurrogate(): NbEditError {
-  return new NbEditError(
+/** Throws if an edit has brought a lone surrogate into a text. */
+export function refuseHalfCharacter(before: string, after: string): void {
+  if (after.isWellFormed() || !before.isWellFormed()) return;
+  throw new NbEditError(
     "lone_surrogate",
     "The edit would leave half of a character (a lone surrogate), which Jupyter cannot save. Match whole characters.",
   );

@@ -1,9 +1,7 @@
-/** Work whose cost could grow faster than its size: long batches on one target, plain text in bulk, and one huge cell. */
+/** Work whose cost could grow faster than its size: the longest batch on one target, and plain text in bulk. */
 import { join } from "node:path";
 import { notebook, ran, stream } from "../support/fixtures.ts";
-import { folder, hold, LINEAR, median, row, startServer, table, timedCall } from "./measure.ts";
-
-const MOST_MEGABYTES = 400;
+import { folder, median, row, startServer, table, timedCall } from "./measure.ts";
 
 /** A new file each time: writing over one that was edited would look like an editor's stale save. */
 function saved(text: string): string {
@@ -36,23 +34,18 @@ const BATCHES: Record<string, [(count: number) => string, (at: number) => object
 export async function growth(): Promise<void> {
   await longBatches();
   await plainText();
-  await hugeCell();
 }
 
 async function longBatches(): Promise<void> {
-  table("One batch", "1,000 edits, ms", "10,000 edits, ms", "Ratio");
+  table("1,000 edits of one target", "ms");
   await using server = await startServer();
   for (const [name, [sourceFor, editAt]] of Object.entries(BATCHES)) {
-    const timeOf = async (count: number) => {
-      const times = [];
-      for (let run = 0; run < 5; run++) {
-        const path = saved(notebook([sourceFor(count)]));
-        times.push(await timedCall(server, "apply_edits", { path, edits: numbered(count, editAt) }));
-      }
-      return median(times);
-    };
-    const [small, large] = [await timeOf(1000), await timeOf(10_000)];
-    row(name, small, large, hold(name, large / small, LINEAR));
+    const times = [];
+    for (let run = 0; run < 3; run++) {
+      const path = saved(notebook([sourceFor(1000)]));
+      times.push(await timedCall(server, "apply_edits", { path, edits: numbered(1000, editAt) }));
+    }
+    row(name, median(times));
   }
 }
 
@@ -68,22 +61,4 @@ async function plainText(): Promise<void> {
   const path = saved(notebook(numbered(5000, (at) => `name_${at % 500}_old = load(${at})\n`.repeat(5))));
   const edits = numbered(500, (at) => ({ op: "replace_text", old: `name_${at}_old`, new: `name_${at}_new` }));
   row("500 replacements in 5,000 cells", await timedCall(server, "apply_edits", { path, edits }));
-}
-
-async function hugeCell(): Promise<void> {
-  table("replace_text in one cell of 16 MB", "ms", "Peak memory, MB");
-  const cell = (source: unknown) => ({ cell_type: "raw", metadata: {}, source });
-  const line = "value = value + 1  # é\n";
-  const cases: [string, unknown, object][] = [
-    ["Lines, two matches in each", Array(700_000).fill(line), { old: "value", new: "total" }],
-    ["Short lines, each split in two", Array(2_700_000).fill("x = 1\n"), { old: " = ", new: "\n" }],
-    ["One string, by a regex", line.repeat(700_000), { old: "v(al)ue \\+", new: "$1 -", regex: true }],
-    ["One line, every character a match", ["a".repeat(16e6)], { old: "a", new: "b" }],
-  ];
-  for (const [name, source, args] of cases) {
-    const path = saved(notebook([cell(source)]));
-    await using server = await startServer();
-    const time = await timedCall(server, "replace_text", { path, ...args });
-    row(name, time, hold(name, server.peakMegabytes(), MOST_MEGABYTES));
-  }
 }

@@ -136,6 +136,44 @@ Deno.test("replacing in a long source gives the bytes that Jupyter would write, 
   }
 });
 
+Deno.test("a line that is added to a source stored as one item stays in that item, at any size", async () => {
+  for (const count of [2, 60_000]) {
+    const body = "x = 1\n".repeat(count);
+    using box = new Sandbox(notebook([code("", { source: [body + "end"] })]));
+    await box.call("patch_cell", { index: 0, old: "end", new: "y = 2\nend" });
+    await box.call("replace_text", { old: "y = 2", new: "y = 2\nz = 3" });
+    assert(box.read() === notebook([code("", { source: [body + "y = 2\nz = 3\nend"] })]));
+  }
+});
+
+Deno.test("a batch may change one cell, or the notebook's metadata, 1,000 times", async () => {
+  using box = new Sandbox(notebook(["n0;"]));
+  const patch = (at: number) => ({ op: "patch_cell", index: 0, old: `n${at};`, new: `n${at + 1};` });
+  const merge = (at: number) => ({ op: "edit_notebook_metadata", metadata: { at }, merge: true });
+  for (const editAt of [patch, merge]) {
+    const edits = Array.from({ length: 1001 }, (_, at) => editAt(at));
+    await box.refuses("apply_edits", { edits }, "too_many_edits", /edits\[1000\].*1,000 times/);
+    await box.call("apply_edits", { edits: edits.slice(0, 1000) });
+  }
+  assert.deepEqual([box.sources(), box.data().metadata], [["n1000;"], { at: 999 }]);
+});
+
+Deno.test("a source of 16 MiB can be edited, and one of over 20 MiB read, moved and deleted", async () => {
+  const rawCell = (mebibytes: number) => ({
+    cell_type: "raw",
+    metadata: {},
+    source: ["end\n", "x".repeat(mebibytes << 20)],
+  });
+  using box = new Sandbox(notebook([rawCell(16), rawCell(21)]), { backup: false, history: false });
+  await box.call("patch_cell", { index: 0, old: "end", new: "start" });
+  await assert.rejects(box.call("patch_cell", { index: 1, old: "end", new: "start" }), { code: "too_large" });
+  await assert.rejects(box.call("edit_cell", { index: 1, source: "x" }), { code: "too_large", message: /delete it/ });
+  assert.match(await box.text("read_cells", { indices: [1] }), /end\nxxx/);
+  await box.call("move_cell", { from_index: 1, to_index: 0 });
+  await box.call("delete_cell", { index: 0 });
+  assert.deepEqual(box.sources().map((source) => source.slice(0, 7)), ["start\nx"]);
+});
+
 Deno.test("a long source keeps the spelling and the cuts of all that is not replaced", async () => {
   const text = notebook([code("", { source: Array(9000).fill(["cafe x", " = old\n"]).flat() })]).replaceAll(
     "cafe",

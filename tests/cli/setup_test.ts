@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { parse } from "jsonc-parser";
+import { CLIENTS } from "../../lib/setup/clients.ts";
 import { isPassing } from "../../lib/setup/lasting.ts";
 import { testWith } from "../support/needs.ts";
 import { PROGRAM, Sandbox } from "../support/sandbox.ts";
@@ -46,6 +47,51 @@ Deno.test("running setup again lifts no restriction", () => {
     box.data(FILE).servers["notebook-edit"].args.slice(-7),
     ["--root", box.home, "--format", "text", "--read-only", "--tools", "all"],
   );
+});
+
+const RESTRICTIONS = [
+  [["--read_only"], ["--read-only"]],
+  [["--read-only=true", "--no_backup"], ["--read-only", "--no-backup"]],
+  [["mcp", "--tools=list_cells"], ["--tools", "list_cells"]],
+  [["--root", "${workspaceFolder}/notebooks"], ["--root", "${workspaceFolder}/notebooks", "--format"]],
+  [["--root=notebooks", "--root", "data"], ["--root", "notebooks", "--root", "data", "--format"]],
+];
+
+for (const [client, { file, key }] of CLIENTS) {
+  if (!file) continue;
+  Deno.test(`setup ${client} keeps each restriction of an entry, however it is spelt`, () => {
+    using box = new Sandbox();
+    const gone = [["--root", box.path("gone")], ["--root", box.path("gone"), "--format"]];
+    for (const [before, after] of [...RESTRICTIONS, gone]) {
+      const entry = { command: "npx", args: ["-y", "nb-edit", ...before!] };
+      box.write(JSON.stringify({ [key]: { "notebook-edit": entry } }), file);
+      assert.equal(box.cli(["setup", client, "--root", box.folder]).status, 0);
+      const args: string[] = box.data(file)[key]["notebook-edit"].args;
+      assert(args.join(" ").includes(after!.join(" ")), args.join(" "));
+      assert.equal(args.filter((word) => word === "--root").length, before!.includes("data") ? 2 : 1);
+    }
+  });
+}
+
+Deno.test("setup leaves an entry alone if it cannot keep what that forbids", () => {
+  using box = new Sandbox();
+  for (const args of [["-c", "nb-edit --read-only"], ["--root", ".", "--future"], ["run", "--deny-write", "x.js"]]) {
+    const before = JSON.stringify({ servers: { "notebook-edit": { command: "x", args } } });
+    box.write(before, FILE);
+    const { status, stderr } = box.cli(["setup", "vscode"]);
+    assert.deepEqual([status, box.read(FILE)], [1, before]);
+    assert.match(stderr, /left alone.*--print/);
+  }
+});
+
+Deno.test("setup follows a project that has moved, and a skill stays read-only", () => {
+  using box = new Sandbox();
+  const entry = { command: "x", args: ["--root", box.path("../old_place")] };
+  box.write(JSON.stringify({ mcpServers: { "notebook-edit": entry } }), ".mcp.json");
+  box.cli(["setup", "claude-code"]);
+  assert(box.data(".mcp.json").mcpServers["notebook-edit"].args.includes(box.folder));
+  box.cli(["setup", "skill", "--read-only"]);
+  assert.match(box.cli(["setup", "skill"]).stdout, /Nothing was changed/);
 });
 
 Deno.test("a config that cannot be parsed is left alone", () => {

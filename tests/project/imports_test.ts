@@ -5,10 +5,10 @@ import { join, posix } from "node:path";
 import { ROOT } from "../support/places.ts";
 
 const MAY_IMPORT: Record<string, string[]> = {
-  "main.ts": ["cli", "mcp", "setup"],
+  "main.ts": ["cli"],
   "mod.ts": ["tools"],
   "release": ["cli", "setup", "tools", "store", "deno.json"],
-  "cli": ["tools"],
+  "cli": ["mcp", "setup", "tools", "git"],
   "mcp": ["tools"],
   "setup": ["tools", "store"],
   "tools": ["workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
@@ -29,6 +29,44 @@ const SOURCES = [
   ...inLib.filter((name) => name.endsWith(".ts")).map((name) => "lib/" + name.replaceAll("\\", "/")),
 ]
   .map((file) => ({ file, code: Deno.readTextFileSync(join(ROOT, file)).replace(/\/\*\*[^]*?\*\//g, "") }));
+
+/** The files of ours that a file imports, for their types too. */
+function importsOf({ file, code }: { file: string; code: string }): string[] {
+  const targets = Array.from(code.matchAll(/(?:from |import |import\()"(\.[^"]+\.ts)"/g), ([, target]) => target!);
+  return targets.map((target) => posix.join(posix.dirname(file), target));
+}
+
+/** Each cycle among the groups of files that `groupOf` names, with the imports that make it. */
+function cyclesAmong(groupOf: (file: string) => string): string[][] {
+  const edges = new Map<string, Map<string, string>>();
+  for (const source of SOURCES) {
+    const from = groupOf(source.file);
+    if (!edges.has(from)) edges.set(from, new Map());
+    for (const target of importsOf(source)) {
+      if (groupOf(target) !== from) edges.get(from)!.set(groupOf(target), `${source.file} imports ${target}`);
+    }
+  }
+  const cycles: string[][] = [];
+  const finished = new Set<string>();
+  const visit = (path: string[], imports: string[]) => {
+    for (const [next, reason] of edges.get(path.at(-1)!) ?? []) {
+      if (path.includes(next)) cycles.push([...imports.slice(path.indexOf(next)), reason]);
+      else if (!finished.has(next)) visit([...path, next], [...imports, reason]);
+    }
+    finished.add(path.at(-1)!);
+  };
+  for (const start of edges.keys()) if (!finished.has(start)) visit([start], []);
+  return cycles;
+}
+
+Deno.test("no files import each other in a cycle", () => {
+  assert.deepEqual(cyclesAmong((file) => file), []);
+});
+
+// The files at the top of a room count one by one: some serve its sub-rooms, and others gather them.
+Deno.test("no sub-rooms import each other in a cycle", () => {
+  assert.deepEqual(cyclesAmong((file) => /^lib\/\w+\/\w+\//.exec(file)?.[0] ?? file), []);
+});
 
 Deno.test("imports run one way", () => {
   for (const { file, code } of SOURCES) {

@@ -17,7 +17,7 @@ Deno.test("the library's call is typed from the table, and still takes any name"
      // @ts-expect-error: from_path is required.
      export const lacking: ArgumentsOf<"copy_cells"> = { path: "a" };
      export const anything: unknown = await editor.call(String(rev), { whatever: 1 });
-     export const code: string = new NbEditError("a_program_s_own", "message").code;`,
+     export const code: string = new NbEditError("not_found", "message").code;`,
     "program.ts",
   );
   const words = ["check", "--config", join(ROOT, "deno.json"), box.path("program.ts")];

@@ -3,6 +3,7 @@
  * as that cell, or as what would come back if it were written.
  * @module
  */
+import { sharedEnds } from "../../base/shared_ends.ts";
 import { Json } from "../../json/value.ts";
 import { matchCells } from "../../notebook/compare/match_cells.ts";
 import { CellList } from "../../notebook/model/cell_list.ts";
@@ -158,11 +159,7 @@ export class Alignment {
 
 /** For each of `newer`, the position of the cell in `older` that it is or was made from; -1 if it is new. */
 export function originsOf(newer: readonly PlainCell[], older: readonly PlainCell[]): number[] {
-  const isSame = (a?: PlainCell, b?: PlainCell): boolean => a?.type === b?.type && a?.source === b?.source;
-  const most = Math.min(newer.length, older.length);
-  let [head, tail] = [0, 0];
-  while (head < most && isSame(newer[head], older[head])) head++;
-  while (head + tail < most && isSame(newer.at(-1 - tail), older.at(-1 - tail))) tail++;
+  const { head, tail } = sharedEnds(newer, older, (a, b) => a.type === b.type && a.source === b.source);
   const middle = (cells: readonly PlainCell[]): CellList =>
     CellList.of(
       Json.of(cells.slice(head, cells.length - tail).map(({ type, source }) => ({ cell_type: type, source }))),

@@ -1,17 +1,17 @@
 /** Changes to one cell. Each returns the same cell if there is nothing to change. */
-import { Buffer } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
-import { asLongText, mayHoldSurrogates, Respelt } from "../../json/long_text.ts";
-import { rewriteLongText } from "../../json/rewrite_text.ts";
-import { Json, Stored } from "../../json/value.ts";
+import { Json } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
-import { applyReplacements, loneSurrogate, type Replacement } from "../../text/replacement.ts";
+import { applyReplacements, refuseHalfCharacter, type Replacement } from "../../text/replacement.ts";
 import type { Cell, CellType } from "../model/cell.ts";
 import { withMultiline, withReplacementsInItems } from "../model/multiline.ts";
 import { assign } from "./metadata.ts";
 
 export const REPAIR_FIRST: Words = say`Run ${toolCall("repair_notebook")} first.`;
+
+/** In UTF-16 units. An edit keeps an object for each line, which takes many times the memory of the text. */
+const LONGEST_EDITED_SOURCE = 20 * 2 ** 20;
 
 export interface SourceChange {
   readonly keepOutputs: boolean;
@@ -24,32 +24,40 @@ export interface MetadataChange {
 
 /** Outputs that no longer match the code would mislead, so they go unless the caller wants them. */
 export function withSource(cell: Cell, source: string, change: SourceChange): Cell {
-  return source === cell.source ? cell : withStoredSource(cell, withMultiline(cell.json.get("source"), source), change);
+  if (source === cell.source) return cell;
+  refuseLongSource(cell.source.length);
+  return withStoredSource(cell, withMultiline(cell.json.get("source"), source), change);
 }
 
 /** The replacements are in order and do not overlap. */
-export function withReplacements(cell: Cell, replacements: Iterable<Replacement>, change: SourceChange): Cell {
-  const stored = cell.json.get("source");
-  const long = asLongText(stored);
-  if (long) return withStoredSource(cell, rewriteLongText(long, replacements), change);
-  const all = [...replacements];
-  const inItems = withReplacementsInItems(stored, all);
+export function withReplacements(cell: Cell, replacements: readonly Replacement[], change: SourceChange): Cell {
+  let growth = 0;
+  for (const { start, end, text } of replacements) growth += text.length - (end - start);
+  refuseLongSource(cell.source.length + Math.max(0, growth));
+  const inItems = withReplacementsInItems(cell.json.get("source"), replacements);
   if (inItems) return withStoredSource(cell, inItems, change);
-  return withSource(cell, applyReplacements(cell.source, all), change);
+  return withSource(cell, applyReplacements(cell.source, replacements), change);
 }
 
-/** A long source is not decoded for this. */
+/** A source that an edit left alone is not decoded for this. */
 export function hasSameSource(one: Cell, other: Cell): boolean {
-  const [mine, theirs] = [one.json.get("source"), other.json.get("source")];
-  if (mine && theirs?.isSameAs(mine)) return true;
-  if (mine instanceof Stored && theirs instanceof Respelt) return Buffer.compare(mine.bytes, theirs.bytes) === 0;
-  return one.source === other.source;
+  const stored = one.json.get("source");
+  return (stored !== undefined && other.json.get("source")?.isSameAs(stored)) || one.source === other.source;
+}
+
+function refuseLongSource(length: number): void {
+  if (length <= LONGEST_EDITED_SOURCE) return;
+  throw new NbEditError(
+    "too_large",
+    `A source of ${length} characters is over the limit of 20 MiB for an edit of its text.`,
+    { remedy: "The cell can still be read, moved or deleted. To change it, delete it and insert a new one." },
+  );
 }
 
 function withStoredSource(cell: Cell, stored: Json, { keepOutputs }: SourceChange): Cell {
   const changed = cell.become(objectOf(cell).with("source", stored));
   if (hasSameSource(cell, changed)) return cell;
-  if (mayHoldSurrogates(stored) && !changed.source.isWellFormed() && cell.source.isWellFormed()) throw loneSurrogate();
+  refuseHalfCharacter(cell.source, changed.source);
   return keepOutputs ? changed : withoutOutputs(changed);
 }
 

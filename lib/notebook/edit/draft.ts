@@ -2,15 +2,15 @@ import { atMostOneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import { MatchClock } from "../../text/match_clock.ts";
-import { Cell } from "../model/cell.ts";
+import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { describesCells, Picker, type PickerOptions, type Picking, picksCells } from "../pick/picker.ts";
 import { checkIndices } from "../pick/positions.ts";
-import { objectOf } from "./cell_edits.ts";
-import { MergeRun } from "./merge_run.ts";
 import { CellMaker } from "./new_cell.ts";
-import { type Patch, PatchRun } from "./patch_run.ts";
 import { admitCell, refuseNewCellFaults, refuseNewMetadataFaults } from "./validate.ts";
+
+/** Each edit costs by the size of its cell, so the time for many edits that grow one cell rises by their square. */
+const MOST_EDITS_OF_ONE_TARGET = 1000;
 
 /** Follows one cell through a batch. The cells that were there at the start have their index; new ones count on. */
 export type Slot = number;
@@ -37,9 +37,7 @@ export class Draft {
   readonly #lastAfter = new Map<Slot, Slot>();
   /** What was split off each cell. It stays in that cell's section. */
   readonly #splitOff = new Map<Slot, Slot[]>();
-  /** Like edits of one cell, or of the root, are gathered, and take effect when it is next looked at. */
-  readonly #runs = new Map<Slot, PatchRun | MergeRun>();
-  #rootRun: MergeRun | undefined;
+  readonly #editCounts = new Map<Slot | "root", number>();
   /** Of the base's cells, as far as they have been read. */
   readonly #baseSources = new Map<Slot, string>();
   #maker: CellMaker | undefined;
@@ -53,8 +51,6 @@ export class Draft {
   }
 
   get root(): Json {
-    this.#root = this.#rootRun?.finish() ?? this.#root;
-    this.#rootRun = undefined;
     return this.#root;
   }
 
@@ -69,12 +65,10 @@ export class Draft {
 
   /** The cells that were changed or added, and as `undefined` those that were deleted. */
   get changes(): ReadonlyMap<Slot, Cell | undefined> {
-    for (const slot of this.#runs.keys()) this.#endRun(slot);
     return this.#changed;
   }
 
   cell(slot: Slot): Cell {
-    this.#endRun(slot);
     const cell = this.#changed.has(slot) ? this.#changed.get(slot) : this.base.cells.at(slot);
     if (cell) return cell;
     throw new NbEditError(
@@ -86,7 +80,7 @@ export class Draft {
 
   /** For an edit that reads every cell, which a batch may repeat hundreds of times. */
   source(slot: Slot): string {
-    if (this.#changed.has(slot) || this.#runs.has(slot)) return this.cell(slot).source;
+    if (this.#changed.has(slot)) return this.cell(slot).source;
     const source = this.#baseSources.get(slot) ?? this.cell(slot).source;
     this.#baseSources.set(slot, source);
     return source;
@@ -125,6 +119,7 @@ export class Draft {
   /** `sources` are the cells whose content the new version has, and so whose faults it may have too. */
   replace(slot: Slot, cell: Cell, sources: readonly Cell[] = [this.cell(slot)]): void {
     if (cell.json.isSameAs(this.cell(slot).json)) return;
+    this.#countEdit(slot);
     refuseNewCellFaults(cell, sources, this.base.minor);
     this.#changed.set(slot, cell);
   }
@@ -135,37 +130,13 @@ export class Draft {
     this.replace(slot, cell);
   }
 
-  patch(slot: Slot, patch: Patch): void {
-    const open = this.#runs.get(slot);
-    const run = open instanceof PatchRun ? open : new PatchRun(this.cell(slot), `cell ${slot}`);
-    this.#runs.set(slot, run);
-    run.add(patch);
-  }
-
-  /** Applies a merge patch to a cell's metadata, and returns the keys that it removed. */
-  mergeMetadata(slot: Slot, patch: Json): string[] {
-    const open = this.#runs.get(slot);
-    const run = open instanceof MergeRun ? open : new MergeRun(
-      objectOf(this.cell(slot)),
-      (after, before) => refuseNewCellFaults(new Cell(after), [new Cell(before)], this.base.minor),
-    );
-    this.#runs.set(slot, run);
-    return run.add(patch);
-  }
-
-  mergeRootMetadata(patch: Json): string[] {
-    this.#rootRun ??= new MergeRun(
-      this.#root,
-      (after, before) => refuseNewMetadataFaults(after, before, this.base.minor),
-    );
-    return this.#rootRun.add(patch);
-  }
-
   count(name: string, amount: number): void {
     this.tally[name] = (this.tally[name] ?? 0) + amount;
   }
 
   replaceRoot(root: Json): void {
+    if (root === this.#root) return;
+    this.#countEdit("root");
     refuseNewMetadataFaults(root, this.root, this.base.minor);
     this.#root = root;
   }
@@ -200,10 +171,7 @@ export class Draft {
 
   remove(slots: readonly Slot[]): void {
     this.#takeOut(slots);
-    for (const slot of slots) {
-      this.#runs.delete(slot);
-      this.#changed.set(slot, undefined);
-    }
+    for (const slot of slots) this.#changed.set(slot, undefined);
   }
 
   /** Moves the cells so that the first has position `to`, or so that they stand beside another. */
@@ -243,14 +211,17 @@ export class Draft {
   }
 
   #refuseDeleted(slot: Slot): void {
-    if (!this.#runs.has(slot)) this.cell(slot);
+    this.cell(slot);
   }
 
-  #endRun(slot: Slot): void {
-    const run = this.#runs.get(slot);
-    if (!run) return;
-    this.#runs.delete(slot);
-    this.rewrite(slot, run instanceof PatchRun ? run.finish() : this.cell(slot).become(run.finish()));
+  #countEdit(target: Slot | "root"): void {
+    const count = (this.#editCounts.get(target) ?? 0) + 1;
+    this.#editCounts.set(target, count);
+    if (count <= MOST_EDITS_OF_ONE_TARGET) return;
+    const name = target === "root" ? "the notebook's metadata" : `cell ${target}`;
+    throw new NbEditError("too_many_edits", `One batch may change ${name} at most 1,000 times.`, {
+      remedy: "Join these edits into fewer, or send several batches.",
+    });
   }
 
   #add(cell: Cell, sources: readonly Cell[]): Slot {

@@ -56,17 +56,17 @@ export function assign(stored: Json | undefined, wanted: Json, merge: boolean): 
   );
 }
 
-/** Whether the member is what a view of `object` shows in place of the keys that it has no room for. */
-export function isRestMarker(key: string, value: Json | undefined, object: () => Json): boolean {
-  if (key !== REST || !MARKER.test(value?.text ?? "")) return false;
-  const { hidden } = partition(object());
+/** Whether `value` is what a view of `object` shows in place of the keys that it has no room for. */
+function isRestMarker(value: Json | undefined, object: Json): boolean {
+  if (!MARKER.test(value?.text ?? "")) return false;
+  const { hidden } = partition(object);
   return hidden.length > 0 && value?.text === restMarker(hidden);
 }
 
 function assignObject(stored: Json, wanted: Json, merge: boolean): Json {
   const current = stored.members;
   const members = withStoredKeys(wanted.members, current);
-  const keepsHidden = isRestMarker(REST, members.get(REST), () => stored);
+  const keepsHidden = isRestMarker(members.get(REST), stored);
   if (keepsHidden) members.delete(REST);
   const unseen = new Set(keepsHidden ? partition(stored).hidden : []);
   const isRemoved = (key: string): boolean =>
@@ -82,7 +82,7 @@ function assignObject(stored: Json, wanted: Json, merge: boolean): Json {
 }
 
 /** A reply shows half of a character as U+FFFD, so that is how a key with one comes back. */
-export function withStoredKeys(wanted: Map<string, Json>, stored: ReadonlyMap<string, unknown>): Map<string, Json> {
+function withStoredKeys(wanted: Map<string, Json>, stored: ReadonlyMap<string, unknown>): Map<string, Json> {
   const isAltered = (key: string): boolean => key.includes("\ufffd") && !stored.has(key);
   if (!wanted.keys().some(isAltered)) return wanted;
   const byShownKey = new Map(stored.keys().map((key) => [key.toWellFormed(), key]));

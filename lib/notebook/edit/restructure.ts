@@ -6,13 +6,15 @@ import { listSome } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
+import { RUN_RECORDS } from "../model/run_records.ts";
 import { metadataToExtend, type SourceChange, withSource, withTags } from "./cell_edits.ts";
 import type { CellMaker } from "./new_cell.ts";
 
 /** Metadata that names one cell or records one run, and so is not passed on to another cell. */
 const OWN_METADATA = [
   ...["id", "cell_id", "cellId", "_uuid", "_cell_guid", "azdata_cell_guid", "name", "summary", "nbgrader"],
-  ...["execution", "executionInfo", "ExecuteTime", "outputId", "papermill"],
+  ...RUN_RECORDS,
+  "papermill",
 ];
 
 /** The two cells that `cell` falls into when the second starts at `line`, counted from 1. */

@@ -3,7 +3,6 @@
  * @module
  */
 import { type Entry, newEntry } from "../../json/entry.ts";
-import { asLongText, readLongText } from "../../json/long_text.ts";
 import { Json } from "../../json/value.ts";
 import { endsLine, splitLines } from "../../text/lines.ts";
 import { applyReplacements, type Replacement } from "../../text/replacement.ts";
@@ -13,14 +12,11 @@ export function isMultiline(value: Json): boolean {
 }
 
 export function isListOfStrings(value: Json): boolean {
-  if (value.kind !== "list") return false;
-  return asLongText(value) !== undefined || value.transient().entries.every((entry) => entry.value.kind === "string");
+  return value.kind === "list" && value.transient().entries.every((entry) => entry.value.kind === "string");
 }
 
 /** In a faulty file, null reads as nothing and any other value as its JSON. */
 export function readMultiline(value: Json | undefined): string {
-  const long = asLongText(value);
-  if (long) return readLongText(long);
   const data = value?.toData();
   const spell = (item: unknown): string => typeof item === "string" ? item : JSON.stringify(item ?? undefined) ?? "";
   return Array.isArray(data) ? data.map(spell).join("") : spell(data);
@@ -64,13 +60,6 @@ export function withReplacementsInItems(
     return item.withText(text);
   });
   return fits && next === replacements.length ? result : undefined;
-}
-
-/** Whether the items of a list tell nothing that its text does not: they are its lines, or there is only one. */
-export function isDividedPlainly(stored: Json | undefined): boolean {
-  if (!stored || !isListOfStrings(stored) || stored.items.length <= 1) return true;
-  const lines = splitLines(readMultiline(stored));
-  return stored.items.every((item, at) => item.text === lines[at]);
 }
 
 function hasBreak(text: string): boolean {

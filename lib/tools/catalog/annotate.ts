@@ -9,7 +9,7 @@ import {
   withoutOutputs,
   withTags,
 } from "../../notebook/edit/cell_edits.ts";
-import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import type { Slot } from "../../notebook/edit/draft.ts";
 import { describesCells, type Picking, picksByOneName, picksCells } from "../../notebook/pick/picker.ts";
 import { clip, counted, listSome, quote } from "../../text/excerpts.ts";
 import {
@@ -95,8 +95,10 @@ export const editCellMetadata: EditTool<
     const metadata = Json.of(args.metadata);
     const removed = new Set<string>();
     for (const slot of slots) {
-      const keys = args.merge ? draft.mergeMetadata(slot, metadata) : replaceMetadata(draft, slot, metadata);
-      for (const key of keys) removed.add(key);
+      const before = draft.cell(slot);
+      const after = withMetadata(before, metadata, { merge: args.merge ?? false });
+      draft.replace(slot, after);
+      for (const key of removedKeys(before.metadata, after.metadata)) removed.add(key);
     }
     return (outcome) => {
       const { names, ...places } = cellsReport(outcome, slots);
@@ -122,8 +124,9 @@ export const editNotebookMetadata: EditTool<MetadataEdit, { removed_keys: Paged<
   suitsFolders: true,
   args: METADATA,
   apply(draft, args) {
-    const metadata = Json.of(args.metadata);
-    const removed = args.merge ? draft.mergeRootMetadata(metadata) : replaceRootMetadata(draft, metadata);
+    const before = draft.root;
+    draft.replaceRoot(withMetadataMember(before, args.metadata, { merge: args.merge ?? false }));
+    const removed = removedKeys(before.get("metadata"), draft.root.get("metadata"));
     return (outcome) => {
       const { removed_keys, words } = removalReport(removed, outcome);
       return { fields: { removed_keys }, text: `Set the notebook's metadata${words}.` };
@@ -170,20 +173,6 @@ export const tagCells: EditTool<
     };
   },
 });
-
-/** Returns the keys that went. */
-function replaceMetadata(draft: Draft, slot: Slot, metadata: Json): string[] {
-  const before = draft.cell(slot);
-  const after = withMetadata(before, metadata, { merge: false });
-  draft.replace(slot, after);
-  return removedKeys(before.metadata, after.metadata);
-}
-
-function replaceRootMetadata(draft: Draft, metadata: Json): string[] {
-  const before = draft.root;
-  draft.replaceRoot(withMetadataMember(before, metadata, { merge: false }));
-  return removedKeys(before.get("metadata"), draft.root.get("metadata"));
-}
 
 function removedKeys(before: Json | undefined, after: Json | undefined): string[] {
   const kept = after?.members;

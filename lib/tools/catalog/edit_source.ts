@@ -6,6 +6,7 @@ import type { CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { counted, quote } from "../../text/excerpts.ts";
 import { describeNearMiss, findNearMiss } from "../../text/near_miss.ts";
+import { patchReplacement } from "../../text/patch.ts";
 import { Pattern } from "../../text/pattern.ts";
 import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
 import { optional, type ShapeOf, text } from "../schema.ts";
@@ -115,7 +116,9 @@ export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements
   args: { ...picking("index", "cell_id"), ...OLD_AND_NEW },
   apply(draft, args) {
     const slot = draft.findOne(args);
-    draft.patch(slot, { old: args.old, text: args.new, keepOutputs: args.keep_outputs ?? false });
+    const cell = draft.cell(slot);
+    const replacement = patchReplacement(cell.source, args.old, args.new, `cell ${slot}`);
+    draft.rewrite(slot, withReplacements(cell, [replacement], { keepOutputs: args.keep_outputs ?? false }));
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
       return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.` };
@@ -147,11 +150,9 @@ export const replaceText: FolderEditTool<
     const slots: Slot[] = [];
     let replacements = 0;
     for (const [at, slot] of targets.entries()) {
-      const inCell = found[at]?.map((replacement) => {
-        replacements++;
-        return replacement;
-      });
-      if (!inCell) continue;
+      const inCell = found[at]!;
+      if (inCell.length === 0) continue;
+      replacements += inCell.length;
       draft.rewrite(slot, withReplacements(draft.cell(slot), inCell, { keepOutputs: args.keep_outputs ?? false }));
       slots.push(slot);
     }

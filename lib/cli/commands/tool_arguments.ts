@@ -1,10 +1,10 @@
 /** From a command's flags and positionals to its tool's arguments. The runner converts and checks the values. */
-import { badArgument } from "../base/error.ts";
-import type { Schema } from "../tools/schema.ts";
-import type { AnyTool } from "../tools/tool.ts";
-import type { CommandLine, FlagKind, FlagKinds } from "./argv.ts";
-import { flagName, isJsonValue } from "./names.ts";
-import { readStdinText } from "./terminal.ts";
+import { badArgument } from "../../base/error.ts";
+import type { Schema } from "../../tools/schema.ts";
+import type { AnyTool } from "../../tools/tool.ts";
+import type { CommandLine, FlagKind, FlagKinds } from "../argv.ts";
+import { flagName, isJsonValue } from "../names.ts";
+import { readStdinText } from "../terminal.ts";
 
 export function flagKindsOf(tool: AnyTool): FlagKinds {
   return new Map(Object.entries(tool.args).map(([name, schema]) => [name, kindOf(schema)]));

@@ -1,18 +1,21 @@
 /** Git's long-running filter protocol, in which one process cleans every notebook of a git command. */
 import { Buffer } from "node:buffer";
-import { badArgument } from "../base/error.ts";
-import { spell } from "../base/words.ts";
-import { filtered } from "../tools/catalog/clean.ts";
-import { cliDialect } from "./names.ts";
-import { printSafely, writeBytes } from "./terminal.ts";
+import { badArgument } from "../../base/error.ts";
+import { spell } from "../../base/words.ts";
+import { filtered } from "../../tools/catalog/clean.ts";
+import { cliDialect } from "../names.ts";
+import { printSafely, writeBytes } from "../terminal.ts";
+import type { Command } from "./command.ts";
 
 /** A packet starts with its length, in this many hex digits that count themselves. A length of 0 ends a list. */
 const HEADER = 4;
 const LARGEST_PAYLOAD = 65_516;
 const END_OF_LIST = Buffer.from("0000");
 
+export const gitFilterCommand: Command = { name: "git-filter", usage: "nb-edit git-filter", run: serveGitFilter };
+
 /** Returns when git closes our input. */
-export function serveGitFilter(): void {
+function serveGitFilter(): void {
   const greeting = Deno.stdin.isTerminal() ? undefined : readLines();
   if (greeting?.[0] !== "git-filter-client" || !greeting.includes("version=2")) throw notGit();
   send(lines("git-filter-server", "version=2"));

@@ -1,0 +1,47 @@
+import { Runner } from "../../tools/runner.ts";
+import type { AnyTool } from "../../tools/tool.ts";
+import type { CommandLine } from "../argv.ts";
+import { optionsOf } from "../global_flags.ts";
+import { commandHelp, usageOf } from "../help.ts";
+import { aliasesOf, cliDialect, commandName } from "../names.ts";
+import { print, printSafely, readStdin, textMedium, writeBytes } from "../terminal.ts";
+import { type Command, EXIT_FAILURE } from "./command.ts";
+import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
+
+/** Its parts are getters, since every start makes the whole table and uses one row. */
+export function toolCommand(tool: AnyTool): Command {
+  return {
+    name: commandName(tool.name),
+    get usage() {
+      return usageOf(tool);
+    },
+    get summary() {
+      return tool.description.split(/(?<=\.) /)[0];
+    },
+    get flags() {
+      return flagKindsOf(tool);
+    },
+    get aliases() {
+      return aliasesOf(tool);
+    },
+    help: () => commandHelp(tool),
+    run: (words) => runTool(tool, words),
+  };
+}
+
+async function runTool(tool: AnyTool, words: CommandLine): Promise<number> {
+  const options = optionsOf(words);
+  const isTerminal = Deno.stdout.isTerminal();
+  const isText = tool.isCommandOnly || (options.format ?? (isTerminal ? "text" : "json")) === "text";
+  const { content, warnings, isNegative } = await new Runner(options).call(tool, toolArguments(tool, words), {
+    isBounded: false,
+    readStdin,
+    dialect: cliDialect,
+    medium: isText ? textMedium(isTerminal, !Deno.noColor) : undefined,
+  });
+  for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);
+  if (typeof content === "string") print(Deno.stdout, content);
+  else if (content instanceof Uint8Array) writeBytes(Deno.stdout, content);
+  else printSafely(Deno.stdout, JSON.stringify(content, null, 2));
+  return isNegative ? EXIT_FAILURE : 0;
+}

@@ -19,7 +19,7 @@ export interface GitChoices {
 }
 
 /** `choices` is `undefined` to take our sections out. */
-export function configWith(config: Uint8Array | undefined, choices: GitChoices | undefined): Buffer {
+export function configWith(config: Uint8Array | string | undefined, choices: GitChoices | undefined): Buffer {
   const kept = [];
   let isOurs = false;
   for (const line of linesOf(config)) {
@@ -53,7 +53,7 @@ export function isOurAttribute(attribute: string): boolean {
 }
 
 /** Without their newlines. The last is empty if the file ends with one. */
-function linesOf(file: Uint8Array = new Uint8Array()): Buffer[] {
+function linesOf(file: Uint8Array | string = ""): Buffer[] {
   const bytes = Buffer.from(file);
   const lines = [];
   let start = 0;

@@ -10,9 +10,11 @@ const MAY_IMPORT: Record<string, string[]> = {
   "release": ["cli", "setup", "tools", "store", "deno.json"],
   "cli": ["mcp", "setup", "tools", "git"],
   "mcp": ["tools"],
-  "setup": ["tools", "store"],
-  "tools": ["workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
-  "workspace": ["formats", "notebook", "json", "text", "store"],
+  "setup": ["tools", "store", "git"],
+  "tools": ["git", "workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
+  "workspace": ["git", "jupyter", "formats", "notebook", "json", "text", "store"],
+  "git": ["text"],
+  "jupyter": ["notebook", "json", "text", "store"],
   "formats": ["notebook", "json", "text"],
   "notebook": ["json", "python", "text"],
   "python": ["text"],
@@ -75,7 +77,7 @@ Deno.test("imports run one way", () => {
       if (!target!.startsWith(".")) continue;
       const [from, to] = [roomOf(file), roomOf(posix.join(posix.dirname(file), target!))];
       assert(from === to || to === "base" || MAY_IMPORT[from]!.includes(to), `${file} imports ${target}`);
-      if (from === "tools" && to === "store") assert.match(file, /^lib\/tools\/\w+\.ts$/);
+      if (from === "tools" && (to === "store" || to === "git")) assert.match(file, /^lib\/tools\/\w+\.ts$/);
     }
   }
 });

@@ -60,7 +60,7 @@ const WRITING = `- Give \`-\` for a source or a JSON value to send it on stdin, 
 
 /** The flags that a stored skill has the agent add to every command. */
 export function flagsInSkill(stored: string): string[] {
-  return /Add `(--[^`]*)` to every command/.exec(stored)?.[1]!.split(" ") ?? [];
+  return /Add `(--[^`]*)` to every command/.exec(stored)?.[1]?.split(" ") ?? [];
 }
 
 /** What the file should hold in place of `stored`, in its line ends. Refuses to replace what the user wrote. */

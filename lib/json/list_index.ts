@@ -1,7 +1,6 @@
 import { skipSpace } from "./bytes.ts";
-import type { Document, Entry } from "./entry.ts";
 import { IntList } from "./int_list.ts";
-import { Stored } from "./value.ts";
+import { type Document, type Entry, Stored } from "./value.ts";
 
 /** Where the items of a stored list are. Unlike `entries`, it makes no object for an item until that is asked for. */
 export class ListIndex {

@@ -1,11 +1,10 @@
 import { Content, type Part } from "../base/content.ts";
 import { bomLength, encode, skipSpace } from "./bytes.ts";
-import type { Document, Entry, StoredEntry } from "./entry.ts";
 import { endOfContent, JUPYTER_LAYOUT, type Layout, nestedLayout, readLayout } from "./layout.ts";
 import { compareKeys } from "./scalars.ts";
 import { JsonSyntaxError, MAX_DEPTH } from "./scan.ts";
 import { Speller } from "./spelling.ts";
-import type { Json, Stored } from "./value.ts";
+import type { Document, Entry, Json, Stored, StoredEntry } from "./value.ts";
 
 export interface PrintOptions {
   /** Whether the keys of new objects are sorted. */

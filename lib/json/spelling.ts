@@ -1,8 +1,7 @@
 import { sharedTextEnds } from "../text/replacement.ts";
 import { decode } from "./bytes.ts";
-import type { Document } from "./entry.ts";
 import { Habits } from "./habits.ts";
-import type { Stored } from "./value.ts";
+import type { Document, Stored } from "./value.ts";
 
 /** What some writers escape although JSON does not ask for it (Go, .NET, PHP), and all that is not ASCII. */
 const OPTIONAL_ESCAPES = /\\u[0-9a-f]{4}|\\.|[/<>&'+=`]|[^\0-\x7f]/gu;

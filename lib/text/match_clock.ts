@@ -1,7 +1,6 @@
 import type { Script } from "node:vm";
 import { NbEditError } from "../base/error.ts";
 import { quote } from "./excerpts.ts";
-import type { Pattern } from "./pattern.ts";
 import { badPattern, reasonOf } from "./regex_syntax.ts";
 
 const TIME_LIMIT_MS = 2000;
@@ -13,16 +12,16 @@ export class MatchClock {
   #leftMs = TIME_LIMIT_MS;
 
   /** `work` may be stopped at any point, so it must change nothing that outlives the call. */
-  run<T>(pattern: Pattern, work: () => T): T {
+  run<T>(pattern: { readonly query: string; readonly isRegex: boolean }, work: () => T): T {
     try {
-      return pattern.isRegex ? this.#timed(pattern, work) : work();
+      return pattern.isRegex ? this.#timed(pattern.query, work) : work();
     } catch (error) {
       // A pattern that is too large for the engine shows that only when it first runs.
       throw error instanceof SyntaxError ? badPattern(pattern.query, reasonOf(error)) : error;
     }
   }
 
-  #timed<T>({ query }: Pattern, work: () => T): T {
+  #timed<T>(query: string, work: () => T): T {
     // The context is no sandbox here: it is the one way to interrupt a regex that is running.
     const vm = globalThis.process.getBuiltinModule("node:vm");
     sandbox ??= { script: new vm.Script("work()"), context: vm.createContext({}) };

@@ -67,9 +67,12 @@ testWith(["corpus"], "every cell of a real notebook can be read by its id", asyn
 
 testWith(["corpus", "nbformat"], "no kind of edit makes a valid real notebook invalid", async () => {
   await using judge = new Judge();
-  await forEach(realNotebooks(4), async ({ text }) => {
+  const notebooks = realNotebooks(4);
+  let valid = 0;
+  await forEach(notebooks, async ({ text }) => {
     using box = new Sandbox(text, { history: false });
     if (await judge.tell("fault", box.path())) return;
+    valid++;
     const { nbformat_minor } = box.data();
     const cells = ["code", "markdown", "raw"].map((cell_type) => ({ cell_type, source: "one\ntwo", summary: "s" }));
     await box.call("insert_cells", { index: 0, cells });
@@ -91,6 +94,7 @@ testWith(["corpus", "nbformat"], "no kind of edit makes a valid real notebook in
     assert.equal(await judge.tell("fault", box.path()), null);
     assert.equal(box.data().nbformat_minor, nbformat_minor);
   });
+  assert(valid > notebooks.length / 2, `only ${valid} of ${notebooks.length} were valid, and so were edited`);
 });
 
 testWith(["nbformat"], "a created notebook is byte for byte what nbformat writes", async () => {

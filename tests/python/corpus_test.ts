@@ -39,6 +39,7 @@ testWith(
       }
     });
     console.log(`${agreed} of ${valid} cells agree`);
+    assert(valid > 0, "CPython took no cell for valid");
     assert(agreed >= valid * 0.99);
   },
 );

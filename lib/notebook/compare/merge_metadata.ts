@@ -1,6 +1,5 @@
 /** A three-way merge of objects by key. The result is ours, edited, so what stays keeps its bytes. */
-import { newEntry } from "../../json/entry.ts";
-import { Json } from "../../json/value.ts";
+import { Json, newEntry } from "../../json/value.ts";
 import type { Side } from "../model/conflicts.ts";
 
 /** One thing as the base and the two sides have it; `undefined` where one lacks it. */

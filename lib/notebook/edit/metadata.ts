@@ -5,8 +5,7 @@
  */
 import { NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
-import { newEntry } from "../../json/entry.ts";
-import { Json } from "../../json/value.ts";
+import { Json, newEntry } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 
 const LARGEST_SHOWN = 500;

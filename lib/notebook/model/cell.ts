@@ -1,5 +1,4 @@
-import type { Entry } from "../../json/entry.ts";
-import type { Json } from "../../json/value.ts";
+import type { Entry, Json } from "../../json/value.ts";
 import { fingerprint } from "../../text/fingerprint.ts";
 import { type Heading, headingsIn } from "../../text/markdown.ts";
 import { readMultiline } from "./multiline.ts";

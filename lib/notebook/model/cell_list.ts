@@ -1,6 +1,5 @@
-import { type Entry, newEntry } from "../../json/entry.ts";
 import { ListIndex } from "../../json/list_index.ts";
-import { type Json, Stored } from "../../json/value.ts";
+import { type Entry, type Json, newEntry, Stored } from "../../json/value.ts";
 import { Cell, type CellFacts, type IdKind } from "./cell.ts";
 
 /** A cell, or the position of one in the stored list. */

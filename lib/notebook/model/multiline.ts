@@ -2,8 +2,7 @@
  * Jupyter's "multiline string": one string, or a list of strings that are joined with nothing.
  * @module
  */
-import { type Entry, newEntry } from "../../json/entry.ts";
-import { Json } from "../../json/value.ts";
+import { type Entry, Json, newEntry } from "../../json/value.ts";
 import { endsLine, splitLines } from "../../text/lines.ts";
 import { applyReplacements, type Replacement } from "../../text/replacement.ts";
 

@@ -1,6 +1,5 @@
 /** A source stored one character to an item, as Python's `list(text)` or `lines += text` leaves it. */
-import { newEntry } from "../../json/entry.ts";
-import { Json } from "../../json/value.ts";
+import { Json, newEntry } from "../../json/value.ts";
 import { lengthOf } from "../../text/excerpts.ts";
 import { endsLine, splitLines } from "../../text/lines.ts";
 import { isListOfStrings, readMultiline } from "../model/multiline.ts";

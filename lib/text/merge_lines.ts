@@ -1,4 +1,8 @@
-/** A three-way merge of texts, by line. Changes to the same or to adjacent lines conflict, as they do in git. */
+/**
+ * A three-way merge of texts, by line. Changes that overlap conflict. So do changes that merely touch, unless the
+ * result cannot be in doubt: lines edited where they stand, and lines added beside those.
+ * @module
+ */
 import { diffArrays } from "diff";
 import { sharedEnds } from "../base/shared_ends.ts";
 import { toLf, withLineEndsOf } from "./line_ends.ts";
@@ -15,44 +19,113 @@ export interface MergedTexts {
   readonly theirs: string;
 }
 
-/** One side's lines in place of the base's from `start` to `end`. */
+type Author = keyof MergedTexts;
+
+/** Whether a line that one side added is a conflict wherever it stands, unless the other side added it there too. */
+export type LineDispute = (side: Author, line: string) => boolean;
+
+export interface LineChanges {
+  /** The positions of lines of the base. */
+  readonly removed: ReadonlySet<number>;
+  readonly added: readonly string[];
+}
+
+/** New lines in place of the base's from `start` to `end`. */
 interface Hunk {
-  readonly side: keyof MergedTexts;
   readonly start: number;
   readonly end: number;
   readonly lines: readonly string[];
 }
 
-/** Hunks that overlap or touch, and the lines of the base that they cover. */
-interface Region {
-  readonly start: number;
+/** Each side's hunks that overlap or touch, and the line of the base at which they end. */
+interface Region extends Record<Author, Hunk[]> {
   end: number;
-  readonly hunks: Hunk[];
 }
 
-export function mergeLines(base: string, ours: string, theirs: string): MergedTexts {
-  if (theirs === base || theirs === ours) return { ours, theirs: ours };
-  if (ours === base) return { ours: theirs, theirs };
+export function mergeLines(base: string, ours: string, theirs: string, isDisputed?: LineDispute): MergedTexts {
+  if (theirs === ours || (theirs === base && !isDisputed)) return { ours, theirs: ours };
+  if (ours === base && !isDisputed) return { ours: theirs, theirs };
 
-  // Without their ends, so that adding a line after the last one does not change that one.
-  const linesOf = (text: string): string[] => toLf(text).split("\n");
   const lines = linesOf(base);
-  const regions = regionsOf([...hunksOf(lines, linesOf(ours), "ours"), ...hunksOf(lines, linesOf(theirs), "theirs")]);
-  const settledFor = (side: Hunk["side"]): string => {
-    const winners = regions.flatMap(({ hunks }) => {
-      const own = hunks.filter((hunk) => hunk.side === side);
-      return own.length > 0 ? own : hunks;
-    });
-    return withLineEndsOf(ours, 0, ours.length, applied(lines, winners).join("\n"));
+  const regions = regionsOf({ ours: hunksOf(lines, linesOf(ours)), theirs: hunksOf(lines, linesOf(theirs)) });
+  const agreed = regions.map((region) => holdsDispute(region, isDisputed) ? undefined : reconcile(region, lines));
+  const settledFor = (side: Author): string => {
+    const hunks = regions.flatMap((region, at) => agreed[at] ?? region[side]);
+    return withLineEndsOf(ours, 0, ours.length, applied(lines, hunks).join("\n"));
   };
   return { ours: settledFor("ours"), theirs: settledFor("theirs") };
 }
 
-function hunksOf(base: readonly string[], changed: readonly string[], side: Hunk["side"]): Hunk[] {
+export function changedLines(base: string, changed: string): LineChanges {
+  const hunks = hunksOf(linesOf(base), linesOf(changed));
+  const removed = new Set<number>();
+  for (const { start, end } of hunks) {
+    for (let at = start; at < end; at++) removed.add(at);
+  }
+  return { removed, added: hunks.flatMap(({ lines }) => lines) };
+}
+
+/** The lines come without their ends, so that adding a line after the last one does not change that one. */
+function linesOf(text: string): string[] {
+  return toLf(text).split("\n");
+}
+
+function holdsDispute({ ours, theirs }: Region, isDisputed: LineDispute | undefined): boolean {
+  if (!isDisputed) return false;
+  const [ourLines, theirLines] = [addedLines(ours), addedLines(theirs)];
+  return [...ourLines.difference(theirLines)].some((line) => isDisputed("ours", line)) ||
+    [...theirLines.difference(ourLines)].some((line) => isDisputed("theirs", line));
+}
+
+/** The hunks that give both sides what they wanted, or `undefined` if that would take a guess. */
+function reconcile({ ours, theirs }: Region, base: readonly string[]): Hunk[] | undefined {
+  const isPlain = (hunk: Hunk): boolean => hunk.start === hunk.end || isEditInPlace(hunk, base);
+  const areWithin = (lesser: readonly Hunk[], greater: readonly Hunk[]): boolean =>
+    lesser.every((hunk) => isPlain(hunk) && greater.some((other) => isPartOf(hunk, other)));
+  if (areWithin(theirs, ours)) return ours;
+  if (areWithin(ours, theirs)) return theirs;
+
+  const all = [...ours, ...theirs].sort((a, b) => a.start - b.start || a.end - b.end);
+  const clashesWithNext = (hunk: Hunk, next: Hunk): boolean => hunk.end > next.start || hunk.start === next.end;
+  const areSideBySide = all.slice(1).every((next, at) => !clashesWithNext(all[at]!, next));
+  const repeatsLine = [...addedLines(ours).intersection(addedLines(theirs))].some((line) => line.trim() !== "");
+  return areSideBySide && all.every(isPlain) && !repeatsLine ? all : undefined;
+}
+
+/**
+ * Whether each line is still what it was: it has its indentation, and half of its text. After any other change, a
+ * neighbour that the other side edited or added may have lost the block or the sentence that it belongs to.
+ */
+function isEditInPlace({ start, end, lines }: Hunk, base: readonly string[]): boolean {
+  const indentationOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);
+  return lines.length === end - start && lines.every((line, at) => {
+    const old = base[start + at]!;
+    const [before, after] = [old.trim(), line.trim()];
+    const { head, tail } = sharedEnds(before, after);
+    return indentationOf(old) === indentationOf(line) && head + tail > 0 &&
+      2 * (head + tail) >= Math.min(before.length, after.length);
+  });
+}
+
+/** Whether `whole` begins or ends by making the very change that `part` makes. */
+function isPartOf(part: Hunk, whole: Hunk): boolean {
+  if (part.start < whole.start || part.end > whole.end) return false;
+  // One side added the lines beside the old ones, and the other in their place.
+  if (part.start === part.end && whole.start < whole.end && whole.lines.length === part.lines.length) return false;
+  const standsAt = (offset: number): boolean => part.lines.every((line, at) => line === whole.lines[offset + at]);
+  return (part.start === whole.start && standsAt(0)) ||
+    (part.end === whole.end && standsAt(whole.lines.length - part.lines.length));
+}
+
+function addedLines(hunks: readonly Hunk[]): Set<string> {
+  return new Set(hunks.flatMap(({ lines }) => lines));
+}
+
+function hunksOf(base: readonly string[], changed: readonly string[]): Hunk[] {
   const { head, tail } = sharedEnds(base, changed);
   const [before, after] = [base.slice(head, base.length - tail), changed.slice(head, changed.length - tail)];
   const steps = diffArrays(before, after, { maxEditLength: LONGEST_EDIT_SCRIPT });
-  if (!steps) return [{ side, start: head, end: head + before.length, lines: after }];
+  if (!steps) return [{ start: head, end: head + before.length, lines: after }];
 
   const hunks: Hunk[] = [];
   let at = head;
@@ -60,22 +133,24 @@ function hunksOf(base: readonly string[], changed: readonly string[], side: Hunk
     const end = added ? at : at + value.length;
     if (added || removed) {
       const open = hunks.at(-1)?.end === at ? hunks.pop() : undefined;
-      hunks.push({ side, start: open?.start ?? at, end, lines: (open?.lines ?? []).concat(added ? value : []) });
+      hunks.push({ start: open?.start ?? at, end, lines: (open?.lines ?? []).concat(added ? value : []) });
     }
     at = end;
   }
   return hunks;
 }
 
-function regionsOf(hunks: readonly Hunk[]): Region[] {
+function regionsOf(hunks: Record<Author, readonly Hunk[]>): Region[] {
+  const all = (["ours", "theirs"] as const).flatMap((side) => hunks[side].map((hunk) => ({ side, hunk })));
   const regions: Region[] = [];
-  for (const hunk of hunks.toSorted((a, b) => a.start - b.start)) {
-    const last = regions.at(-1);
-    if (!last || hunk.start > last.end) regions.push({ start: hunk.start, end: hunk.end, hunks: [hunk] });
-    else {
-      last.end = Math.max(last.end, hunk.end);
-      last.hunks.push(hunk);
+  for (const { side, hunk } of all.sort((a, b) => a.hunk.start - b.hunk.start)) {
+    let region = regions.at(-1);
+    if (!region || hunk.start > region.end) {
+      region = { ours: [], theirs: [], end: hunk.end };
+      regions.push(region);
     }
+    region.end = Math.max(region.end, hunk.end);
+    region[side].push(hunk);
   }
   return regions;
 }

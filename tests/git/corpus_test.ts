@@ -24,7 +24,7 @@ for name in sys.argv[1:]:
     gc.collect()
 `;
 
-testWith(["merges", "nbformat"], "three in four real merges are clean, and all are valid and whole", async () => {
+testWith(["merges", "nbformat"], "39 in 45 real merges are clean, and all are valid and whole", async () => {
   using box = new Sandbox();
   await using judge = new Judge();
   const merges = realMerges();
@@ -39,10 +39,11 @@ testWith(["merges", "nbformat"], "three in four real merges are clean, and all a
       assert(!await isValid(`${folder}/ours.ipynb`) || !await isValid(`${folder}/theirs.ipynb`));
     }
   });
-  assert(clean >= 0.75 * merges.length, `${clean} of ${merges.length}`);
+  assert(clean / merges.length >= 39 / 45, `${clean} of ${merges.length}`);
 });
 
 testWith(["merges", "git"], "both mends git's markers with no line lost, or points to the driver", async () => {
+  let mended = 0;
   await forEach(realMerges(), async ({ folder, base, ours, theirs }) => {
     const { status, stdout } = spawnSync("git", ["merge-file", "-p", "ours.ipynb", "base.ipynb", "theirs.ipynb"], {
       cwd: folder,
@@ -51,9 +52,11 @@ testWith(["merges", "git"], "both mends git's markers with no line lost, or poin
     if (status === 0) return;
     using box = new Sandbox(stdout, { backup: false, history: false });
     const refusal = await box.call("repair_notebook", { conflicts: "both" }).then(() => undefined, (error) => error);
-    if (refusal) assert.match(refusal.message, /nb-edit setup git/);
-    else assert.deepEqual(lostLines(base, [ours, theirs], box.read()), []);
+    if (refusal) return assert.match(refusal.message, /nb-edit setup git/);
+    assert.deepEqual(lostLines(base, [ours, theirs], box.read()), []);
+    mended++;
   });
+  assert(mended > 0);
 });
 
 testWith(["corpus", "nbstripout"], "after a clean, neither a second one nor nbstripout finds more to drop", () => {

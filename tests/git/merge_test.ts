@@ -45,12 +45,58 @@ Deno.test("a source is merged by line, and then has no outputs", () => {
   assert.deepEqual(of(["a\nb\nc"], ["A\r\nb\r\nc"], ["a\nb\nC"]).shown, ["A\r\nb\r\nC"]);
 });
 
-Deno.test("the same or adjacent lines conflict, and each version has the changes that do not", () => {
+Deno.test("rewrites of the same or adjacent lines conflict, and each version has the changes that do not", () => {
   assert.deepEqual(of(["a\nb"], ["A\nb"], ["a\nB"]).shown, ["<A\nb", ">a\nB"]);
   const merged = of(["a\nb\nc"], ["1\nb\nc"], ["2\nb\nC"], 5);
   assert.deepEqual(merged.shown, ["<1\nb\nC", ">2\nb\nC"]);
   assert.deepEqual(merged.cells.map((cell) => cell.id), ["c0", "c0-theirs"]);
 });
+
+const TOUCHING: [string, string, string, string, string | undefined][] = [
+  ["edits of neighbouring lines", "x = 1\ny = 2", "x = 10\ny = 2", "x = 1\ny = 20", "x = 10\ny = 20"],
+  ["a new line above an edited one", "f(x)", "f(x, 1)", "g()\nf(x)", "g()\nf(x, 1)"],
+  ["a new line below an edited one", "f(x)", "f(x, 1)", "f(x)\ng()", "f(x, 1)\ng()"],
+  ["the same new line, and one more", "z", "import os\nz", "# setup\nimport os\nz", "# setup\nimport os\nz"],
+  ["the same edit, and a rewrite below it", "x = 1\nold", "x = 2\nnew\nnewer", "x = 2\nold", "x = 2\nnew\nnewer"],
+  ["different new lines at one place", "z", "z\nf()", "z\ng()", undefined],
+  ["a new line in a block that went", "if a:\n  f()\nz", "z", "if a:\n  f()\n  g()\nz", undefined],
+  ["a new line beside one that was indented", "  f()", "    f()", "  f()\n  g()", undefined],
+  ["a new line among edited ones", "x = 1\ny = 2", "x = (1,\ny + 2)", "x = 1\nf()\ny = 2", undefined],
+  ["an edit, and the same as a new line", "x = 1", "x = 2", "x = 1\nx = 2", undefined],
+  ["an edit of a line that went", "a\nx = 1\nz", "a\nz", "a\nx = 2\nz", undefined],
+  ["an edit beside a line that went", "x = 1\nf(y)", "f(y)", "x = 1\nf(y, x)", undefined],
+];
+
+for (const [name, base, one, other, expected] of TOUCHING) {
+  Deno.test(`changes that touch ${expected ? "merge" : "conflict"}: ${name}`, () => {
+    for (const [ours, theirs] of [[one, other], [other, one]]) {
+      assert.deepEqual(of([base], [ours], [theirs]).shown, expected ? [expected] : [`<${ours}`, `>${theirs}`]);
+    }
+  });
+}
+
+const [A, B, C] = ["load(data)\nclean(data)\ncheck(data)", "secret = 1", "plot(more, other, things)"];
+const LONG = "fit(model, rows)\nscore(model, rest)\nsave(model, path)\nreport(model, title, width)";
+const MOVED_LINES: [string, string[], string[], string[], string[]][] = [
+  ["a join against a delete of the second", [A, B], [`${A}\n\n${B}`], [A], [`<${A}\n\n${B}`, `>${A}`]],
+  ["the same, where the second is the larger", [B, LONG], [`${B}\n${LONG}`], [B], [`>${B}`, `<${B}\n${LONG}`]],
+  ["a join against an edit of the second", [A, B], [`${A}\n${B}`], [A, `${B}0`], [`<${A}\n${B}`, `>${A}`, `>${B}0`]],
+  ["a join against a new last line", [A, B], [`${A}\n${B}`], [`${A}\nf()`, B], [`<${A}\n${B}`, `>${A}\nf()`, `>${B}`]],
+  ["a split against a delete of its second half", [`${A}\n${B}`], [A, B], [A], [A, `<${B}`]],
+  ["a move within a cell against a delete", [`${A}\n${B}`], [`${B}\n${A}`], [A], [`<${B}\n${A}`, `>${A}`]],
+  ["two joins of one cell", [A, B, C], [`${A}\n${B}`, C], [A, `${B}\n${C}`], [`<${A}\n${B}`, `>${A}`, `<${C}`, `>${B}\n${C}`]],
+  ["the same join", [A, B, C], [`${A}\n${B}`, C], [`${A}\n${B}`], [`${A}\n${B}`]],
+  ["a join and an edit elsewhere", [A, B, C], [`${A}\n${B}`, C], [A, B, `${C}!`], [`${A}\n${B}`, `${C}!`]],
+  ["a common line that went and came", [`${A}\nshow()`, `${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"], [`${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"]],
+];
+
+for (const [name, base, ours, theirs, shown] of MOVED_LINES) {
+  Deno.test(`lines that change cells: ${name}`, () => {
+    assert.deepEqual(of(base, ours, theirs).shown, shown);
+    const swapped = of(base, theirs, ours).shown.map((cell) => cell.replace(/^[<>]/, (sign) => sign === "<" ? ">" : "<"));
+    assert.deepEqual(swapped.toSorted(), shown.toSorted());
+  });
+}
 
 Deno.test("a delete conflicts with an edit, and beats a rerun", () => {
   const base = ["keep", ran("x = 1")];
@@ -115,8 +161,14 @@ Deno.test("the result has our layout, version and bytes", () => {
 
 Deno.test("two sides that settled an old conflict differently keep both versions", () => {
   const tagged = (source: string, side: string) => code(source, { metadata: { tags: [`conflict-${side}`] } });
-  const merged = of([tagged("n = 1", "ours"), tagged("n = 2", "theirs")], ["n = 1"], ["n = 2"]);
-  assert.deepEqual(merged.shown, ["<n = 1", ">n = 2"]);
+  const base = [tagged("n = 1", "ours"), tagged("n = 2", "theirs")];
+  for (const [ours, theirs] of [["n = 1", "n = 2"], base]) {
+    const merged = of(base, [ours], [theirs]);
+    assert.deepEqual([merged.shown, merged.reasons], [["<n = 1", ">n = 2"], ["settled"]]);
+  }
+  assert.deepEqual(of(base, ["n = 1"], ["n = 1 + 2"]).shown, ["<n = 1", ">n = 1 + 2"]);
+  assert.deepEqual(of(base, ["n = 1"], ["more", "n = 1"]).shown, ["more", "n = 1"]);
+  assert.deepEqual(of(base, ["n = 1"], [...base, "more"]).shown, ["n = 1", "more"]);
 });
 
 Deno.test("faulty cells merge too", () => {

@@ -1,8 +1,9 @@
 /** The three-way merge of notebooks, by cell. The result is ours, edited: its layout, version and other bytes stay. */
+import type { LineDispute } from "../../text/merge_lines.ts";
 import { withConflictTags } from "../edit/conflict_tags.ts";
 import { CellMaker } from "../edit/new_cell.ts";
 import { Cell } from "../model/cell.ts";
-import { type BySide, bySide, conflictNumberTag, conflictTag, type Side, SIDES } from "../model/conflicts.ts";
+import { type BySide, bySide, conflictNumberTag, conflictTag, findConflicts, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { checkCell, IdRegister } from "../schema/cells.ts";
 import { checkNotebookMetadata } from "../schema/metadata.ts";
@@ -12,6 +13,7 @@ import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cel
 import { restyledWithOwnId, withDistinctIds } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
 import { mergeMembers } from "./merge_metadata.ts";
+import { MovedLines } from "./merge_moved_lines.ts";
 import { describeDecisions, type PlacedDecision } from "./merge_notes.ts";
 import { mergeOrder, type OldCell } from "./merge_order.ts";
 
@@ -79,6 +81,9 @@ class CellMerger {
   readonly #positions: BySide<Int32Array>;
   readonly #maker: CellMaker;
   readonly #moves = new Map<number, Dispute>();
+  readonly #movedLines: MovedLines;
+  /** The cells of the base that stood in a conflict which both sides have settled since, as after a criss-cross. */
+  readonly #settledTwice = new Map<number, Dispute>();
 
   constructor(readonly versions: NotebookVersions) {
     const { base, ours } = versions;
@@ -92,6 +97,15 @@ class CellMerger {
       return positions;
     });
     this.#maker = new CellMaker(ours);
+    this.#movedLines = new MovedLines(
+      this.cells.base,
+      bySide((side) => ({ cells: this.cells[side], oldOf: this.#matchings[side].oldOf, positions: this.#positions[side] })),
+    );
+    for (const conflict of findConflicts(olds)) {
+      if (!SIDES.every((side) => this.#hasSettled(side, conflict))) continue;
+      const dispute: Dispute = { reason: "settled" };
+      for (const old of conflict) this.#settledTwice.set(old, dispute);
+    }
   }
 
   placeAll(): Placed[] {
@@ -107,27 +121,71 @@ class CellMerger {
     return SIDES.filter((side) => this.#positions[side][old]! >= 0);
   }
 
+  /** A side settles a conflict by taking its tags off, or just by deleting one of its versions. */
+  #hasSettled(side: Side, conflict: readonly number[]): boolean {
+    return conflict.some((old) => {
+      const cell = this.cells[side][this.#positions[side][old]!];
+      return !cell || !isInConflict(cell);
+    });
+  }
+
   #survives(old: number): boolean {
-    const keepers = this.#keepers(old);
-    return keepers.length === 2 ||
-      keepers.some((side) => isEdited(this.cells.base[old]!, this.cells[side][this.#positions[side][old]!]!));
+    const [keeper, second] = this.#keepers(old);
+    if (!keeper) return false;
+    if (second || this.#settledTwice.has(old)) return true;
+    return isEdited(this.cells.base[old]!, this.cells[keeper][this.#positions[keeper][old]!]!);
   }
 
   #placeOld({ position: old, mover }: OldCell): Placed[] {
     const positions = bySide((side) => this.#positions[side][old]!);
+    const settled = this.#settledTwice.get(old);
     const [keeper, second] = this.#keepers(old);
-    if (keeper && !second) return [this.#oneSided(keeper, positions[keeper], { reason: "deleted" })];
-    const merged = this.#merge(this.cells.base[old], positions);
-    if (!mover) return placeMerged(merged, positions.ours);
+    if (keeper && !second) {
+      return this.#withJoinedCells(old, [this.#oneSided(keeper, positions[keeper], settled ?? { reason: "deleted" })]);
+    }
+    const isDisputed = settled ? () => true : this.#lineDispute(positions);
+    const merged = this.#merge(this.cells.base[old], positions, isDisputed);
+    if (!mover) {
+      const dispute = settled ?? (isDisputed && { reason: "moved_lines" });
+      return this.#withJoinedCells(old, placeMerged(merged, positions.ours, dispute));
+    }
 
     const dispute = this.#moves.get(old) ?? { reason: "moved" };
     this.#moves.set(old, dispute);
     return [placeVersion(merged, positions.ours, mover, dispute)];
   }
 
+  #lineDispute(positions: BySide<number>): LineDispute | undefined {
+    const lines = bySide((side) => this.#movedLines.disputedIn(side, positions[side]));
+    if (SIDES.every((side) => lines[side].size === 0)) return undefined;
+    return (side, line) => lines[side].has(line.trim());
+  }
+
+  /**
+   * Where one side's version in a conflict is several cells joined, the other side's version is those cells apart.
+   * Without them, settling for the other side would drop cells that it kept.
+   */
+  #withJoinedCells(host: number, placed: readonly Placed[]): Placed[] {
+    const [above, below]: [Placed[], Placed[]] = [[], []];
+    for (const { conflict } of placed) {
+      if (!conflict) continue;
+      const other = otherSide(conflict.side);
+      const rival = placed.find((each) => each.conflict?.side === other)?.cell.source ?? "";
+      for (const old of this.#movedLines.joinedTo(conflict.side, this.#positions[conflict.side][host]!)) {
+        const position = this.#positions[other][old]!;
+        const cell = this.cells[other][position];
+        if (!cell || this.#survives(old) || rival.includes(cell.source.trim())) continue;
+        (old < host ? above : below).push(this.#oneSided(other, position, conflict.dispute));
+      }
+    }
+    return [...above, ...placed, ...below];
+  }
+
   #placeNew(arrival: Arrival): Placed[] {
-    if (arrival.kind === "one") return [this.#oneSided(arrival.side, arrival.position, arrival.dispute)];
-    return placeMerged(this.#merge(undefined, arrival.positions), arrival.positions.ours);
+    if (arrival.kind === "both") return placeMerged(this.#merge(undefined, arrival.positions), arrival.positions.ours);
+    const { side, position, dispute } = arrival;
+    const holdsMovedLines = this.#movedLines.disputedIn(side, position).size > 0;
+    return [this.#oneSided(side, position, dispute ?? (holdsMovedLines ? { reason: "moved_lines" } : undefined))];
   }
 
   #oneSided(side: Side, position: number, dispute: Dispute | undefined): Placed {
@@ -138,9 +196,9 @@ class CellMerger {
     return { cell: this.#keptValid(restyled, { theirs: cell }), home: undefined, conflict };
   }
 
-  #merge(base: Cell | undefined, positions: BySide<number>): MergedCell {
+  #merge(base: Cell | undefined, positions: BySide<number>, isDisputed?: LineDispute): MergedCell {
     const sides = bySide((side) => this.cells[side][positions[side]]!);
-    const merged = mergeCell({ base, ...sides });
+    const merged = mergeCell({ base, ...sides }, isDisputed);
     if (merged.kind !== "clean") {
       return { ...merged, cells: bySide((side) => this.#keptValid(merged.cells[side], sides)) };
     }
@@ -165,9 +223,9 @@ function mended(cell: Cell, minor: number): Cell | undefined {
   return cell.become(json.get("id") ? json.with("id", cell.storedId) : json);
 }
 
-function placeMerged(merged: MergedCell, home: number): Placed[] {
+function placeMerged(merged: MergedCell, home: number, known?: Dispute): Placed[] {
   if (merged.kind === "clean") return [{ cell: merged.cell, home, decisions: merged.decisions }];
-  const dispute = { reason: merged.kind };
+  const dispute = known ?? { reason: merged.kind };
   return SIDES.map((side) => placeVersion(merged, home, side, dispute));
 }
 

@@ -1,9 +1,9 @@
 /** A three-way merge of one cell that both sides have. */
 import { Json } from "../../json/value.ts";
-import { mergeLines } from "../../text/merge_lines.ts";
+import { type LineDispute, mergeLines } from "../../text/merge_lines.ts";
 import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
 import { Cell } from "../model/cell.ts";
-import { type BySide, bySide, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
+import { type BySide, bySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import { withMultiline } from "../model/multiline.ts";
 import { RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { areEqual, mergeMembers, withMember } from "./merge_metadata.ts";
@@ -35,9 +35,10 @@ export type MergedCell =
   | { readonly kind: "source" | "type"; readonly cells: BySide<Cell>; readonly decisions: readonly Decision[] };
 
 /** Each resulting cell is ours, edited. Its id is theirs if only they changed it, and may be taken. */
-export function mergeCell({ base = NO_CELL, ours, theirs: given }: CellVersions): MergedCell {
+export function mergeCell({ base = NO_CELL, ours, theirs: given }: CellVersions, isDisputed?: LineDispute): MergedCell {
   const decisions: Decision[] = [];
-  if (given.json.equals(base.json) || given.json.equals(ours.json)) return { kind: "clean", cell: ours, decisions };
+  const bringsNothing = given.json.equals(ours.json) || (given.json.equals(base.json) && !isDisputed);
+  if (bringsNothing) return { kind: "clean", cell: ours, decisions };
   if (ours.json.kind !== "object" || given.json.kind !== "object") {
     if (ours.json.equals(base.json)) return { kind: "clean", cell: ours.become(given.json), decisions };
     return { kind: "type", cells: { ours, theirs: ours.become(given.json) }, decisions };
@@ -48,7 +49,7 @@ export function mergeCell({ base = NO_CELL, ours, theirs: given }: CellVersions)
   const type = mergeTypes(base, sides);
   const sources = type === undefined
     ? bySide((side) => sides[side].source)
-    : mergeLines(base.source, ours.source, theirs.source);
+    : mergeLines(base.source, ours.source, theirs.source, isDisputed);
   const build = (side: Side, heard: Decision[]): Cell =>
     buildCell(base, sides, { type: type ?? sides[side].type, source: sources[side] }, heard);
   const cell = build("ours", decisions);
@@ -63,8 +64,6 @@ export function mergeCell({ base = NO_CELL, ours, theirs: given }: CellVersions)
 /** Whether someone worked on the cell, and did not merely run it. */
 export function isEdited(base: Cell, cell: Cell): boolean {
   if (cell.json.kind !== "object") return !cell.json.equals(base.json);
-  // Each side may have settled an old conflict its own way, by deleting the version that the other kept.
-  if (isInConflict(base) && !isInConflict(cell)) return true;
   const hasNewMetadata = [...cell.metadata?.members ?? []].some(([key, value]) =>
     !INCIDENTAL.has(key) && !value.isEmpty && !value.equals(base.metadata?.get(key))
   );

@@ -7,7 +7,7 @@ import type { Insertion } from "./merge_order.ts";
 
 /** One object for each conflict, which its cells share. */
 export interface Dispute {
-  readonly reason: "source" | "type" | "deleted" | "inserted" | "moved";
+  readonly reason: "source" | "type" | "deleted" | "inserted" | "moved" | "moved_lines" | "settled";
 }
 
 export type Arrival =

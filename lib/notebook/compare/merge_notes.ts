@@ -15,6 +15,8 @@ export const CONFLICT_REASONS: Readonly<Record<Dispute["reason"], string>> = {
   deleted: "one side deleted the cell, and the other edited it",
   inserted: "the sides inserted different cells at one place",
   moved: "the sides put the cell at different places",
+  moved_lines: "one side moved lines here that the other deleted, changed or moved elsewhere",
+  settled: "the sides settled an earlier conflict in different ways",
 };
 
 /** One sentence for each kind of decision, however many cells it concerns. */

@@ -3,7 +3,7 @@
  * Without a command it serves MCP on stdio; `--help` lists the commands.
  *
  * ```sh
- * deno run --no-config --allow-read --allow-write --allow-env jsr:@notebook-edit/nb-edit list-cells analysis.ipynb
+ * deno run --quiet --no-config --allow-read --allow-write --allow-env --allow-run=git jsr:@notebook-edit/nb-edit --help
  * ```
  *
  * @module

@@ -1,7 +1,7 @@
 /** `deno task compile [TARGET|all]`: the executables of each target, by default this machine's, and their checksums. */
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { PERMISSIONS, SHARE_PERMISSIONS } from "../setup/launch.ts";
+import { PERMISSIONS, QUIET, SHARE_PERMISSIONS } from "../setup/launch.ts";
 import { SHARES_EXECUTABLE_SUFFIX } from "../store/shares.ts";
 import { BUNDLE, DIST, run } from "./project.ts";
 
@@ -17,7 +17,7 @@ interface Build {
 function buildsOf(target: string): Build[] {
   const build = (suffix: string, permissions: readonly string[]): Build => ({
     name: `nb-edit-${target}${suffix}`,
-    flags: [...permissions, "--target", target],
+    flags: [QUIET, ...permissions, "--target", target],
   });
   if (!target.includes("windows")) return [build("", PERMISSIONS)];
   return [build(".exe", PERMISSIONS), build(SHARES_EXECUTABLE_SUFFIX, SHARE_PERMISSIONS)];

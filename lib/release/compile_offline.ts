@@ -4,7 +4,7 @@
  */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { PERMISSIONS } from "../setup/launch.ts";
+import { PERMISSIONS, QUIET } from "../setup/launch.ts";
 import { BUNDLE, DIST, ROOT, run } from "./project.ts";
 
 const oldDeno = join(ROOT, ".cache", "old-deno", "bin", "deno");
@@ -28,7 +28,7 @@ const lowering = [
 ];
 run(Deno.execPath(), ["run", "--quiet", "--no-config", "-A", "npm:esbuild@0.28.2", ...lowering], { cwd: folder });
 const engine = "--v8-flags=--harmony-set-methods,--harmony-iterator-helpers";
-const flags = ["--no-config", "--no-check", "--unstable-fs", engine, ...PERMISSIONS];
+const flags = [QUIET, "--no-config", "--no-check", "--unstable-fs", engine, ...PERMISSIONS];
 run(oldDeno, ["compile", ...flags, "--output", join(DIST, "nb-edit-offline"), "nb-edit.js"], {
   cwd: folder,
   env: { DENORT_BIN: oldDeno, DENO_TLS_CA_STORE: "system", DENO_DIR: folder, DENO_NO_UPDATE_CHECK: "1" },

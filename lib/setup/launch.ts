@@ -6,13 +6,17 @@ import { ENVIRONMENT_VARIABLES } from "../store/state_folder.ts";
 import { PACKAGE_NAME, VERSION } from "../tools/version.ts";
 import { isPassing, keepCopy, keepDeno, lastingFolder } from "./lasting.ts";
 
-/** All that the program needs: files and five environment variables. No network, no subprocesses, no prompts. */
+/** All that the program needs: files, five environment variables and git. No network, no other program, no prompts. */
 export const PERMISSIONS: readonly string[] = [
   "--no-prompt",
   "--allow-read",
   "--allow-write",
   `--allow-env=${ENVIRONMENT_VARIABLES.join(",")}`,
+  "--allow-run=git",
 ];
+
+/** Without it, Deno prints a line at every start where git is missing. */
+export const QUIET = "--quiet";
 
 /** What a network share on Windows takes. */
 export const SHARE_PERMISSIONS: readonly string[] = ["--no-prompt", "--allow-all"];
@@ -40,7 +44,7 @@ export function denoLaunch(deno: string, module: string, config?: string): Launc
 
 /** Deno's arguments before the module. Without a config of our own, it must not pick up that of the user's project. */
 export function runFlags(permissions: readonly string[], config?: string): string[] {
-  return ["run", ...config ? ["--config", config] : ["--no-config"], ...permissions];
+  return ["run", QUIET, ...config ? ["--config", config] : ["--no-config"], ...permissions];
 }
 
 export function areSharesChosen(): boolean {

@@ -84,16 +84,25 @@ const MOVED_LINES: [string, string[], string[], string[], string[]][] = [
   ["a join against a new last line", [A, B], [`${A}\n${B}`], [`${A}\nf()`, B], [`<${A}\n${B}`, `>${A}\nf()`, `>${B}`]],
   ["a split against a delete of its second half", [`${A}\n${B}`], [A, B], [A], [A, `<${B}`]],
   ["a move within a cell against a delete", [`${A}\n${B}`], [`${B}\n${A}`], [A], [`<${B}\n${A}`, `>${A}`]],
-  ["two joins of one cell", [A, B, C], [`${A}\n${B}`, C], [A, `${B}\n${C}`], [`<${A}\n${B}`, `>${A}`, `<${C}`, `>${B}\n${C}`]],
+  ["two joins of one cell", [A, B, C], [`${A}\n${B}`, C], [A, `${B}\n${C}`], [
+    `<${A}\n${B}`,
+    `>${A}`,
+    `<${C}`,
+    `>${B}\n${C}`,
+  ]],
   ["the same join", [A, B, C], [`${A}\n${B}`, C], [`${A}\n${B}`], [`${A}\n${B}`]],
   ["a join and an edit elsewhere", [A, B, C], [`${A}\n${B}`, C], [A, B, `${C}!`], [`${A}\n${B}`, `${C}!`]],
-  ["a common line that went and came", [`${A}\nshow()`, `${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"], [`${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"]],
+  ["a common line that went and came", [`${A}\nshow()`, `${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"], [
+    `${C}\nshow()`,
+  ], [`${C}\nshow()`, "f()\nshow()"]],
 ];
 
 for (const [name, base, ours, theirs, shown] of MOVED_LINES) {
   Deno.test(`lines that change cells: ${name}`, () => {
     assert.deepEqual(of(base, ours, theirs).shown, shown);
-    const swapped = of(base, theirs, ours).shown.map((cell) => cell.replace(/^[<>]/, (sign) => sign === "<" ? ">" : "<"));
+    const swapped = of(base, theirs, ours).shown.map((cell) =>
+      cell.replace(/^[<>]/, (sign) => sign === "<" ? ">" : "<")
+    );
     assert.deepEqual(swapped.toSorted(), shown.toSorted());
   });
 }

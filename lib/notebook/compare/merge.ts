@@ -3,7 +3,17 @@ import type { LineDispute } from "../../text/merge_lines.ts";
 import { withConflictTags } from "../edit/conflict_tags.ts";
 import { CellMaker } from "../edit/new_cell.ts";
 import { Cell } from "../model/cell.ts";
-import { type BySide, bySide, conflictNumberTag, conflictTag, findConflicts, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
+import {
+  type BySide,
+  bySide,
+  conflictNumberTag,
+  conflictTag,
+  findConflicts,
+  isInConflict,
+  otherSide,
+  type Side,
+  SIDES,
+} from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { checkCell, IdRegister } from "../schema/cells.ts";
 import { checkNotebookMetadata } from "../schema/metadata.ts";
@@ -99,7 +109,11 @@ class CellMerger {
     this.#maker = new CellMaker(ours);
     this.#movedLines = new MovedLines(
       this.cells.base,
-      bySide((side) => ({ cells: this.cells[side], oldOf: this.#matchings[side].oldOf, positions: this.#positions[side] })),
+      bySide((side) => ({
+        cells: this.cells[side],
+        oldOf: this.#matchings[side].oldOf,
+        positions: this.#positions[side],
+      })),
     );
     for (const conflict of findConflicts(olds)) {
       if (!SIDES.every((side) => this.#hasSettled(side, conflict))) continue;

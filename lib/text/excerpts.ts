@@ -36,6 +36,19 @@ export function listSome(items: readonly (string | number)[], most = 10): string
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
 }
 
+/** Whole numbers in ascending order, with runs as `3-7`, which `select` takes back. */
+export function listRanges(numbers: Iterable<number>, most = 12): string {
+  const runs: [first: number, last: number][] = [];
+  for (const number of [...new Set(numbers)].sort((a, b) => a - b)) {
+    const open = runs.at(-1);
+    if (open?.[1] === number - 1) open[1] = number;
+    else runs.push([number, number]);
+  }
+  const shown = runs.slice(0, most).map(([first, last]) => first === last ? first : `${first}-${last}`).join(", ");
+  const more = runs.slice(most).reduce((sum, [first, last]) => sum + last - first + 1, 0);
+  return more > 0 ? `${shown} and ${more} more` : shown;
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -36,7 +36,8 @@ function endOfLine(text: string, from: number): number {
   return end < 0 ? text.length : end;
 }
 
-function excerptOf(line: string, column: number): string {
+/** A line, or of a long one the part around `column`. */
+export function excerptOf(line: string, column: number): string {
   const from = Math.max(0, Math.min(column - SHOWN_BEFORE_MATCH, line.length - LONGEST_EXCERPT));
   const to = from + LONGEST_EXCERPT;
   // Half a character may be left at either cut.

@@ -1,12 +1,12 @@
 /** Tools that edit a draft. A single edit is a batch of one, and a folder gets the same batch in each notebook. */
 import { badArgument, NbEditError } from "../base/error.ts";
 import { say, toolCall } from "../base/words.ts";
-import { Draft, type Slot } from "../notebook/edit/draft.ts";
-import type { Notebook } from "../notebook/model/notebook.ts";
-import { counted } from "../text/excerpts.ts";
+import { Draft } from "../notebook/edit/draft.ts";
 import { refuseNamedCells } from "./arguments.ts";
 import type { Shape, ShapeOf } from "./schema.ts";
 import { defineWrite, type Manual, type Reply, type ToolSpec, type WriteArguments, type WriteTool } from "./tool.ts";
+import { type CellPlace, type Outcome, outcomeOf } from "./view/cell_reports.ts";
+import { type EditAccount, editLines } from "./view/edit_text.ts";
 import { folderReply, type FolderResult } from "./view/folder_reply.ts";
 import { writeReply, type WriteResult } from "./view/write_reply.ts";
 import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "../workspace/workspace.ts";
@@ -18,22 +18,10 @@ export interface EditContext {
   readonly isInFolder: boolean;
 }
 
-/** The notebook after a batch, for the edits to tell where their cells ended up. */
-export interface Outcome {
-  readonly placeOf: (slot: Slot) => CellPlace;
-  readonly most: Workspace["most"];
-}
+export type { CellPlace, Outcome };
 
-/** Where a cell is after a write. Both are null if a later edit of the batch deleted it. */
-export interface CellPlace {
-  /** The position, from 0. */
-  index: number | null;
-  /** The id that it has now. */
-  id: string | null;
-}
-
-/** What one edit has to say, once the batch is written. `note` holds even if nothing was changed. */
-export type Report<Fields> = (outcome: Outcome) => { fields: Fields; text: string; note?: string };
+/** What one edit has to say, once the batch is written. */
+export type Report<Fields> = (outcome: Outcome) => EditAccount & { readonly fields: Fields };
 
 /** What makes a tool an op of `apply_edits`. */
 export interface Op<Args, Fields> {
@@ -115,14 +103,13 @@ export async function editNotebook<Fields, Gathered extends object>(
 ): Promise<Reply<EditResult<Gathered>>> {
   let edited!: Edited<Fields>;
   const written = await workspace.write(args, (file) => edited = edit(file, steps, { workspace, isInFolder: false }));
-  const results = resultsOf(edited, written.notebook, workspace);
-  const cleared = edited.draft.outputsCleared.size;
+  const { draft, reports } = edited;
+  const outcome = outcomeOf(draft, written.notebook, workspace);
+  const results = reports.map((report, at) => ({ ...report(outcome), op: steps[at]!.tool.name }));
+  const cleared = draft.outputsCleared.size;
   return writeReply(workspace, args, written, {
     fields: { ...gather(results.map(({ fields }) => fields)), ...(cleared > 0 && { outputs_cleared: cleared }) },
-    done: [
-      ...cleared > 0 ? [`Cleared the outputs of ${counted(cleared, "cell")}.`] : [],
-      ...results.map(({ text }) => text),
-    ],
+    done: editLines(results, outcome, { hasDetails: !args.dry_run }),
     notes: results.flatMap(({ note }) => note ?? []),
   });
 }
@@ -157,22 +144,6 @@ function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], contex
   const reports = steps.map((step) => step.apply(draft, context));
   const summary = [...new Set(steps.map(({ tool }) => tool.name))].join(", ");
   return { before: draft.base, after: draft.finish(), summary, draft, reports };
-}
-
-function resultsOf<Fields>(
-  { draft, reports }: Edited<Fields>,
-  { ids }: Notebook,
-  workspace: Workspace,
-): ReturnType<Report<Fields>>[] {
-  const positions = draft.positions();
-  const outcome: Outcome = {
-    most: (count) => workspace.most(count),
-    placeOf(slot) {
-      const index = positions[slot] ?? -1;
-      return index < 0 ? { index: null, id: null } : { index, id: ids.idOf(index) };
-    },
-  };
-  return reports.map((report) => report(outcome));
 }
 
 function refuseUnlessForFolders({ tool, args }: Step<object>, { vocabulary }: Workspace): void {

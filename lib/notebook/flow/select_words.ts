@@ -18,7 +18,8 @@ export function mayHavePythonWords(select: string): boolean {
 }
 
 export function pythonWords(ask: Inquiry): Vocabulary {
-  const among = (indices: number[] = []): CellTest => Set.prototype.has.bind(new Set(indices));
+  const among = (indices: number[] | undefined): CellTest | undefined =>
+    indices && Set.prototype.has.bind(new Set(indices));
   const byName = (key: keyof Names): SelectWord => ({
     value: "NAME",
     test(notebook, given) {

@@ -1,10 +1,11 @@
 import { oneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
-import { argument, say, type Words } from "../../base/words.ts";
-import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { argument, say, toolCall, type Words } from "../../base/words.ts";
+import { clip, counted, listRanges } from "../../text/excerpts.ts";
 import type { Notebook } from "../model/notebook.ts";
+import { summaryOf } from "../model/summary.ts";
 import { checkIndices, findIds } from "./positions.ts";
-import { findSection, type Outline, sectionNotFound } from "./section.ts";
+import { findSection, type SectionOptions } from "./section.ts";
 import { parseSelect, selectAmong } from "./select.ts";
 import { BASIC_WORDS, type Vocabulary } from "./words.ts";
 
@@ -24,6 +25,8 @@ export interface Picking {
   readonly select?: string;
 }
 
+const MOST_DESCRIBED = 8;
+
 const WAYS = ["index", "cell_id", "indices", "ids", "section", "select"] as const;
 
 /** Whether any way of picking is given. */
@@ -41,19 +44,14 @@ export function picksByOneName({ index, cell_id }: Picking): boolean {
   return index !== undefined || cell_id !== undefined;
 }
 
-export interface PickerOptions {
+export interface PickerOptions extends SectionOptions {
   readonly vocabulary?: Vocabulary;
-  /** Whether a section that is not there picks no cell, in place of being an error. */
-  readonly mayLackSection?: boolean;
   /** Told when `select` matches no cell, which is no error. */
   readonly onNoMatch?: (words: Words) => void;
 }
 
 /** Finds the cells of one notebook that calls pick. Every tool picks through it. */
 export class Picker {
-  /** Found once, since every edit of a batch may ask. */
-  #outline: Outline | undefined;
-
   constructor(readonly notebook: Notebook, readonly options: PickerOptions = {}) {}
 
   /** Positions: those of a list in the order asked, all others in the notebook's. */
@@ -75,12 +73,29 @@ export class Picker {
   findOne(picking: Picking): number {
     const found = [...new Set(this.#find(picking))];
     if (found[0] !== undefined && found.length === 1) return found[0];
-    throw new NbEditError(
-      "not_one_cell",
-      `This takes exactly one cell, and the call picks ${counted(found.length, "cell")}` +
-        `${found.length > 0 ? `: ${listSome(found)}` : ""}.`,
-      { remedy: say`Name one by ${argument("index")} or ${argument("cell_id")}.` },
-    );
+    throw this.#notOne("This takes exactly one cell, and the call", found, picking.select);
+  }
+
+  /** One cell, or one run of neighbours, as a place to go beside. None is an error unless `mayBeNone`. */
+  findRun(select: string, lead: Words, { mayBeNone }: { readonly mayBeNone: boolean }): number[] {
+    const found = this.#find({ select });
+    if (found.length === 0 ? mayBeNone : found.at(-1)! - found[0]! < found.length) return found;
+    throw this.#notOne([lead, " takes one cell or one run of neighbours, and"], found, select);
+  }
+
+  #notOne(lead: Words, found: readonly number[], select: string | undefined): NbEditError {
+    if (found.length === 0) {
+      const remedy = select?.includes("has:")
+        ? say`has: minds case and spaces. ${toolCall("search_cells", { ignore_case: true })} may show the spelling.`
+        : say`Name one by ${argument("index")} or ${argument("cell_id")}.`;
+      return new NbEditError("not_one_cell", say`${lead} picks 0 cells.`, { remedy });
+    }
+    const { cells, ids } = this.notebook;
+    const lines = found.length > MOST_DESCRIBED ? [] : found.map((index) => {
+      return `\n  ${index} (${ids.idOf(index)}): ${clip(summaryOf(cells.at(index)).split("\n")[0]!, 60)}`;
+    });
+    const finding = say`${lead} picks ${counted(found.length, "cell")}: ${listRanges(found, 30)}.${lines}\n`;
+    return new NbEditError("not_one_cell", finding, { remedy: "Name one by its id, or add a word." });
   }
 
   #find(picking: Picking): number[] {
@@ -96,10 +111,7 @@ export class Picker {
       return [...indices];
     }
     const selector = select === undefined ? [] : parseSelect(select, this.options.vocabulary ?? BASIC_WORDS);
-    if (section === undefined) return selectAmong(notebook, selector, notebook.cells.indices());
-    this.#outline ??= notebook.cells.map((cell) => cell.headings);
-    const members = findSection(notebook, this.#outline, section);
-    if (!members && !this.options.mayLackSection) throw sectionNotFound(this.#outline, section);
-    return selectAmong(notebook, selector, members ?? []);
+    const candidates = section === undefined ? notebook.cells.indices() : findSection(notebook, section, this.options);
+    return selectAmong(notebook, selector, candidates, this.options);
   }
 }

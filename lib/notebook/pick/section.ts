@@ -4,12 +4,23 @@ import type { Heading } from "../../text/markdown.ts";
 import type { Notebook } from "../model/notebook.ts";
 
 /** Each cell's headings. */
-export type Outline = readonly (readonly Heading[])[];
+type Outline = readonly (readonly Heading[])[];
+
+export interface SectionOptions {
+  /** Whether a section that is not there picks no cell, in place of being an error. */
+  readonly mayLackSection?: boolean;
+}
+
+/** Each is found once, since every edit of a batch may ask. */
+const OUTLINES = new WeakMap<Notebook, Outline>();
 
 /** The heading's cell, and all up to the next cell with a heading of that level or higher. */
-export function findSection(notebook: Notebook, outline: Outline, section: string): number[] | undefined {
+export function findSection(notebook: Notebook, section: string, { mayLackSection }: SectionOptions): number[] {
+  const outline = OUTLINES.get(notebook) ?? notebook.cells.map((cell) => cell.headings);
+  OUTLINES.set(notebook, outline);
   const heading = findHeading(notebook, outline, section);
-  if (!heading) return undefined;
+  if (!heading && mayLackSection) return [];
+  if (!heading) throw sectionNotFound(outline, section);
   const { index, level } = heading;
   let end = index + 1;
   while (outline[end]?.every((heading) => heading.level > level)) end++;
@@ -28,6 +39,7 @@ function findHeading(
     ({ text, level }) => text === wanted || `${"#".repeat(level)} ${text}` === wanted,
     ({ text }) => plain(text) === plain(wanted),
     ({ text }) => wordsOf(text) !== "" && wordsOf(text) === wordsOf(wanted),
+    ({ text }) => undecorated(text) !== "" && undecorated(text) === wordsOf(wanted),
   ];
   for (const test of tests) {
     const matches = all.filter(test);
@@ -43,9 +55,11 @@ function findHeading(
   return undefined;
 }
 
-export function sectionNotFound(outline: Outline, section: string): NbEditError {
+function sectionNotFound(outline: Outline, section: string): NbEditError {
   const all = outline.flat();
-  const known = all.length > 0 ? `The headings: ${listSome(all.map(({ text }) => quote(text, 60)), 20)}.` : "";
+  const alike = all.filter(({ text }) => wordsOf(text).includes(wordsOf(section)));
+  const [label, shown] = alike.length > 0 ? ["Headings with those words", alike] : ["The headings", all];
+  const known = shown.length > 0 ? `${label}: ${listSome(shown.map(({ text }) => quote(text, 100)), 20)}.` : "";
   return new NbEditError(
     "section_not_found",
     `Section ${quote(section)} not found: it is neither a heading's text nor the id of a cell with a heading. ` +
@@ -60,4 +74,9 @@ function plain(heading: string): string {
 /** A caller who retypes a heading drops its final colon, and straightens its quotes. */
 function wordsOf(heading: string): string {
   return plain(heading).replace(/['"‘’“”]|[:.]$/g, "").replace(/\s+/g, " ");
+}
+
+/** People name a heading without its number and its emoji. */
+function undecorated(heading: string): string {
+  return wordsOf(heading).replace(/\p{Extended_Pictographic}\ufe0f?/gu, "").trim().replace(/^\d+[\d.]*[.):]? +/, "");
 }

@@ -2,15 +2,14 @@
  * The language of `select`: words that must all hold, with commas for alternatives, as in `10-20,25 code`.
  * @module
  */
-import { badArgument, type NbEditError } from "../../base/error.ts";
-import { argument, say } from "../../base/words.ts";
+import type { NbEditError } from "../../base/error.ts";
 import { quote } from "../../text/excerpts.ts";
 import { didYouMean, type Synonyms } from "../../text/likely_name.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { checkIndices } from "./positions.ts";
+import type { SectionOptions } from "./section.ts";
+import { badSelect, splitSelect, type Term } from "./select_syntax.ts";
 import type { CellTest, SelectWord, Vocabulary } from "./words.ts";
-
-const LONGEST_SELECT = 10_000;
 
 const SYNONYMS: Synonyms = [
   [/^(md|text)$/, ["markdown"]],
@@ -21,39 +20,81 @@ const SYNONYMS: Synonyms = [
   [/^(def|class)$/, ["defines"]],
   [/^(1|end)$/, ["last"]],
   [/^(\*|every)$/, ["all"]],
+  [/^(contains?|source|match(es)?|with)$/, ["has"]],
+  [/^(heading|title)$/, ["section"]],
 ];
 
 type Alternative =
   | { readonly kind: "index"; readonly index: number }
   | { readonly kind: "range"; readonly first: number; readonly last: number }
-  | { readonly kind: "word"; readonly word: SelectWord; readonly value: string };
+  | NamedWord;
 
-/** For each word, its alternatives. */
-export type Selector = readonly (readonly Alternative[])[];
+interface NamedWord {
+  readonly kind: "word";
+  readonly name: string;
+  readonly word: SelectWord;
+  readonly value: string;
+}
+
+/** One word of a selector. */
+interface Condition {
+  readonly alternatives: readonly Alternative[];
+  /** Other readings of what follows a comma, such as `tag:raw` in `tag:a,raw`. None may hold for any cell. */
+  readonly rivals: readonly (NamedWord & { readonly term: string })[];
+  readonly isNegated: boolean;
+}
+
+export type Selector = readonly Condition[];
 
 export function parseSelect(select: string, vocabulary: Vocabulary): Selector {
-  if (select.length > LONGEST_SELECT) throw refusal("is over the limit of 10,000 characters. Use ranges, or indices.");
-  // Double quotes keep the spaces in a tag's name.
-  const words = select.split(",").map((part) => part.trim()).join(",").match(/(?:"[^"]*"|\S)+/g);
-  if (!words) throw refusal("is blank. Name the cells, or say all.");
-  return words.map((word) => parseWord(word.replaceAll('"', ""), vocabulary));
+  const selector: Condition[] = [];
+  let isNegated = false;
+  for (const terms of splitSelect(select)) {
+    if (terms.length === 1 && terms[0]!.text === "not") isNegated = !isNegated;
+    else {
+      selector.push({ ...parseWord(terms, vocabulary, selector.at(-1)?.alternatives.at(-1)), isNegated });
+      isNegated = false;
+    }
+  }
+  if (isNegated || selector.length === 0) throw badSelect("ends in not. Put a word after it, as in: not tag:keep");
+  return selector;
 }
 
 /** Whether it has a single index or an id. */
 export function namesCell(selector: Selector): boolean {
-  return selector.flat().some((each) => each.kind === "index" || (each.kind === "word" && each.word.namesCell));
+  return selector.flatMap(({ alternatives }) => alternatives)
+    .some((each) => each.kind === "index" || (each.kind === "word" && each.word.namesCell));
 }
 
 /** Those of `candidates` for which every word holds. */
-export function selectAmong(notebook: Notebook, selector: Selector, candidates: number[]): number[] {
-  for (const alternatives of selector) {
-    const tests = alternatives.map((alternative) => testOf(alternative, notebook));
-    candidates = candidates.filter((index) => tests.some((holds) => holds(index)));
+export function selectAmong(
+  notebook: Notebook,
+  selector: Selector,
+  candidates: number[],
+  options: SectionOptions,
+): number[] {
+  for (const condition of selector) {
+    refuseRivals(condition, notebook, options);
+    const tests = condition.alternatives.map((alternative) => testOf(alternative, notebook, options));
+    // What cannot be told of a cell cannot be denied of it either.
+    if (condition.isNegated && tests.includes(undefined)) return [];
+    candidates = candidates.filter((index) => tests.some((holds) => holds?.(index)) !== condition.isNegated);
   }
   return candidates;
 }
 
-function testOf(alternative: Alternative, notebook: Notebook): CellTest {
+function refuseRivals({ rivals }: Condition, notebook: Notebook, options: SectionOptions): void {
+  for (const { name, word, value, term } of rivals) {
+    const holds = word.test(notebook, value, options);
+    if (!holds || !notebook.cells.indices().some(holds)) continue;
+    throw badSelect(
+      `is ambiguous: ${quote(term)} is a word of its own, but cells also match ${name}:${quote(value)}. ` +
+        `Write that or, for the word, put ${term} first among the alternatives.`,
+    );
+  }
+}
+
+function testOf(alternative: Alternative, notebook: Notebook, options: SectionOptions): CellTest | undefined {
   switch (alternative.kind) {
     case "index":
       checkIndices([alternative.index], notebook.cells.length, notebook.cells.length - 1);
@@ -61,23 +102,32 @@ function testOf(alternative: Alternative, notebook: Notebook): CellTest {
     case "range":
       return (index) => index >= alternative.first && index <= alternative.last;
     case "word":
-      return alternative.word.test(notebook, alternative.value);
+      return alternative.word.test(notebook, alternative.value, options);
   }
 }
 
-function parseWord(text: string, vocabulary: Vocabulary): Alternative[] {
+/** `before` is the last alternative of the word before. */
+function parseWord(
+  terms: readonly Term[],
+  vocabulary: Vocabulary,
+  before: Alternative | undefined,
+): Omit<Condition, "isNegated"> {
   const alternatives: Alternative[] = [];
-  for (const part of text.split(",")) {
-    if (part === "") throw refusal(`has a comma with nothing beside it, in ${quote(text)}. Remove it.`);
-    const previous = alternatives.at(-1);
-    const known = parsePosition(part) ?? parseNamed(part, vocabulary);
-    if (known) alternatives.push(known);
-    // In `tag:a,b` the second is a tag too.
-    else if (previous?.kind === "word" && previous.word.value && !part.includes(":")) {
-      alternatives.push({ ...previous, value: part });
-    } else throw unknownWord(part, vocabulary);
+  const rivals: Condition["rivals"][number][] = [];
+  for (const { text, comma } of terms) {
+    const last = alternatives.at(-1);
+    const open = last?.kind === "word" && last.word.value && !text.includes(":") ? last : undefined;
+    const known = parsePosition(text) ?? parseNamed(text, vocabulary);
+    if (known) {
+      alternatives.push(known);
+      const value = open?.word.takesText ? open.value + comma + text : text;
+      if (open?.word.hasRivals) rivals.push({ ...open, value, term: text });
+    } else if (open && !open.word.takesText) {
+      // In `tag:a,b` the second is a tag too.
+      alternatives.push({ ...open, value: text });
+    } else throw unknownWord(text, vocabulary, last ?? before);
   }
-  return alternatives;
+  return { alternatives, rivals };
 }
 
 function parsePosition(text: string): Alternative | undefined {
@@ -85,7 +135,7 @@ function parsePosition(text: string): Alternative | undefined {
   const [, from, to] = /^(\d+)-(\d*|last)$/.exec(text) ?? [];
   if (from === undefined) return undefined;
   const [first, last] = [Number(from), to && to !== "last" ? Number(to) : Infinity];
-  if (last < first) throw refusal(`has the range ${quote(text)}, which runs backwards. Write ${last}-${first}.`);
+  if (last < first) throw badSelect(`has the range ${quote(text)}, which runs backwards. Write ${last}-${first}.`);
   return { kind: "range", first, last };
 }
 
@@ -93,20 +143,23 @@ function parseNamed(text: string, vocabulary: Vocabulary): Alternative | undefin
   const [name = "", ...rest] = text.split(":");
   const [word, value] = [vocabulary.get(name), rest.join(":")];
   if (!word) return undefined;
-  if (word.value && value === "") throw refusal(`has ${quote(text)} without a value. Write ${name}:${word.value}.`);
-  if (!word.value && rest.length > 0) throw refusal(`has ${quote(text)}, but ${name} takes no value.`);
-  return { kind: "word", word, value };
+  if (word.value && value === "") throw badSelect(`has ${quote(text)} without a value. Write ${name}:${word.value}.`);
+  if (!word.value && rest.length > 0) throw badSelect(`has ${quote(text)}, but ${name} takes no value.`);
+  return { kind: "word", name, word, value };
 }
 
-function unknownWord(text: string, vocabulary: Vocabulary): NbEditError {
+function unknownWord(text: string, vocabulary: Vocabulary, previous: Alternative | undefined): NbEditError {
+  if (previous?.kind === "word" && previous.word.takesText && !text.includes(":")) {
+    const { name } = previous;
+    return badSelect(
+      `has the unknown word ${quote(text)}. Quote a text with spaces or commas, as in ${name}:"a, b"; ` +
+        `for either of two, write ${name}:a,${name}:b.`,
+    );
+  }
   const names = [...vocabulary.keys()];
   const spell = (name: string): string => [name, ...[vocabulary.get(name)?.value ?? []].flat()].join(":");
   const likely = didYouMean(text.split(":")[0] ?? "", names, { synonyms: SYNONYMS, spell });
-  return refusal(
-    `has the unknown word ${quote(text)}.${likely} The words: 7, 10-20, 10-, ${names.map(spell).join(", ")}.`,
+  return badSelect(
+    `has the unknown word ${quote(text)}.${likely} The words: 7, 10-20, 10-, ${names.map(spell).join(", ")}, not WORD.`,
   );
-}
-
-function refusal(complaint: string): NbEditError {
-  return badArgument(say`${argument("select")} ${complaint}`);
 }

@@ -1,8 +1,11 @@
 /** The words of `select` that ask something of a cell. Positions are read by `select.ts` itself. */
+import type { Json } from "../../json/value.ts";
+import { toLf } from "../../text/line_ends.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
 import { isInConflict } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName } from "../outputs/outputs.ts";
+import { findSection, type SectionOptions } from "./section.ts";
 
 export type CellTest = (index: number) => boolean;
 
@@ -11,7 +14,12 @@ export interface SelectWord {
   readonly value?: string;
   /** Whether the value is an index or an id, which means nothing in another notebook. */
   readonly namesCell?: boolean;
-  readonly test: (notebook: Notebook, value: string) => CellTest;
+  /** Whether the value is free text, so that what follows a comma is not one more value. */
+  readonly takesText?: boolean;
+  /** Whether a value may look like a word of `select`, so that a comma after it can be ambiguous. */
+  readonly hasRivals?: boolean;
+  /** `undefined` if it cannot be told for this notebook. */
+  readonly test: (notebook: Notebook, value: string, options: SectionOptions) => CellTest | undefined;
 }
 
 /** The words by name. A caller that knows more about cells, such as what their code means, adds its own. */
@@ -27,7 +35,17 @@ export const BASIC_WORDS: Vocabulary = new Map<string, SelectWord>([
   ["error", cellWord((cell) => errorName(cell) !== undefined)],
   ["empty", cellWord(isEmpty)],
   ["conflict", cellWord(isInConflict)],
-  ["tag", { value: "NAME", ...cellWord((cell, tag) => cell.tags.includes(tag)) }],
+  ["has", { value: "TEXT", takesText: true, hasRivals: true, ...cellWord(hasText) }],
+  ["section", {
+    value: "HEADING",
+    takesText: true,
+    test(notebook, heading, options) {
+      const members = new Set(findSection(notebook, heading, options));
+      return (index) => members.has(index);
+    },
+  }],
+  ["meta", { value: "KEY[=VALUE]", takesText: true, ...cellWord(hasMetadata) }],
+  ["tag", { value: "NAME", hasRivals: true, ...cellWord((cell, tag) => cell.tags.includes(tag)) }],
   ["id", {
     value: "ID",
     namesCell: true,
@@ -40,6 +58,30 @@ export const BASIC_WORDS: Vocabulary = new Map<string, SelectWord>([
 
 export function cellWord(holds: (cell: Cell, value: string) => boolean): SelectWord {
   return { test: ({ cells }, value) => (index) => holds(cells.at(index), value) };
+}
+
+function hasText(cell: Cell, text: string): boolean {
+  return toLf(cell.source).includes(toLf(text));
+}
+
+/** `wanted` is `KEY.SUBKEY`, or `KEY.SUBKEY=VALUE`. */
+function hasMetadata(cell: Cell, wanted: string): boolean {
+  const [path = "", ...rest] = wanted.split("=");
+  const found = valueAt(cell.metadata, path);
+  if (!found) return false;
+  if (rest.length === 0) return found.kind === "string" || !["false", "null"].includes(found.literal ?? "");
+  const value = rest.join("=");
+  if (found.kind === "string") return found.text === value;
+  return found.literal === value || (value.trim() !== "" && Number(found.literal) === Number(value));
+}
+
+/** A key may have dots of its own, as `application/vnd.databricks.v1+cell` does. */
+function valueAt(object: Json | undefined, path: string): Json | undefined {
+  for (const [key, value] of object?.members ?? []) {
+    const found = key === path ? value : path.startsWith(key + ".") && valueAt(value, path.slice(key.length + 1));
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** A cell that is no object, or of an unknown type, may hold content where we do not look. */

@@ -1,14 +1,19 @@
 /** The edits that change which cells there are, and in what order. */
 import { atMostOneOf, oneOf } from "../../base/choice.ts";
 import { NbEditError } from "../../base/error.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import { mergeCells as merge, splitCell as split } from "../../notebook/edit/restructure.ts";
 import { type Picking, picksByOneName } from "../../notebook/pick/picker.ts";
-import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { clip, counted, listRanges, listSome } from "../../text/excerpts.ts";
 import { type CellPlace, defineEdit, type EditTool } from "../edit_tool.ts";
 import { integer, optionalText, position } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
+import { firstLineOf } from "../view/edit_text.ts";
 import { isCut, type Paged, someOf } from "../view/paging.ts";
-import { AS_LISTS, BESIDE, type Beside, checkHash, EXPECTED_HASH, KEEP_OUTPUTS, picking } from "./shared.ts";
+import { BESIDE, type Beside, cellBeside } from "./places.ts";
+import { AS_LISTS, checkHash, EXPECTED_HASH, KEEP_OUTPUTS, picking } from "./shared.ts";
+
+const MOST_GAPS_SHOWN = 2;
 
 /** The first of the deleted cells, as it was; null if none matched. */
 interface Deleted {
@@ -42,21 +47,34 @@ export const deleteCell: EditTool<Picking & { readonly expected_hash?: string },
     const was = first === undefined
       ? { deleted_index: null, id: null, type: null }
       : { deleted_index: first, id: ids.idOf(first), type: clip(draft.cell(first).type, 40) };
+    const gaps = gapsLeftBy(slots, draft);
     draft.remove(slots);
     draft.count("cells_deleted", slots.length);
     return ({ most }) => {
-      if (picksByOneName(args)) return { fields: was, text: `Deleted ${was.type} cell ${first} (${was.id}).` };
+      const text = slots.length === 1 && first !== undefined
+        ? `Deleted ${was.type} cell ${first}: ${firstLineOf(cells.at(first))}`
+        : `Deleted ${counted(slots.length, "cell")}${first === undefined ? "" : `: ${listRanges(indices)}`}.`;
+      if (picksByOneName(args)) return { fields: was, text, gaps };
       const shown = someOf(indices, most(1000));
       const named = shown.map((index) => isCut(index) ? index : ids.idOf(index));
       return {
         fields: { ...was, count: slots.length, indices: shown, ids: named },
-        text: `Deleted ${counted(slots.length, "cell")}${
-          first === undefined ? "" : `: ${listSome(indices, most(200))}`
-        }.`,
+        text,
+        gaps,
       };
     };
   },
 });
+
+/** The cells on either side of each run of `slots`; none if those are scattered, when they would tell little. */
+function gapsLeftBy(slots: readonly Slot[], draft: Draft): Slot[][] {
+  const positions = draft.positionsOf(slots);
+  const leaving = new Set(positions);
+  const above = positions.filter((position) => !leaving.has(position - 1));
+  const below = positions.filter((position) => !leaving.has(position + 1));
+  if (above.length > MOST_GAPS_SHOWN) return [];
+  return above.map((first, at) => [first - 1, below[at]! + 1].flatMap((position) => draft.order[position] ?? []));
+}
 
 interface MoveArguments extends Omit<Picking, "index" | "cell_id">, Beside {
   readonly from_index?: number;
@@ -78,7 +96,7 @@ const { index: _index, cell_id: _cellId, ...MANY_CELLS } = picking("section", "s
 
 export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
   name: "move_cell",
-  description: "Move a cell or a section to to_index (its final position), or after/before a cell id.",
+  description: "Move a cell or a section to to_index (its final position), or after/before a cell id or select.",
   signature: "from_index|from_id|CELLS,to_index|after|before",
   details: "Many cells end up side by side: a list in the order given, others in the notebook's.",
   returns: "{from, to, id, rev}; for many cells those of the first, and count",
@@ -99,17 +117,17 @@ export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
     },
     ...BESIDE,
   },
-  apply(draft, args) {
+  apply(draft, args, context) {
     const { to_index, after, before } = args;
     oneOf(args, ["from_index", "from_id", "indices", "ids", args.section === undefined ? "select" : "section"]);
     oneOf(args, args.append ? ["to_index", "after", "before", "append"] : ["to_index", "after", "before"]);
     const picked = { ...args, index: args.from_index, cell_id: args.from_id };
     const slots = draft.find(picked);
-    const besideId = after ?? before;
-    const to = besideId === undefined
-      ? to_index ?? draft.order.length - slots.length
-      : { beside: draft.findOne({ cell_id: besideId }), isAfter: after !== undefined };
-    draft.move(slots, to);
+    if ((after ?? before) === undefined) draft.move(slots, to_index ?? draft.order.length - slots.length);
+    else {
+      const beside = cellBeside(draft, args, context, slots);
+      if (beside !== undefined) draft.move(slots, { beside, isAfter: after !== undefined });
+    }
     const from = slots.find((slot) => slot < draft.base.cells.length);
     return ({ placeOf }) => {
       if (from === undefined) return { fields: { from: null, to: null, id: null, count: 0 }, text: "Moved no cell." };
@@ -118,6 +136,7 @@ export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
       return {
         fields: { from, to, id, ...(!isOne && { count: slots.length }) },
         text: `Moved ${isOne ? "" : `${counted(slots.length, "cell")} from `}cell ${from} to ${to} (${id}).`,
+        placed: slots,
       };
     };
   },

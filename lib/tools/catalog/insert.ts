@@ -7,12 +7,13 @@ import type { Cell, CellType } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { completeConversion } from "../../notebook/repair/repair.ts";
-import { type CellPlace, defineEdit, type EditTool, type Report } from "../edit_tool.ts";
+import { type CellPlace, defineEdit, type EditContext, type EditTool, type Report } from "../edit_tool.ts";
 import { anyObject, type Arguments, optional, pathTo, unlisted } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
 import type { ReadingWorkspace } from "../../workspace/workspace.ts";
 import { makeCells, NEW_CELLS, type NewCell } from "./new_cells.ts";
-import { CELL_TYPE, NEW_PLACE, type NewPlace, pickingElsewhere, sourceText, SUMMARY } from "./shared.ts";
+import { cellBeside, NEW_PLACE, type NewPlace } from "./places.ts";
+import { CELL_TYPE, pickingElsewhere, sourceText, SUMMARY } from "./shared.ts";
 
 interface InsertCellArguments extends NewPlace {
   readonly cell_type: CellType;
@@ -23,7 +24,7 @@ interface InsertCellArguments extends NewPlace {
 
 export const insertCell: EditTool<InsertCellArguments, CellPlace> = defineEdit({
   name: "insert_cell",
-  description: "Insert a cell at index, or after/before a cell id; default: at the end.",
+  description: "Insert a cell at index, or after/before a cell id or select; default: at the end.",
   signature: "cell_type,source,PLACE",
   returns: "{index, id, rev}",
   positionals: ["index", "cell_type", "source"],
@@ -37,11 +38,11 @@ export const insertCell: EditTool<InsertCellArguments, CellPlace> = defineEdit({
     summary: SUMMARY,
     metadata: unlisted(optional(anyObject("The cell's metadata, a JSON object"))),
   },
-  apply(draft, args) {
-    const [slot] = insert(draft, [draft.maker.make(args)], args);
+  apply(draft, args, context) {
+    const placed = insert(draft, [draft.maker.make(args)], args, context);
     return (outcome) => {
-      const { place, name } = cellReport(outcome, slot!);
-      return { fields: place, text: `Inserted ${name}.` };
+      const { place, name } = cellReport(outcome, placed[0]!);
+      return { fields: place, text: `Inserted ${name}.`, placed };
     };
   },
 });
@@ -63,7 +64,7 @@ export const insertCells: EditTool<NewPlace & { readonly cells: readonly NewCell
   effect: "adds",
   suitsFolders: true,
   args: { cells: { ...NEW_CELLS, emptyIsMeant: true }, ...NEW_PLACE },
-  apply: (draft, args) => reportOf("Inserted", insert(draft, makeCells(draft, args.cells), args)),
+  apply: (draft, args, context) => reportOf("Inserted", insert(draft, makeCells(draft, args.cells), args, context)),
 });
 
 // Here `index` is the place.
@@ -84,9 +85,9 @@ export const copyCells: EditTool<Omit<Picking, "index"> & NewPlace & { readonly 
     suitsFolders: true,
     meansAllCells: () => true,
     args: { from_path: pathTo("read", "The notebook to copy from"), ...CELLS_TO_COPY, ...NEW_PLACE },
-    apply(draft, { index, ...args }, { workspace }) {
-      const { cells } = copiesOf(workspace, args.from_path, args, draft);
-      return reportOf("Copied to", insert(draft, cells, { ...args, index }));
+    apply(draft, { index, ...args }, context) {
+      const { cells } = copiesOf(context.workspace, args.from_path, args, draft);
+      return reportOf("Copied to", insert(draft, cells, { ...args, index }, context));
     },
   });
 
@@ -118,14 +119,17 @@ function adopt(draft: Draft, from: Notebook, index: number): Cell {
   }
 }
 
-function insert(draft: Draft, cells: readonly Cell[], place: NewPlace): Slot[] {
+function insert(draft: Draft, cells: readonly Cell[], place: NewPlace, context: EditContext): Slot[] {
   atMostOneOf(place, ["index", "after", "before", "append"]);
-  return draft.insert(cells, place);
+  if ((place.after ?? place.before) === undefined) return draft.insert(cells, place);
+  const beside = cellBeside(draft, place, context);
+  if (beside === undefined) return [];
+  return draft.insert(cells, place.after === undefined ? { index: beside } : { after: draft.base.ids.idOf(beside) });
 }
 
 function reportOf(done: string, slots: readonly Slot[]): Report<CellPlaces> {
   return (outcome) => {
     const { names, ...fields } = cellsReport(outcome, slots);
-    return { fields, text: `${done} ${names}.` };
+    return { fields, text: `${done} ${names}.`, placed: slots };
   };
 }

@@ -8,11 +8,11 @@ import { namesCell, parseSelect } from "../../notebook/pick/select.ts";
 import { quote } from "../../text/excerpts.ts";
 import {
   choice,
-  cliOnly,
   countFrom,
   flag,
   integer,
   list,
+  type Marks,
   type Optional,
   optional,
   optionalText,
@@ -25,6 +25,12 @@ import {
 } from "../schema.ts";
 
 const ALWAYS = (): boolean => true;
+
+/** Of an argument in the language of `select`. */
+export const SELECT_MARKS: Required<Pick<Marks, "namesCell" | "readsCode">> = {
+  namesCell: (select: string, vocabulary) => namesCell(parseSelect(select, vocabulary)),
+  readsCode: (select) => mayHavePythonWords(JSON.stringify(select)),
+};
 
 const WAYS_TO_PICK: ShapeOf<Picking> = {
   index: {
@@ -41,10 +47,9 @@ const WAYS_TO_PICK: ShapeOf<Picking> = {
     picksCells: true,
   },
   select: {
-    ...optionalText('Words that must all hold, with commas for alternatives: "10-20,25 code"'),
+    ...optionalText('Words that must all hold, with commas for alternatives: code has:"read_csv("'),
     picksCells: true,
-    namesCell: (select: string, vocabulary) => namesCell(parseSelect(select, vocabulary)),
-    readsCode: (select) => mayHavePythonWords(JSON.stringify(select)),
+    ...SELECT_MARKS,
   },
 };
 
@@ -72,38 +77,6 @@ function eachWay(change: <S extends Schema>(schema: S, name: keyof Picking) => S
 
 /** For commands whose `--id` and `--index` take several. */
 export const AS_LISTS = { id: "ids", index: "indices" } as const;
-
-/** Beside which cell others go. */
-export interface Beside {
-  /** After the cell with this id. */
-  readonly after?: string;
-  /** Before the cell with this id. */
-  readonly before?: string;
-  /** At the end. For the command line. */
-  readonly append?: boolean;
-}
-
-export const BESIDE: ShapeOf<Beside> = {
-  after: { ...optionalText("Go after the cell with this id"), namesCell: ALWAYS },
-  before: { ...optionalText("Go before the cell with this id"), namesCell: ALWAYS },
-  append: cliOnly(flag("Go to the end")),
-};
-
-/** Where new cells go; at the end if nothing is given. */
-export interface NewPlace extends Beside {
-  /** Before this position. */
-  readonly index?: number;
-}
-
-export const NEW_PLACE: ShapeOf<NewPlace> = {
-  index: {
-    ...position("Insert before this position; the number of cells appends"),
-    // Every notebook has a top.
-    namesCell: (index: number) => index !== 0,
-    standIns: Object.keys(BESIDE),
-  },
-  ...BESIDE,
-};
 
 /** How text is matched. */
 export interface Matching {

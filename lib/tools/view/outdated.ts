@@ -1,11 +1,10 @@
 /** How a write's reply names the outputs that it has put out of date. */
-import { listSome } from "../../text/excerpts.ts";
+import { listRanges } from "../../text/excerpts.ts";
 import type { Outdated } from "../../workspace/analysis.ts";
 import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
 
 const MOST_INDICES = 1000;
-const MOST_IN_TEXT = 50;
 
 /** Each is left out when it is empty. */
 export interface OutdatedResult {
@@ -26,6 +25,6 @@ export function outdatedFields(audience: Audience, outdated: Outdated | undefine
 
 export function outdatedLines(outdated: Outdated | undefined): string[] {
   const line = (label: string, indices: readonly number[] = []): string[] =>
-    indices.length > 0 ? [`${label}: cell ${listSome(indices, MOST_IN_TEXT)}.`] : [];
+    indices.length > 0 ? [`${label}: cell ${listRanges(indices)}.`] : [];
   return [...line("Outputs now stale", outdated?.stale), ...line("Outputs maybe stale", outdated?.maybeStale)];
 }

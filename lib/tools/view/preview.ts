@@ -5,6 +5,8 @@ import type { Audience, Page, Tone } from "./page.ts";
 import { isCut, nextStartOf, paginate, sequenceOf } from "./paging.ts";
 
 const DIFF_ROOM = 20_000;
+/** As text, a diff is there to be glanced at. */
+const DIFF_ROOM_IN_TEXT = 2500;
 /** For a model, a longer line is broken, so that each part fits a page. */
 const LONGEST_LINE = 1500;
 /** What the caller asked for comes before what follows from it, such as cleared outputs. */
@@ -37,15 +39,16 @@ export function previewFields(audience: Audience, previews: readonly Preview[], 
 }
 
 export function addPreview(page: Page, previews: readonly Preview[], start = 0): void {
-  page.addList(linesOf(page, previews), start, (line) => line, diffTone);
+  const lines = linesOf(page, previews, (line) => !line.startsWith(" ") && !line.startsWith("@@"));
+  page.addSequence(sequenceOf(lines, start), diffTone, page.most(DIFF_ROOM_IN_TEXT));
 }
 
-function linesOf(audience: Audience, previews: readonly Preview[]): string[] {
+function linesOf(audience: Audience, previews: readonly Preview[], isShown = (_line: string) => true): string[] {
   const rank = ({ kind }: Change): number => FIRST.includes(kind) ? 0 : 1;
   const lines = previews.flatMap(({ path, changes }) => [
     ...path === undefined ? [] : [`=== ${path}`],
     ...changes.toSorted((a, b) => rank(a) - rank(b)).flatMap((change) => changeText(change).split("\n")),
-  ]);
+  ]).filter(isShown);
   if (audience.most(LONGEST_LINE) === Infinity) return lines;
   const parts = new RegExp(`[^]{1,${LONGEST_LINE}}`, "gu");
   return lines.flatMap((line) => line.length > LONGEST_LINE ? line.match(parts) ?? [] : line);

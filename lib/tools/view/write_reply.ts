@@ -18,8 +18,8 @@ export interface WriteResult<Rev = string> extends DryRunResult, OutdatedResult 
 export interface Told<Fields> {
   /** The tool's own keys. */
   readonly fields: Fields;
-  /** Lines for when the file was written. */
-  readonly done?: readonly string[];
+  /** Lines for when the file was written, or in a dry run would be. */
+  readonly done?: Iterable<string>;
   /** Lines for any case. */
   readonly notes?: readonly string[];
 }
@@ -56,7 +56,8 @@ function addWrite(data: WriteData<unknown, string | null>, page: Page): void {
   const state = !changed ? "Nothing to change" : preview ? "Dry run: nothing was written" : "Saved";
   page.add(rev ? `${state}, rev ${rev}` : state, "heading");
   if (paired) page.addPreamble([`${preview ? "Would update" : "Updated"} the paired script ${paired}.`]);
-  if (!preview) return page.addSome(changed ? [...notes, ...done] : notes);
-  if (!start) page.addPreamble(notes);
+  const summary = changed ? [...notes, ...done] : notes;
+  if (!preview) return page.addSome(summary);
+  if (!start) page.addPreamble(summary);
   addPreview(page, [{ changes: preview }], start);
 }

@@ -1,0 +1,70 @@
+/** The arguments that say where cells go. */
+import { argument } from "../../base/words.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
+import { Picker } from "../../notebook/pick/picker.ts";
+import type { EditContext } from "../edit_tool.ts";
+import { cliOnly, flag, type Optional, optionalText, position, type ShapeOf } from "../schema.ts";
+import { SELECT_MARKS } from "./shared.ts";
+
+/** Beside which cell others go. */
+export interface Beside {
+  /** After the cell with this id, or the cells that this `select` picks. */
+  readonly after?: string;
+  /** Before the cell with this id, or the cells that this `select` picks. */
+  readonly before?: string;
+  /** At the end. For the command line. */
+  readonly append?: boolean;
+}
+
+export const BESIDE: ShapeOf<Beside> = {
+  after: idOrSelect("Go after the cell with this id, or those of a select with a colon, such as section:Setup"),
+  before: idOrSelect("Go before the cell with this id, or those of a select with a colon"),
+  append: cliOnly(flag("Go to the end")),
+};
+
+/** Where new cells go; at the end if nothing is given. */
+export interface NewPlace extends Beside {
+  /** Before this position. */
+  readonly index?: number;
+}
+
+export const NEW_PLACE: ShapeOf<NewPlace> = {
+  index: {
+    ...position("Insert before this position; the number of cells appends"),
+    // Every notebook has a top.
+    namesCell: (index: number) => index !== 0,
+    standIns: Object.keys(BESIDE),
+  },
+  ...BESIDE,
+};
+
+function idOrSelect(description: string): Optional<string> {
+  return {
+    ...optionalText(description),
+    namesCell: (place: string, vocabulary) =>
+      !place.includes(":") || SELECT_MARKS.namesCell(place as never, vocabulary),
+    readsCode: SELECT_MARKS.readsCode,
+  };
+}
+
+/**
+ * The cell that `after` or `before` means: of a run, the last or the first that is not `leaving`. It is `undefined` for
+ * a folder's notebook that has no such place.
+ */
+export function cellBeside(
+  draft: Draft,
+  { after, before }: Beside,
+  { workspace: { vocabulary }, isInFolder }: EditContext,
+  leaving: readonly Slot[] = [],
+): Slot | undefined {
+  const place = after ?? before ?? "";
+  // An id that breaks the format's rules may have a colon too.
+  if (!place.includes(":") || draft.base.ids.isTaken(place, "storedId")) return draft.findOne({ cell_id: place });
+  const picker = new Picker(draft.base, { vocabulary, mayLackSection: isInFolder });
+  const run = picker.findRun(place, argument(after === undefined ? "before" : "after"), { mayBeNone: isInFolder });
+  if (run.length === 0) return undefined;
+  const present = new Set(draft.order).difference(new Set(leaving));
+  const staying = run.filter((slot) => present.has(slot));
+  // Where none stays, the draft's own refusal says why.
+  return draft.findOne({ index: staying.at(after === undefined ? 0 : -1) ?? run[0] });
+}

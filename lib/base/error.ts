@@ -73,5 +73,5 @@ function messageOf(words: Words, dialect?: Dialect): string {
 }
 
 function sentences(finding: Words, remedy: Words | undefined): Words {
-  return remedy === undefined ? finding : [finding, " ", remedy];
+  return remedy === undefined ? finding : [finding, spell(finding).endsWith("\n") ? "" : " ", remedy];
 }

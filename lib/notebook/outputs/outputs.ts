@@ -1,10 +1,11 @@
 /** A cell's outputs as the text that a terminal would have been left showing. */
 import { stripVTControlCharacters } from "node:util";
 import { type Json, Stored } from "../../json/value.ts";
-import { clip, lengthOf } from "../../text/excerpts.ts";
+import { clip, counted, lengthOf } from "../../text/excerpts.ts";
 import type { Cell } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import { bundleText } from "./bundle_text.ts";
+import { shortTraceback } from "./traceback.ts";
 
 const PREVIEW_LENGTH = 2000;
 /** For so many characters of the preview, one more of a cell's errors gets a share to itself. */
@@ -41,10 +42,11 @@ export function outputText(cell: Cell): string {
 
 /**
  * At most `length` characters: the head and the tail, and the errors wherever they stand. Each cut names `reader`, the
- * tool that has the rest, as the caller knows it.
+ * tool that has the rest, as the caller knows it, unless that is "".
  */
 export function outputPreview(cell: Cell, reader: string, length: number = PREVIEW_LENGTH): string {
-  const parts = partsOf(cell);
+  const shorten = (text: string): string => shortTraceback(text, (frames) => cutNote(counted(frames, "frame"), reader));
+  const parts = partsOf(cell).map((part) => part.isError ? { ...part, text: shorten(part.text) } : part);
   const whole = joined(parts);
   if (whole.length <= length) return whole;
 
@@ -67,9 +69,13 @@ export function outputPreview(cell: Cell, reader: string, length: number = PREVI
   return segments.map(({ text }) => text).join("\n");
 }
 
+function cutNote(amount: string, reader: string): string {
+  return `[… ${amount} left out${reader && `; ${reader} has all`} …]`;
+}
+
 function headAndTail(text: string, room: number, reader: string): string {
   if (text.length <= room) return text;
-  const marker = (count: number): string => `\n[… ${count} characters left out; ${reader} has all …]\n`;
+  const marker = (count: number): string => `\n${cutNote(`${count} characters`, reader)}\n`;
   const half = Math.max(1, (room - marker(text.length).length) >> 1);
   const head = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
   const tail = text.slice(-half).replace(/^[\udc00-\udfff]/, "");

@@ -1,16 +1,16 @@
 import { badArgument, NbEditError } from "../../base/error.ts";
-import { argument, say, toolCall } from "../../base/words.ts";
+import { argument, say } from "../../base/words.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/edit/cell_edits.ts";
 import type { Slot } from "../../notebook/edit/draft.ts";
 import type { CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
-import { counted, quote } from "../../text/excerpts.ts";
-import { describeNearMiss, findNearMiss } from "../../text/near_miss.ts";
+import { counted } from "../../text/excerpts.ts";
 import { patchReplacement } from "../../text/patch.ts";
 import { Pattern } from "../../text/pattern.ts";
 import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
 import { optional, type ShapeOf, text } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
+import { cellToPatch, textNotFound } from "./patch_place.ts";
 import {
   CELL_TYPE,
   checkHash,
@@ -106,22 +106,22 @@ export const editCellContent: EditCellTool = defineEditCell({
 
 export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements: number }> = defineEdit({
   name: "patch_cell",
-  description: "Replace old, which must occur exactly once in the cell, with new.",
-  signature: "CELL,old,new",
+  description: "Replace old with new. It must occur once in the cell or, if none is given, the notebook.",
+  signature: "old,new,CELLS|none; old must be unique there",
   details: "A newline in old also matches a stored CRLF, and the cell's line ends stay as they were.",
   returns: "{index, id, replacements, rev, outputs_cleared?}",
   positionals: ["old", "new"],
-  example: 'analysis.ipynb "epochs=5" "epochs=20" --index 4',
+  example: 'analysis.ipynb "epochs=5" "epochs=20"',
   effect: "changes",
   args: { ...picking("index", "cell_id"), ...OLD_AND_NEW },
   apply(draft, args) {
-    const slot = draft.findOne(args);
+    const slot = cellToPatch(draft, args, args.old);
     const cell = draft.cell(slot);
     const replacement = patchReplacement(cell.source, args.old, args.new, `cell ${slot}`);
     draft.rewrite(slot, withReplacements(cell, [replacement], { keepOutputs: args.keep_outputs ?? false }));
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
-      return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.` };
+      return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.`, patched: [slot] };
     };
   },
 });
@@ -158,23 +158,14 @@ export const replaceText: FolderEditTool<
     }
     draft.count("replacements", replacements);
     const selectsNothing = picked.length === 0 && args.select !== undefined;
-    if (replacements === 0 && !isInFolder && !selectsNothing) throw notFound(args, targets, sources);
+    if (replacements === 0 && !isInFolder && !selectsNothing) throw textNotFound(draft, targets, args);
     return (outcome) => {
       const { ids, names } = cellsReport(outcome, slots);
-      return { fields: { replacements, ids }, text: `Made ${counted(replacements, "replacement")} in ${names}.` };
+      return {
+        fields: { replacements, ids },
+        text: `Made ${counted(replacements, "replacement")} in ${names}.`,
+        patched: slots,
+      };
     };
   },
 });
-
-function notFound(
-  { old, regex }: OldAndNew & Matching,
-  slots: readonly Slot[],
-  sources: readonly string[],
-): NbEditError {
-  const nearMiss = regex ? undefined : findNearMiss(sources, old);
-  const remedy = nearMiss
-    ? describeNearMiss(nearMiss, `cell ${slots[nearMiss.source]}`)
-    : say`${toolCall("search_cells", { ignore_case: true })} may show how it is spelt.`;
-  const finding = `${quote(old)} was not found in the ${counted(slots.length, "cell")} searched.`;
-  return new NbEditError("text_not_found", finding, { remedy });
-}

@@ -1,4 +1,5 @@
 import { asRefusal } from "../../base/error.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { matchesInOutputs, type OutputTexts, outputTexts } from "../../notebook/outputs/search.ts";
 import { Picker, type Picking } from "../../notebook/pick/picker.ts";
@@ -10,7 +11,13 @@ import { refuseNamedCells } from "../arguments.ts";
 import { flag, text } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { replyWith } from "../view/reply.ts";
-import { type Match, MATCHES_PER_PAGE, SEARCH_VIEW, type SearchResult } from "../view/search_view.ts";
+import {
+  type Match,
+  MATCHES_PER_PAGE,
+  MOST_MATCHES_IN_CONTEXT,
+  SEARCH_VIEW,
+  type SearchResult,
+} from "../view/search_view.ts";
 import { MATCHING, type Matching, picking, START } from "./shared.ts";
 
 type Hit = Omit<Match, "path" | "id">;
@@ -30,7 +37,7 @@ interface SearchArguments extends Picking, Matching {
 
 export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   name: "search_cells",
-  description: "Find text in a notebook or a folder.",
+  description: "Find text in a notebook or a folder. A few hits come with their context and output.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
     "node_modules and links that leave --root, and names the notebooks that it cannot read, or in which a regex " +
     "ran out of time. outputs covers all stored text but base64; a match with mime is in that form, which " +
@@ -52,16 +59,24 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     const end = start + workspace.most(MATCHES_PER_PAGE);
     const matches: Match[] = [];
     const unreadable: { path: string; code: string }[] = [];
+    const cells: Cell[] = [];
+    const counts = new Map<string, number>();
     let total = 0;
 
     const search = (path: string, notebook: Notebook, picker: Picker): void => {
       const texts = textsOf(notebook, picker, args);
       const { hits, count } = new MatchClock().run(pattern, () => hitsIn(texts, pattern, start - total, end - total));
       total += count;
-      for (const { index, ...rest } of hits) matches.push({ path, index, id: notebook.ids.idOf(index), ...rest });
+      if (count > 0) counts.set(path, count);
+      for (const { index, ...rest } of hits) {
+        matches.push({ path, index, id: notebook.ids.idOf(index), ...rest });
+        // A cell keeps its whole file in memory, so only those are kept whose surroundings may be shown.
+        if (total <= MOST_MATCHES_IN_CONTEXT) cells.push(notebook.cells.at(index));
+      }
     };
 
-    if (!workspace.isFolder(args.path)) {
+    const isInFolder = workspace.isFolder(args.path);
+    if (!isInFolder) {
       const notebook = workspace.read(args.path).open();
       search(args.path, notebook, workspace.picker(notebook));
     } else {
@@ -81,11 +96,8 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     }
 
     const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
-    return replyWith(SEARCH_VIEW, {
-      matches: { total, start, show: (at) => matches[at - start] },
-      unreadable,
-      untried,
-    });
+    const onPage = { total, start, show: (at: number) => matches[at - start] };
+    return replyWith(SEARCH_VIEW, { matches: onPage, cells, counts, isInFolder, unreadable, untried });
   },
 });
 

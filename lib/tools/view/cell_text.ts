@@ -1,28 +1,33 @@
 /** Cells as a reader gets them in text, a page at a time. */
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
-import { outputPreview } from "../../notebook/outputs/outputs.ts";
+import { errorName, outputPreview } from "../../notebook/outputs/outputs.ts";
 import { clip, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
 import { attachmentNames, READ_OUTPUT, type Selection } from "./cell_views.ts";
 import { oneLine } from "./outline_text.ts";
 import { byteLength, cutToBytes, type Page, takeBytes } from "./page.ts";
+import { tellingMetadata } from "./telling_metadata.ts";
 
 /** In a text reply, so much of one cell may go to these; the source gets the rest. */
 const METADATA_BYTES = 1200;
 const OUTPUT_BYTES = 3200;
+/** Whoever reads more cells than this is surveying them, and gets less of each output, and no hashes. */
+const MOST_READ_CLOSELY = 4;
+const OUTPUT_IN_SURVEY = 500;
 
 /** Sources stand verbatim, so that any span of them works as `old`. */
 export function addCells(page: Page, selection: Selection): void {
   const { notebook, indices, start, offsetOf, isSourceOnly } = selection;
+  const isSurvey = indices.length > page.most(MOST_READ_CLOSELY);
   for (let position = start; position < indices.length; position++) {
     const index = indices[position]!;
     const cell = notebook.cells.at(index);
     const offset = offsetOf(position);
     const rest = offset > 0 ? windowOf(cell.source, offset, Infinity) : cell.source;
     const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}` +
-      (isSourceOnly ? tagsNote(cell) : runNote(cell)) +
+      (isSourceOnly ? tagsNote(cell) : runNote(cell, isSurvey)) +
       (offset > 0 ? `, from character ${offset}` : "");
-    const extras = isSourceOnly ? [] : extrasOf(cell, page);
+    const extras = isSourceOnly ? [] : extrasOf(cell, page, isSurvey);
     const cost = byteLength([title, rest, ...extras.flat()].join("\n"));
     const left = `${indices.length - position} more`;
     if (cost > page.room && position > start) return page.continueWith({ start: position, offset: undefined }, left);
@@ -43,8 +48,8 @@ export function addCells(page: Page, selection: Selection): void {
   }
 }
 
-function runNote({ hash, executionCount }: Cell): string {
-  return `, hash ${hash}${executionCount === null ? "" : `, run ${executionCount}`}`;
+function runNote({ hash, executionCount }: Cell, isSurvey: boolean): string {
+  return (isSurvey ? "" : `, hash ${hash}`) + (executionCount === null ? "" : `, run ${executionCount}`);
 }
 
 function tagsNote({ tags }: Cell): string {
@@ -58,14 +63,19 @@ function fittingPart(source: string, room: number): string {
   return part.length < source.length && lineEnd > part.length / 2 ? part.slice(0, lineEnd) : part;
 }
 
-function extrasOf(cell: Cell, page: Page): [string, string][] {
+function extrasOf(cell: Cell, page: Page, isSurvey: boolean): [string, string][] {
   const outputReader = page.spell(READ_OUTPUT);
   const isBounded = page.medium.budget < Infinity;
-  let preview = outputPreview(cell, outputReader);
+  let preview = outputPreview(
+    cell,
+    outputReader,
+    isSurvey && errorName(cell) === undefined ? OUTPUT_IN_SURVEY : undefined,
+  );
   if (isBounded && byteLength(preview) > OUTPUT_BYTES) {
     preview = outputPreview(cell, outputReader, Math.floor(OUTPUT_BYTES / 3));
   }
-  const metadata = cell.metadata?.isEmpty === false ? JSON.stringify(viewMetadata(cell.metadata)) : "";
+  const telling = cell.metadata && tellingMetadata(cell.metadata);
+  const metadata = telling?.isEmpty === false ? JSON.stringify(viewMetadata(telling)) : "";
   const extras: [string, string][] = [
     ["--- metadata", isBounded ? cutToBytes(metadata, METADATA_BYTES) : metadata],
     ["--- attachments", listSome(attachmentNames(cell), 5)],

@@ -5,7 +5,7 @@ import type { Cell } from "../../notebook/model/cell.ts";
 import { clip, counted, listRanges } from "../../text/excerpts.ts";
 import { toLf } from "../../text/line_ends.ts";
 import { excerptOf } from "../../text/matching_lines.ts";
-import { sharedEnds } from "../../text/replacement.ts";
+import { sharedTextEnds } from "../../text/replacement.ts";
 import type { Outcome } from "./cell_reports.ts";
 import { oneLine } from "./outline_text.ts";
 
@@ -94,7 +94,7 @@ function* changedLines(before: string, after: string): Generator<string> {
     for (let number = Math.max(first, 1); number <= Math.min(last, lines.length); number++) {
       const line = lines[number - 1]!;
       const was = marked[number - first]?.startsWith("-") ? marked[number - first]!.slice(1) : "";
-      yield `line ${number}: ${excerptOf(line, sharedEnds(was, line).head)}`;
+      yield `line ${number}: ${excerptOf(line, sharedTextEnds(was, line).head)}`;
     }
   }
 }

@@ -1,9 +1,8 @@
 import { counted, listSome } from "../../text/excerpts.ts";
-import type { WriteArguments } from "../tool.ts";
 import type { FolderWritten } from "../../workspace/workspace.ts";
 import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
-import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
+import { addPreview, type DiffPosition, type DryRunResult, previewFields } from "./preview.ts";
 import { type Reply, replyWith, type View } from "./reply.ts";
 
 const MOST_NAMED = 1000;
@@ -25,16 +24,14 @@ export interface FolderResult extends DryRunResult {
   totals: Record<string, number>;
 }
 
-interface FolderData extends FolderWritten {
-  /** The line of a dry run's diff to go on at. */
-  readonly start: number | undefined;
+interface FolderData extends FolderWritten, DiffPosition {
   /** The verb for a write that was made. */
   readonly done: string;
 }
 
 export function folderReply(
   _audience: Audience,
-  { start }: WriteArguments,
+  { start }: DiffPosition,
   written: FolderWritten,
   done = "Saved",
 ): Reply<FolderResult> {

@@ -12,6 +12,11 @@ const LONGEST_LINE = 1500;
 /** What the caller asked for comes before what follows from it, such as cleared outputs. */
 const FIRST: readonly Change["kind"][] = ["source", "added", "removed", "type", "moved"];
 
+export interface DiffPosition {
+  /** The line of a dry run's diff to go on at. */
+  readonly start?: number;
+}
+
 /** The keys that a dry run adds to a write's reply. */
 export interface DryRunResult {
   /** Nothing was written. */

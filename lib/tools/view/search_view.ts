@@ -1,11 +1,21 @@
 /** What a search found. */
 import { argument } from "../../base/words.ts";
-import { counted, listSome } from "../../text/excerpts.ts";
+import type { Cell } from "../../notebook/model/cell.ts";
+import { outputText } from "../../notebook/outputs/outputs.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { toLf } from "../../text/line_ends.ts";
+import { excerptOf } from "../../text/matching_lines.ts";
+import { byteLength } from "./page.ts";
 import { nextStartOf, type Paged, paginate, type Sequence, someOf } from "./paging.ts";
 import type { View } from "./reply.ts";
 
 export const MATCHES_PER_PAGE = 50;
 const MOST_UNREADABLE = 10;
+/** Up to so many matches in so many cells come with the lines around them, and the start of the output. */
+export const MOST_MATCHES_IN_CONTEXT = 12;
+const MOST_CELLS_IN_CONTEXT = 4;
+const CONTEXT_LINES = 2;
+const OUTPUT_START = 200;
 
 export interface Match {
   readonly path: string;
@@ -27,6 +37,11 @@ export interface SearchResult {
 
 interface SearchData {
   readonly matches: Sequence<Match>;
+  /** The cell of each match, if there are few. */
+  readonly cells: readonly Cell[];
+  /** The number of matches in each notebook that has any. */
+  readonly counts: ReadonlyMap<string, number>;
+  readonly isInFolder: boolean;
   readonly unreadable: readonly { path: string; code: string }[];
   /** The arguments that were not set, and might find more. */
   readonly untried: readonly string[];
@@ -42,24 +57,66 @@ export const SEARCH_VIEW: View<SearchData, SearchResult> = {
       ...(unreadable.length > 0 && { unreadable: someOf(unreadable, audience.most(MOST_UNREADABLE)) }),
     };
   },
-  text({ matches, unreadable, untried }, page) {
-    page.add(counted(matches.total, "matching line"), "heading");
+  text(data, page) {
+    const { matches, counts, isInFolder, unreadable, untried } = data;
+    const where = isInFolder && counts.size > 1 ? ` in ${counted(counts.size, "notebook")}` : "";
+    page.add(counted(matches.total, "matching line") + where, "heading");
     if (matches.total === 0 && untried.length > 0) {
       page.add(`Not set: ${untried.map((name) => page.spell(argument(name))).join(", ")}.`, "dim");
     }
     const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), page.most(5));
     if (names) page.add(`Could not read: ${names}`, "dim");
-    page.addSequence({
-      ...matches,
-      show(position) {
-        const match = matches.show(position);
-        if (!match) return undefined;
-        return match.path === matches.show(position - 1)?.path ? lineOf(match) : `${match.path}\n${lineOf(match)}`;
-      },
-    });
+    // The first page then says which notebooks have the text, although it cannot hold their lines.
+    if (where && matches.start === 0 && matches.total > page.most(MATCHES_PER_PAGE)) {
+      page.addPreamble([`In ${listSome([...counts].map(([path, count]) => `${path} (${count})`), 40)}`], "dim");
+    }
+    const inContext = withContext(data);
+    if (inContext && byteLength(inContext) <= page.room) page.add(inContext);
+    else page.addSequence({ ...matches, show: (position) => listedLine(data, position) });
   },
 };
 
-function lineOf({ index, id, line, text, in: where, mime }: Match): string {
-  return `  cell ${index} (${id}) ${where ?? "line"}${mime ? ` ${mime}` : ""} ${line}: ${text}`;
+function listedLine({ matches, isInFolder }: SearchData, position: number): string | undefined {
+  const [match, previous] = [matches.show(position), matches.show(position - 1)];
+  if (!match) return undefined;
+  const isSameFile = match.path === previous?.path;
+  const cell = isSameFile && match.index === previous.index ? " " : `cell ${match.index} (${match.id})`;
+  return `${isInFolder && !isSameFile ? `${match.path}\n` : ""}${cell} ${placeOf(match)}: ${match.text}`;
+}
+
+function placeOf({ line, in: where, mime }: Match): string {
+  return `${where ?? "line"}${mime ? ` ${mime}` : ""} ${line}`;
+}
+
+/** All the matches, cell by cell; "" if there are too many. */
+function withContext({ matches, cells, isInFolder }: SearchData): string {
+  if (matches.start > 0 || cells.length < matches.total) return "";
+  const found = cells.map((cell, position) => ({ ...matches.show(position)!, cell }));
+  const byCell = [...Map.groupBy(found, ({ path, index }) => `${index} ${path}`).values()];
+  if (byCell.length > MOST_CELLS_IN_CONTEXT) return "";
+  return byCell.flatMap((inCell) => {
+    const { path, index, id, cell } = inCell[0]!;
+    const inOutput = inCell.filter((match) => match.in).map((match) => `${placeOf(match)}: ${match.text}`);
+    const output = inOutput.length > 0 ? "" : clip(outputText(cell), OUTPUT_START);
+    return [
+      `--- ${isInFolder ? `${path}, ` : ""}cell ${index}, id ${id}, ${clip(cell.type, 40)}`,
+      ...sourceAround(cell, inCell.filter((match) => !match.in)),
+      ...inOutput,
+      ...output ? ["--- output", output] : [],
+    ];
+  }).join("\n");
+}
+
+/** As grep has it: a colon after the number of a matching line, and a dash after another's. */
+function sourceAround(cell: Cell, matches: readonly Match[]): string[] {
+  const matching = new Map(matches.map(({ line, text }) => [line, text]));
+  const centres = matches.length > 0 ? [...matching.keys()] : [1];
+  const lines = toLf(cell.source).split("\n");
+  const shown = lines.flatMap((line, at) => {
+    const number = at + 1;
+    if (matching.has(number)) return `${number}:${matching.get(number)}`;
+    const isNear = centres.some((centre) => Math.abs(centre - number) <= CONTEXT_LINES);
+    return isNear && line.trim() !== "" ? `${number}-${excerptOf(line, 0)}` : [];
+  });
+  return centres.at(-1)! + CONTEXT_LINES < lines.length ? [...shown, `(of ${lines.length} lines)`] : shown;
 }

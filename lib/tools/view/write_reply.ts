@@ -1,9 +1,8 @@
-import type { WriteArguments } from "../tool.ts";
 import type { Written } from "../../workspace/workspace.ts";
 import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
 import type { Audience, Page } from "./page.ts";
 import { type Reply, replyWith } from "./reply.ts";
-import { addPreview, type DryRunResult, previewFields } from "./preview.ts";
+import { addPreview, type DiffPosition, type DryRunResult, previewFields } from "./preview.ts";
 
 /** What every write to one notebook replies. */
 export interface WriteResult<Rev = string> extends DryRunResult, OutdatedResult {
@@ -24,14 +23,11 @@ export interface Told<Fields> {
   readonly notes?: readonly string[];
 }
 
-interface WriteData<Fields, Rev> extends Written<Rev>, Told<Fields> {
-  /** The line of a dry run's diff to go on at. */
-  readonly start: number | undefined;
-}
+type WriteData<Fields, Rev> = Written<Rev> & Told<Fields> & DiffPosition;
 
 export function writeReply<Fields extends object, Rev extends string | null>(
   _audience: Audience,
-  { start }: WriteArguments,
+  { start }: DiffPosition,
   written: Written<Rev>,
   told: Told<Fields>,
 ): Reply<Fields & WriteResult<Rev>> {
@@ -52,11 +48,10 @@ function writeJson<Fields, Rev>(data: WriteData<Fields, Rev>, audience: Audience
 
 function addWrite(data: WriteData<unknown, string | null>, page: Page): void {
   const { rev, changed, outdated, paired, preview, start, done = [] } = data;
-  const notes = [...outdatedLines(outdated), ...data.notes ?? []];
   const state = !changed ? "Nothing to change" : preview ? "Dry run: nothing was written" : "Saved";
-  page.add(rev ? `${state}, rev ${rev}` : state, "heading");
+  page.add((rev ? `${state}, rev ${rev}` : state) + (outdated?.isSound ? ". No name went missing." : ""), "heading");
   if (paired) page.addPreamble([`${preview ? "Would update" : "Updated"} the paired script ${paired}.`]);
-  const summary = changed ? [...notes, ...done] : notes;
+  const summary = [...outdatedLines(outdated), ...data.notes ?? [], ...changed ? done : []];
   if (!preview) return page.addSome(summary);
   if (!start) page.addPreamble(summary);
   addPreview(page, [{ changes: preview }], start);

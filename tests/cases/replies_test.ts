@@ -124,7 +124,9 @@ Deno.test("a dry run's diff has the source changes first, and all of it can be r
     next = JSON.parse(/Continue: replace_text (.*)$/.exec(lines.at(-1)!)?.[1] ?? "null");
     inText.push(...lines.slice(1, next ? -1 : undefined));
   }
-  assert.deepEqual([inJson.join("\n"), inText.join("\n")], [whole, whole]);
+  assert.equal(inJson.join("\n"), whole);
+  const summary = "Made 2504 replacements in 64 cells (0-63).\nCleared the outputs of 64 cells: 0-63.\n";
+  assert.equal(inText.join("\n"), summary + whole.replace(/\n(@@| ).*/g, ""));
   await box.refuses("replace_text", { ...args, dry_run: false, start: 5 }, "bad_argument", /dry run/);
 });
 

@@ -247,7 +247,7 @@ job("find which of 90 notebooks defines a function", notebook([]), async (call, 
     box.write(notebook(["clean(df)", at === 57 ? "def clean(df):\n  pass" : ""]), `n/${at}.ipynb`);
   }
   const { text } = await call("search_cells", { path: ".", query: "def clean" });
-  assert.match(text, /^1 matching line\nn.57\.ipynb\n {2}cell 1 \(c1\) line 1: def clean\(df\):$/);
+  assert.match(text, /^1 matching line\n--- n.57\.ipynb, cell 1, id c1, code\n1:def clean/);
 });
 
 const RESULTS = notebook([ran("a"), ran("b", display({ "image/png": PNG }))]);

@@ -57,7 +57,9 @@ function findHeading(
 
 function sectionNotFound(outline: Outline, section: string): NbEditError {
   const all = outline.flat();
-  const alike = all.filter(({ text }) => wordsOf(text).includes(wordsOf(section)));
+  const alike = all.filter(({ text }) =>
+    wordsOf(section).split(" ").every((word) => wordsOf(text).split(/[ ,:;()]/).includes(word))
+  );
   const [label, shown] = alike.length > 0 ? ["Headings with those words", alike] : ["The headings", all];
   const known = shown.length > 0 ? `${label}: ${listSome(shown.map(({ text }) => quote(text, 100)), 20)}.` : "";
   return new NbEditError(

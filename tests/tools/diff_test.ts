@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { code, display, markdown, notebook, PNG, ran } from "../support/fixtures.ts";
+import { code, display, markdown, notebook, PNG, ran, stream } from "../support/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 for (const minor of [5, 4]) {
@@ -34,7 +34,7 @@ Deno.test("spelling is no change, and without a backup the diff asks for the oth
     JSON.stringify(box.data(), (key, value) => key === "source" || key === "text" ? value.join("") : value),
     "b.ipynb",
   );
-  assert.deepEqual(await box.call("diff_notebook", { other: "b.ipynb" }), { changes: [] });
+  assert.deepEqual((await box.call("diff_notebook", { other: "b.ipynb" })).changes, []);
   await box.refuses("diff_notebook", {}, "not_found", /other/);
 });
 
@@ -74,8 +74,118 @@ Deno.test("a diff can ignore outputs, counts and metadata, each by itself", asyn
   assert.deepEqual(await changed("counts"), [undefined, 1, 2]);
   assert.deepEqual(await changed("outputs"), [undefined, 0, 2]);
   assert.deepEqual(await changed("metadata"), [0, 1]);
-  assert.deepEqual(box.cliJson("diff-notebook", "a.ipynb", "old.ipynb", "--ignore", "outputs", "counts", "metadata"), {
-    changes: [],
-  });
+  const { changes } = box.cliJson("diff-notebook", "a.ipynb", "old.ipynb", "--ignore", "outputs", "counts", "metadata");
+  assert.deepEqual(changes, []);
   await box.refuses("diff_notebook", { other: "old.ipynb", ignore: ["output"] }, "bad_argument", /outputs/);
+});
+
+/** The diff of two notebooks, as text and as JSON. */
+async function diffOf(older: any[], newer: any[]) {
+  using box = new Sandbox(notebook(newer));
+  box.write(notebook(older), "old.ipynb");
+  const args = { other: "old.ipynb" };
+  return { text: await box.text("diff_notebook", args), changes: (await box.call("diff_notebook", args)).changes };
+}
+
+/** {@link PNG} with one more chunk before its end. */
+function pngWith(type: string, content: string): string {
+  const bytes = atob(PNG);
+  return btoa(
+    `${bytes.slice(0, -12)}\0\0\0${String.fromCharCode(content.length)}${type}${content}sums${bytes.slice(-12)}`,
+  );
+}
+
+Deno.test("a rerun of 40 cells with one new result takes a few hundred characters", async () => {
+  const run = (round: number) =>
+    Array.from({ length: 40 }, (_, at) => ({
+      ...ran(`step(${at})`, stream(at === 17 ? `rows 100\naccuracy 0.9${round}\n` : `done ${at}\n`)),
+      execution_count: round * 40 + at,
+      metadata: { execution: { "iopub.execute_input": `2026-01-0${round}` } },
+    }));
+  const { text, changes } = await diffOf(run(1), run(2));
+  assert.match(text, /^1 change .*39 unchanged; not shown: 39 execution counts, 40 timings/);
+  assert.match(text, /\ncell 17 c17: .*\n@@ .*\n rows 100\n-accuracy 0.91\n\+accuracy 0.92$/);
+  assert(text.length < 400, text);
+  assert.equal(changes.filter((change: any) => change.incidental).length, 79);
+});
+
+Deno.test("times, addresses and random ids in outputs are no new result, and their cells are named", async () => {
+  const run = (n: number) => [
+    ran("plot()", display({ "text/plain": `[<matplotlib.lines.Line2D at 0x7f${n}00000>]` })),
+    ran("%time fit()", stream(`CPU times: user ${n} s\nWall time: ${n} s\n`)),
+    ran("bar()", stream(`100%|██| 3/3 [00:0${n}<00:00, ${n}.5it/s]\n3/3 - ${n}s ${n}ms/step - loss: 0.5\n`)),
+    ran("styled", display({ "text/html": `<table id="T_abcd${n}"><tr><td>1</td></tr></table>` })),
+    ran("show()", display({ "image/png": pngWith("tEXt", `Matplotlib 3.${n}`) })),
+    ran("svg()", display({ "image/svg+xml": `<svg><dc:date>202${n}</dc:date><g id="p012345678${n}"/></svg>` })),
+    ran("cut()", ...n === 1 ? [stream("a"), stream("b\n")] : [stream("ab\n")]),
+  ];
+  const { text } = await diffOf(run(1), run(2));
+  assert.match(
+    text,
+    /^0 changes .*7 unchanged; not shown: times, addresses or ids .* cells 0, 1, 2, 3, 4 and 2 more\.$/,
+  );
+});
+
+Deno.test("a time is a result where the code changed, or was run to be timed", async () => {
+  const { text } = await diffOf(
+    [ran("%time slow(a, b)", stream("Wall time: 9 s")), ran("%timeit f()", stream("9 ms ± 1 ms per loop"))],
+    [ran("%time fast(a, b)", stream("Wall time: 1 s")), ran("%timeit f()", stream("2 ms ± 1 ms per loop"))],
+  );
+  assert.match(text, /\+Wall time: 1 s[^]*\+2 ms/);
+});
+
+Deno.test("a tag is shown though a timing changed beside it", async () => {
+  const cell = (tags: string[], at: number) => code("a", { metadata: { tags, colab: { height: at } } });
+  const { text } = await diffOf([cell([], 1)], [cell(["slow"], 2)]);
+  assert.match(text, /1 timing.*\ncell 0 c0: metadata changed: tags \[\] → \["slow"\]$/);
+});
+
+Deno.test("a change that only the HTML or a chart's data holds is told", async () => {
+  const version = (n: number) => [
+    ran("df", display({ "text/plain": "a ... z", "text/html": `<table><tr><td>m</td><td>${n}</td></tr></table>` })),
+    ran("fig", display({ "application/vnd.plotly.v1+json": { data: [{ y: [n] }] } })),
+  ];
+  const { text } = await diffOf(version(1), version(2));
+  assert.match(text, /\n-m \| 1\n\+m \| 2\n[^]*\[differs in application.vnd.plotly/);
+});
+
+Deno.test("a long output's diff keeps both ends, and a new cell shows its result", async () => {
+  const log = (name: string) => stream(Array.from({ length: 5000 }, (_, at) => `${name} ${at}\n`).join(""));
+  const { text } = await diffOf([ran("fit()", log("old"))], [ran("fit()", log("new")), ran("score", stream("0.5"))]);
+  assert.match(text, /-old 2\n\[… 4994 lines\]\n-old 4997[^]*\+new 4999\n[^]*\+score\nits output:\n\+0.5$/);
+  assert(text.length < 600, text);
+});
+
+Deno.test("a changed image is named, with the calls that show each version", async () => {
+  const plots = (second: string) => ran("plot()", display({ "image/png": PNG }), display({ "image/png": second }));
+  const [before, after] = [pngWith("IDAT", "a"), pngWith("IDAT", "b")];
+  using box = new Sandbox(notebook(["new", plots(after)]));
+  box.write(notebook([plots(before)]), "old.ipynb");
+  const { changes: [, change] } = await box.call("diff_notebook", { other: "old.ipynb" });
+  assert.deepEqual(change.images, { old: [1], new: [1] });
+  for (const [call, expected] of [[change.show_old, before], [change.show_new, after]]) {
+    assert.equal((await box.run("read_output", call)).images[0]!.bytes.toBase64(), expected);
+  }
+  const text = await box.text("diff_notebook", { other: "old.ipynb" });
+  assert.match(text, /old image 1: read_output .*old.ipynb.*\n new image 1: read_output /);
+});
+
+Deno.test("by default the diff shows the last write, whatever the backup holds", async () => {
+  using box = new Sandbox(notebook(["a = 1"]), { backup: false });
+  box.write(notebook(["stale"]), "a.ipynb.bak");
+  for (const source of ["a = 2", "a = 3"]) await box.call("edit_cell", { index: 0, source });
+  assert.match(await box.text("diff_notebook"), /\n-a = 2\n\+a = 3$/);
+});
+
+Deno.test("textconv hides a rerun's timings, and shows a change that is only in the HTML", () => {
+  const textOf = (time: number, html: string) => {
+    const outputs = [stream(`Wall time: ${time} s\n`), display({ "text/plain": "a ... z", "text/html": html })];
+    const metadata = { ExecuteTime: { end_time: time }, papermill: { duration: time }, tags: ["kept"] };
+    using box = new Sandbox(notebook([{ ...ran("df", ...outputs), metadata }]));
+    return box.cli(["textconv", "a.ipynb"]).stdout;
+  };
+  const first = textOf(1, "<b>middle</b>");
+  assert.match(first, /kept[^]*middle/);
+  assert.equal(textOf(2, "<b>middle</b>"), first);
+  assert.notEqual(textOf(1, "<i>middle</i>"), first);
 });

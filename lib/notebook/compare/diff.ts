@@ -1,17 +1,19 @@
-/** What differs between two notebooks, cell by cell. Outputs and attachments are summarised, never shown. */
-import { structuredPatch, type StructuredPatchHunk } from "diff";
+/** What differs between two notebooks, cell by cell. Outputs and attachments are only summarised here. */
 import type { Json } from "../../json/value.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
 import type { Cell } from "../model/cell.ts";
-import { matchCells } from "./match_cells.ts";
-import { haveSameOutputs } from "./same_outputs.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName, outputType } from "../outputs/outputs.ts";
-import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { signedLines, unifiedDiff } from "./line_diff.ts";
+import { matchCells } from "./match_cells.ts";
+import { memberChanges } from "./member_changes.ts";
+import { haveSameResults } from "./results.ts";
+import { CELL_NOISE, NOTEBOOK_NOISE } from "./run_noise.ts";
+import { haveSameOutputs } from "./same_outputs.ts";
 
 const CONTEXT_LINES = 2;
-const LONGEST_EDIT_SCRIPT = 2000;
-const LONGEST_SHOWN_VALUE = 80;
-const DATA_URI = /(;base64,)[\w+/=]{200,}/g;
+const MOST_KEYS_NAMED = 8;
+const SAME_RESULTS = "only in times, addresses or ids";
 
 export interface Change {
   readonly kind:
@@ -33,20 +35,44 @@ export interface Change {
   readonly old_index?: number;
   readonly type?: string;
   readonly summary?: string;
-  /** Of the source, as the hunks of a unified diff. */
+  /** Of the source or of the outputs' text, as the hunks of a unified diff. */
   readonly diff?: string;
+  /** It is the noise of a rerun: a count, a timing, or outputs that differ only in times, addresses or random ids. */
+  readonly incidental?: true;
 }
 
 /** What a diff can be told to leave out. */
 export const ASPECTS = ["outputs", "counts", "metadata"] as const;
 export type Aspect = (typeof ASPECTS)[number];
 
+/** One cell in both notebooks. It has no position in the one that lacks it. */
+export interface CellPair {
+  readonly oldIndex: number | undefined;
+  readonly newIndex: number | undefined;
+  readonly changes: readonly Change[];
+}
+
+export interface Comparison {
+  readonly older: Notebook;
+  readonly newer: Notebook;
+  /** Of the format and of the notebook's metadata. */
+  readonly ownChanges: readonly Change[];
+  /** Every cell, in the newer notebook's order, with each removed one where it stood. */
+  readonly pairs: readonly CellPair[];
+}
+
 export function diffNotebooks(older: Notebook, newer: Notebook, ignore: readonly Aspect[] = []): Change[] {
-  const changes: Change[] = [];
+  const { ownChanges, pairs } = compareNotebooks(older, newer, ignore);
+  return [...ownChanges, ...pairs.flatMap(({ changes }) => changes)];
+}
+
+export function compareNotebooks(older: Notebook, newer: Notebook, ignore: readonly Aspect[] = []): Comparison {
+  const ownChanges: Change[] = [];
   const [oldVersion, newVersion] = [older.version, newer.version];
-  if (oldVersion !== newVersion) changes.push({ kind: "format", summary: `${oldVersion} → ${newVersion}` });
-  const metadata = !ignore.includes("metadata") && describeMembers(older.metadata, newer.metadata);
-  if (metadata) changes.push({ kind: "notebook_metadata", summary: metadata });
+  if (oldVersion !== newVersion) ownChanges.push({ kind: "format", summary: `${oldVersion} → ${newVersion}` });
+  if (!ignore.includes("metadata")) {
+    ownChanges.push(...keyChanges("notebook_metadata", older.metadata, newer.metadata, NOTEBOOK_NOISE));
+  }
 
   const { oldOf, moved, idsFollowCells } = matchCells(older.cells, newer.cells);
   // A change of version or a renumbering gives every cell another id, which would bury all else.
@@ -54,24 +80,30 @@ export function diffNotebooks(older: Notebook, newer: Notebook, ignore: readonly
   // A Set would make the diff of 20,000 cells a sixth slower.
   const survives = new Uint8Array(older.cells.length);
   for (const old of oldOf) if (old >= 0) survives[old] = 1;
+  const pairs: CellPair[] = [];
   let nextOld = 0;
   const addRemovals = (upTo: number): void => {
     for (; nextOld < older.cells.length && (nextOld < upTo || !survives[nextOld]); nextOld++) {
-      if (!survives[nextOld]) changes.push(wholeCell("removed", older, nextOld));
+      if (survives[nextOld]) continue;
+      pairs.push({ oldIndex: nextOld, newIndex: undefined, changes: [wholeCell("removed", older, nextOld)] });
     }
   };
-  newer.cells.forEach((cell, index) => {
+  for (let index = 0; index < newer.cells.length; index++) {
     const old = oldOf[index]!;
     addRemovals(moved.has(index) ? -1 : old + 1);
-    if (old < 0) return void changes.push(wholeCell("added", newer, index));
-    const found = cellChanges(older.cells.at(old), cell, ignored);
-    if (moved.has(index)) found.unshift({ kind: "moved", old_index: old, summary: `from index ${old}` });
-    for (const { kind, ...details } of found) {
-      changes.push({ kind, index, id: newer.ids.idOf(index), ...(old !== index && { old_index: old }), ...details });
+    if (old < 0) {
+      pairs.push({ oldIndex: undefined, newIndex: index, changes: [wholeCell("added", newer, index)] });
+      continue;
     }
-  });
+    const found = cellChanges(older.cells.at(old), newer.cells.at(index), ignored);
+    if (moved.has(index)) found.unshift({ kind: "moved", old_index: old, summary: `from index ${old}` });
+    const changes = found.map(({ kind, ...details }) => (
+      { kind, index, id: newer.ids.idOf(index), ...(old !== index && { old_index: old }), ...details }
+    ));
+    pairs.push({ oldIndex: old, newIndex: index, changes });
+  }
   addRemovals(older.cells.length);
-  return changes;
+  return { older, newer, ownChanges, pairs };
 }
 
 /** A change as a line that says what it is, followed by its diff. */
@@ -93,52 +125,58 @@ function wholeCell(kind: "added" | "removed", notebook: Notebook, index: number)
     id: notebook.ids.idOf(index),
     type: clip(cell.type, 40),
     ...(extras.length > 0 && { summary: `with ${extras.join(" and ")}` }),
-    diff: marked(kind === "added" ? "+" : "-", cell.source).join("\n"),
+    diff: signedLines(kind === "added" ? "+" : "-", cell.source).join("\n"),
   };
 }
 
 function cellChanges(older: Cell, newer: Cell, ignored: ReadonlySet<Aspect | "ids">): Change[] {
   if (older.json.equals(newer.json)) return [];
   const changes: Change[] = [];
-  const add = (kind: Change["kind"], summary: string): void => void (summary && changes.push({ kind, summary }));
-  if (older.type !== newer.type) add("type", `${clip(older.type, 40)} → ${clip(newer.type, 40)}`);
-  if (older.source !== newer.source) changes.push({ kind: "source", diff: unifiedDiff(older.source, newer.source) });
-  if (!ignored.has("metadata")) add("metadata", describeMembers(older.metadata, newer.metadata));
-  add("attachments", describeMembers(older.json.get("attachments"), newer.json.get("attachments")));
-
-  const results: string[] = [];
-  if (!ignored.has("outputs") && !haveSameOutputs(older, newer)) {
-    const [was, is] = [describeOutputs(older), describeOutputs(newer)];
-    results.push(was === is ? `${is}, with other content` : `${was} → ${is}`);
+  if (older.type !== newer.type) {
+    changes.push({ kind: "type", summary: `${clip(older.type, 40)} → ${clip(newer.type, 40)}` });
   }
-  if (!ignored.has("counts") && older.executionCount !== newer.executionCount) {
-    results.push(`execution_count ${older.executionCount} → ${newer.executionCount}`);
+  if (older.source !== newer.source) {
+    changes.push({ kind: "source", diff: unifiedDiff(older.source, newer.source, CONTEXT_LINES) });
   }
-  add("outputs", results.join("; "));
+  if (!ignored.has("metadata")) changes.push(...keyChanges("metadata", older.metadata, newer.metadata, CELL_NOISE));
+  changes.push(...keyChanges("attachments", older.json.get("attachments"), newer.json.get("attachments")));
+  changes.push(...outputChanges(older, newer, ignored));
 
   const covered = ["cell_type", "source", "metadata", "attachments", "outputs", "execution_count"];
   const rest = ({ json }: Cell): Json => json.without(...covered, ...ignored.has("ids") ? ["id"] : []);
-  add("other", describeMembers(rest(older), rest(newer)));
+  changes.push(...keyChanges("other", rest(older), rest(newer)));
   return changes;
 }
 
-function unifiedDiff(older: string, newer: string): string {
-  // The added newline keeps "No newline at end of file" out of a diff in which no source has one.
-  const options = { context: CONTEXT_LINES, maxEditLength: LONGEST_EDIT_SCRIPT };
-  const patch = older && newer ? structuredPatch("", "", older + "\n", newer + "\n", "", "", options) : undefined;
-  const hunks = patch?.hunks ?? [totalRewrite(older, newer)];
-  return hunks.map(({ oldStart, oldLines, newStart, newLines, lines }) =>
-    `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n${lines.join("\n")}`
-  ).join("\n").replace(DATA_URI, "$1…");
+function outputChanges(older: Cell, newer: Cell, ignored: ReadonlySet<Aspect | "ids">): Change[] {
+  const noise: string[] = [];
+  if (!ignored.has("outputs") && !haveSameOutputs(older, newer)) {
+    const [was, is] = [describeOutputs(older), describeOutputs(newer)];
+    const hasBoth = older.outputs.length > 0 && newer.outputs.length > 0;
+    if (!hasBoth || !haveSameResults(older, newer)) {
+      return [{ kind: "outputs", summary: was === is ? is : `${was} → ${is}` }];
+    }
+    noise.push(SAME_RESULTS);
+  }
+  if (!ignored.has("counts") && older.executionCount !== newer.executionCount) {
+    noise.push(`execution_count ${older.executionCount} → ${newer.executionCount}`);
+  }
+  return noise.length > 0 ? [{ kind: "outputs", summary: noise.join("; "), incidental: true }] : [];
 }
 
-function totalRewrite(older: string, newer: string): StructuredPatchHunk {
-  const [removed, added] = [marked("-", older), marked("+", newer)];
-  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: removed.concat(added) };
-}
-
-function marked(sign: string, source: string): string[] {
-  return source === "" ? [] : source.replace(DATA_URI, "$1…").split("\n").map((line) => sign + line);
+/** One change for the keys that someone chose, and one for those that a front end wrote. */
+function keyChanges(
+  kind: Change["kind"],
+  older: Json | undefined,
+  newer: Json | undefined,
+  incidental?: readonly string[],
+): Change[] {
+  const groups = Map.groupBy(memberChanges(older, newer, incidental), ({ isIncidental }) => isIncidental);
+  return Array.from(groups, ([isIncidental, members]) => ({
+    kind,
+    summary: listSome(members.map(({ text }) => text), MOST_KEYS_NAMED),
+    ...(isIncidental && { incidental: true as const }),
+  }));
 }
 
 function describeOutputs(cell: Cell): string {
@@ -150,23 +188,16 @@ function describeOutputs(cell: Cell): string {
   return `${counted(cell.outputs.length, "output")} (${listSome([...new Set(kinds)].map((k) => clip(k, 60)), 5)})`;
 }
 
-/** The keys in which two objects differ, with the values where those are short; "" if there are none. */
-function describeMembers(older: Json | undefined, newer: Json | undefined): string {
-  return listSome(differences(older, newer, "", 0), 8);
-}
-
-function differences(older: Json | undefined, newer: Json | undefined, prefix: string, depth: number): string[] {
-  const [before, after] = [older?.members ?? new Map<string, Json>(), newer?.members ?? new Map<string, Json>()];
-  return [...new Set([...before.keys(), ...after.keys()])].flatMap((key) => {
-    const [was, is, name] = [before.get(key), after.get(key), prefix + clip(key, 60)];
-    if (!was || !is) return is ? `${name} added (${brief(is)})` : `${name} removed`;
-    if (was.equals(is)) return [];
-    if (was.kind === "object" && is.kind === "object" && depth < 2) return differences(was, is, name + ".", depth + 1);
-    return `${name} ${brief(was)} → ${brief(is)}`;
-  });
-}
-
-function brief(value: Json): string {
-  const text = value.literal ?? JSON.stringify(value.toData());
-  return text.length <= LONGEST_SHOWN_VALUE ? text : `${text.length} characters`;
+/** The noise among these changes in a few words, such as `39 counts, 40 timings`; "" if there is none. */
+export function noiseSummary(changes: readonly Change[]): string {
+  const noise = changes.filter(({ incidental }) => incidental);
+  const outputs = noise.filter(({ kind }) => kind === "outputs");
+  const reworded = outputs.filter(({ summary }) => summary?.startsWith(SAME_RESULTS));
+  const [counts, records] = [outputs.length - reworded.length, noise.length - outputs.length];
+  const cells = `${reworded.length === 1 ? "cell" : "cells"} ${listSome(reworded.map(({ index }) => index ?? ""), 5)}`;
+  return [
+    ...counts > 0 ? [counted(counts, "execution count")] : [],
+    ...records > 0 ? [`${counted(records, "timing")} or other run metadata`] : [],
+    ...reworded.length > 0 ? [`times, addresses or ids in the outputs of ${cells}`] : [],
+  ].join(", ");
 }

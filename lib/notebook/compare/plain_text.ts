@@ -1,38 +1,55 @@
 import type { Json } from "../../json/value.ts";
-import type { Cell } from "../model/cell.ts";
 import { fingerprint } from "../../text/fingerprint.ts";
+import { htmlToText } from "../../text/html_text.ts";
+import type { Cell } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { outputText } from "../outputs/outputs.ts";
+import { withoutIncidental } from "./member_changes.ts";
+import { type CellResult, resultsOf } from "./results.ts";
+import { CELL_NOISE, NOTEBOOK_NOISE, steadyText } from "./run_noise.ts";
 
 const LONGEST_VALUE = 300;
+const WORD = /[\p{L}\p{N}]+/gu;
 
 /**
- * A whole notebook as text that compares well line by line. It has no positions, ids or execution counts, which
- * would change in cells that did not. Images and large values stand as fingerprints, so a change in one shows.
+ * A whole notebook as text that compares well line by line. It has no positions, ids, execution counts or timings,
+ * which would change in cells that did not. Images and large values stand as fingerprints, so a change in one shows.
  */
 export function plainText(notebook: Notebook): string {
-  return [`nbformat ${notebook.version}`, ...metadataLines(notebook.metadata), ...notebook.cells.map(cellLines).flat()]
-    .join("\n");
+  const metadata = metadataLines(notebook.metadata, NOTEBOOK_NOISE);
+  return [`nbformat ${notebook.version}`, ...metadata, ...notebook.cells.map(cellLines).flat()].join("\n");
 }
 
 function cellLines(cell: Cell): string[] {
-  const output = outputText(cell);
-  const payloads = cell.outputs.flatMap((each) => [...each.get("data")?.members ?? []])
-    .filter(([mime]) => !mime.startsWith("text/"));
+  const results = resultsOf(cell, false);
   return [
     "",
     `--- ${cell.type}`,
-    ...metadataLines(cell.metadata),
+    ...metadataLines(cell.metadata, CELL_NOISE),
     cell.source,
     ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${markOf(bundle)}`),
-    ...cell.outputs.length > 0 ? ["--- output", output] : [],
-    ...payloads.map(([mime, value]) => `--- ${mime} ${markOf(value)}`),
+    ...results.length > 0 ? ["--- output"] : [],
+    ...results.flatMap(resultLines),
   ];
 }
 
-function metadataLines(metadata: Json | undefined): string[] {
-  return [...metadata?.members ?? []].map(([key, value]) => {
+function resultLines({ part, forms }: CellResult): string[] {
+  const text = steadyText(part.text, false);
+  const lines = [text];
+  for (const mime of [...forms.keys()].filter((mime) => mime !== "text/plain").sort()) {
+    const content = forms.get(mime)!;
+    lines.push(`--- ${mime} #${fingerprint(content)}`);
+    // A table's HTML mostly repeats its plain text, and is shown only where it says more.
+    const visible = mime === "text/html" ? htmlToText(content) : "";
+    if (!new Set(visible.match(WORD)).isSubsetOf(new Set(text.match(WORD)))) lines.push(visible);
+  }
+  return lines;
+}
+
+function metadataLines(metadata: Json | undefined, noise: readonly string[]): string[] {
+  return [...metadata?.members ?? []].flatMap(([key, stored]) => {
+    const value = withoutIncidental(stored, key, noise);
+    if (!value) return [];
     const text = JSON.stringify(value.toData());
     return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : markOf(value)}`;
   }).sort();

@@ -35,6 +35,12 @@ export function imagesOf(cell: Cell, only?: string): StoredImage[] {
   });
 }
 
+/** The image that stands for a bundle, if it has a sound one. */
+export function imageIn(bundle: Json | undefined): Image | undefined {
+  const storedAs = PREFERRED.find((type) => bundle?.get(type));
+  return storedAs && decodeImage(readMultiline(bundle?.get(storedAs)));
+}
+
 /** The mime bundles of a cell's outputs, then those of its attachments. */
 export function bundlesOf(cell: Cell): { label: string; bundle: Json }[] {
   const outputs = cell.outputs.flatMap((output, at) => {
@@ -49,7 +55,7 @@ export function bundlesOf(cell: Cell): { label: string; bundle: Json }[] {
 }
 
 /** An output stores an SVG as text, and JupyterLab an attached one in base64, like every other image. */
-function decodeImage(stored: string): Image | undefined {
+export function decodeImage(stored: string): Image | undefined {
   const bytes = decodeBase64(stored) ?? encode(stored);
   // The content decides the type: a JPEG stored as image/png is common, and APIs refuse the mismatch.
   const mimeType = imageTypeOf(bytes);

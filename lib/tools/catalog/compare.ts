@@ -1,23 +1,17 @@
 /** Comparing notebooks: by cell, or as plain text for git to compare. */
-import { badArgument, NbEditError } from "../../base/error.ts";
+import { asRefusal, badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { decode } from "../../json/bytes.ts";
-import { type Aspect, ASPECTS, type Change, changeText, diffNotebooks } from "../../notebook/compare/diff.ts";
+import { type Aspect, ASPECTS, compareNotebooks } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
-import { counted } from "../../text/excerpts.ts";
 import { choice, list, optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
-import { cutToBytes } from "../view/page.ts";
-import { type Paged, pageOf } from "../view/paging.ts";
-import { diffTone } from "../view/preview.ts";
-import type { NotebookFile } from "../../workspace/workspace.ts";
+import { diffReply, type DiffResult } from "../view/diff_reply.ts";
+import { plainView, replyWith } from "../view/reply.ts";
 import { START } from "./shared.ts";
 
-const PAGE_SIZE = 200;
-const LONGEST_DIFF_BYTES = 8000;
-
 interface DiffArguments {
-  /** The older notebook. The default is the `.bak`. */
+  /** The older notebook. The default is this one before the last write. */
   readonly other?: string;
   /** An older version from the history, in place of `other`. */
   readonly rev?: string;
@@ -26,16 +20,17 @@ interface DiffArguments {
   readonly start?: number;
 }
 
-export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> = defineRead({
+export const diffNotebook: ReadTool<DiffArguments, DiffResult> = defineRead({
   name: "diff_notebook",
   description: "Changes by cell since other or rev (default: last write).",
   details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
     "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
-  returns: "{changes: [{kind, index?, id?, old_index?, type?, summary?, diff?}]}",
+  returns: "{from, to, changes: [{kind, index?, id?, old_index?, type?, summary?, diff?, incidental?, output?, " +
+    "images?, show_old?, show_new?}]}",
   positionals: ["other"],
   example: "analysis.ipynb older.ipynb",
   args: {
-    other: optional(pathTo("read", "The older notebook; default: the .bak")),
+    other: optional(pathTo("read", "The older notebook; default: this one before the last write")),
     rev: optionalText("An older version of this notebook, from the history"),
     ignore: optional(list(choice(ASPECTS, "A kind of change"), "What to leave out: outputs, counts or metadata")),
     start: unlisted(START),
@@ -45,27 +40,22 @@ export const diffNotebook: ReadTool<DiffArguments, { changes: Paged<Change> }> =
       throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
     }
     const newer = workspace.read(path).open();
-    const olderFile = (): NotebookFile => {
-      if (rev !== undefined) return workspace.readVersion(path, rev);
-      return other === undefined ? workspace.readBackup(path) : workspace.read(other);
-    };
-    const older = olderFile().open();
-    const changes = diffNotebooks(older, newer, ignore);
-    const longest = workspace.most(LONGEST_DIFF_BYTES);
-    return {
-      json: () => ({
-        changes: pageOf(
-          changes,
-          start,
-          workspace.most(PAGE_SIZE),
-          (change) => ({ ...change, diff: change.diff && cutToBytes(change.diff, longest) }),
-        ),
-      }),
-      text(page) {
-        page.add(`${counted(changes.length, "change")} from rev ${older.rev} to rev ${newer.rev}`, "dim");
-        page.addList(changes, start, changeText, diffTone);
-      },
-    };
+    if (other === undefined && rev === undefined) {
+      try {
+        rev = workspace.history(path).done[0]?.before;
+      } catch (error) {
+        if (asRefusal(error).code !== "no_history") throw error;
+      }
+    }
+    const file = rev !== undefined
+      ? workspace.readVersion(path, rev)
+      : other === undefined
+      ? workspace.readBackup(path)
+      : workspace.read(other);
+    const older = rev === undefined ? { path: file.path } : { path, rev };
+    const comparison = compareNotebooks(file.open(), newer, ignore);
+    const notebooks = [{ path, status: "changed" as const, older, newer: { path }, comparison }];
+    return diffReply({ path, isFolder: false, from: `rev ${file.rev}`, to: `rev ${newer.rev}`, notebooks }, start);
   },
 });
 
@@ -86,6 +76,6 @@ export const textconv: ReadTool<object, { text: string }> = defineRead({
       if (!(error instanceof NbEditError)) throw error;
       text = decode(file.bytes);
     }
-    return { json: () => ({ text }), text: (page) => page.add(text) };
+    return replyWith(plainView<{ text: string }>((data, page) => page.add(data.text)), { text });
   },
 });

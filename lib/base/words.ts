@@ -28,8 +28,8 @@ export interface ArgumentMention {
 export type Mention = ToolMention | ArgumentMention;
 export type Words = string | Mention | readonly Words[];
 
-/** How one front end names tools and arguments. */
-export type Dialect = (mention: Mention) => string;
+/** How one front end names tools and arguments; `undefined` for a tool that its user cannot see. */
+export type Dialect = (mention: Mention) => string | undefined;
 
 export function toolCall(name: string, args: ToolMention["args"] = {}): Mention {
   return { kind: "tool", name, args };
@@ -51,9 +51,22 @@ export function joinWords(items: readonly Words[], separator: string): Words {
   return items.map((item, at) => at === 0 ? item : [separator, item]);
 }
 
+/** A sentence that names a tool which the dialect lacks is left out, since nobody could follow it. */
 export function spell(words: Words, dialect: Dialect = toolDialect): string {
-  if (typeof words === "string") return words;
-  return "kind" in words ? dialect(words) : words.map((part) => spell(part, dialect)).join("");
+  const pieces = piecesOf(words, dialect);
+  if (!pieces.includes(undefined)) return pieces.join("");
+  const sentences: (string | undefined)[][] = [[]];
+  for (const character of pieces.flatMap((piece) => piece === undefined ? undefined : [...piece])) {
+    const sentence = sentences.at(-1)!;
+    if (character === "\n" || (character === " " && sentence.at(-1) === ".")) sentences.push([character]);
+    else sentence.push(character);
+  }
+  return sentences.filter((sentence) => !sentence.includes(undefined)).flat().join("").trim();
+}
+
+function piecesOf(words: Words, dialect: Dialect): (string | undefined)[] {
+  if (typeof words === "string") return [words];
+  return "kind" in words ? [dialect(words)] : words.flatMap((part) => piecesOf(part, dialect));
 }
 
 /** The names as MCP and the library have them. */

@@ -4,6 +4,9 @@ import { selectTools } from "../tools/table.ts";
 import type { CommandLine, FlagKind } from "./argv.ts";
 import { flagName } from "./names.ts";
 
+/** A page must hold its warnings, some content and the call that continues it. */
+const SMALLEST_PAGE = 4000;
+
 interface GlobalFlag {
   readonly kind: FlagKind;
   /** What stands for its value in the help. */
@@ -22,6 +25,11 @@ export const GLOBAL_FLAGS: ReadonlyMap<string, GlobalFlag> = new Map<string, Glo
   ["no_history", { kind: "switch", help: "Keep no undo history" }],
   ["no_analysis", { kind: "switch", help: "Leave the Python unread in writes and outlines" }],
   ["format", { kind: "value", value: "json|text", help: "Default: text for a command on a terminal, otherwise json" }],
+  ["page_size", {
+    kind: "value",
+    value: "BYTES",
+    help: "The size of a text reply; default: 8000 for the server, no limit for a command",
+  }],
   ["tools", { kind: "value", value: "SET", help: "What the server lists: core, standard (default), all, or NAME,..." }],
   ["help", { kind: "switch", help: "Show this help, or a command's" }],
   ["version", { kind: "switch", help: "Show the version" }],
@@ -49,6 +57,14 @@ export function optionsOf(words: CommandLine): Options {
     history: !isOn(words, "no_history"),
     analysis: !isOn(words, "no_analysis"),
     format,
+    pageSize: pageSizeOf(words),
     tools: selectTools(words.flags.get("tools")?.[0] ?? "standard"),
   };
+}
+
+function pageSizeOf({ flags }: CommandLine): number | undefined {
+  const given = flags.get("page_size")?.[0];
+  if (given === undefined) return undefined;
+  if (/^\d{1,9}$/.test(given) && Number(given) >= SMALLEST_PAGE) return Number(given);
+  throw badArgument(`--page-size is a number of bytes, from ${SMALLEST_PAGE}.`);
 }

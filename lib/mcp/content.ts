@@ -1,10 +1,11 @@
 /** A tool's result as MCP content. */
 import { Buffer } from "node:buffer";
 import { errorText, type NbEditError } from "../base/error.ts";
+import type { Dialect } from "../base/words.ts";
 import { cutToBytes, type Medium } from "../tools/view/page.ts";
 import type { Result } from "../tools/view/result.ts";
 
-/** VS Code puts a larger reply into a file, which costs the model another call. */
+/** The default. VS Code puts a larger reply into a file, which costs the model another call. */
 const TEXT_REPLY_BYTES = 8000;
 
 export const MODEL_MEDIUM: Medium = {
@@ -37,6 +38,6 @@ export function replyOf({ content, warnings, images }: Result): ToolReply {
   };
 }
 
-export function failureOf(error: NbEditError): ToolReply {
-  return { content: [{ type: "text", text: cutToBytes(errorText(error), TEXT_REPLY_BYTES) }], isError: true };
+export function failureOf(error: NbEditError, dialect: Dialect, { budget }: Medium): ToolReply {
+  return { content: [{ type: "text", text: cutToBytes(errorText(error, dialect), budget) }], isError: true };
 }

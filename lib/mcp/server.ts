@@ -4,9 +4,10 @@
  */
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { NbEditError } from "../base/error.ts";
+import { spell } from "../base/words.ts";
 import type { Options } from "../tools/options.ts";
 import { Runner } from "../tools/runner.ts";
-import { INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";
+import { dialectOf, INSTRUCTIONS, listingOf, TOOLS, unknownTool } from "../tools/table.ts";
 import { SERVER_NAME, VERSION } from "../tools/version.ts";
 import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";
 import { IdleWork } from "./idle.ts";
@@ -22,14 +23,16 @@ export async function serve(options: Options): Promise<void> {
   const { CallToolRequestSchema, ErrorCode, JSONRPCMessageSchema, ListToolsRequestSchema, McpError, RequestSchema } =
     await import("@modelcontextprotocol/sdk/types.js");
   const idle = new IdleWork(runner);
-  const request = { isBounded: true, medium: options.format === "text" ? MODEL_MEDIUM : undefined };
+  const listed = options.tools.filter((tool) => runner.allows(tool));
+  const medium = { ...MODEL_MEDIUM, budget: options.pageSize ?? MODEL_MEDIUM.budget };
+  const request = { isBounded: true, medium: options.format === "text" ? medium : undefined };
   const server = new Server({ name: SERVER_NAME, version: VERSION }, {
     capabilities: { tools: {} },
-    instructions: INSTRUCTIONS,
+    instructions: spell(INSTRUCTIONS, dialectOf(listed)),
   });
   server.setRequestHandler(
     ListToolsRequestSchema,
-    () => ({ tools: options.tools.filter((tool) => runner.allows(tool)).map(listingOf) }),
+    () => ({ tools: listed.map(listingOf) }),
   );
   // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
   const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
@@ -38,9 +41,11 @@ export async function serve(options: Options): Promise<void> {
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
     idle.stop();
-    return runner.call(tool, args.given, { ...request, signal }).then(
+    // Whoever calls a tool knows it, listed or not.
+    const dialect = dialectOf([...listed, tool]);
+    return runner.call(tool, args.given, { ...request, dialect, signal }).then(
       replyOf,
-      (error: NbEditError) => failureOf(error),
+      (error: NbEditError) => failureOf(error, dialect, medium),
     ).finally(() => idle.resume());
   });
 

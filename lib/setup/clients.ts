@@ -12,6 +12,8 @@ export interface Client {
   readonly needsType?: boolean;
   readonly refusesSpaces?: boolean;
   readonly tools?: string;
+  /** The bytes of a reply that it is known to pass to its model whole, if that is more than the default. */
+  readonly pageSize?: number;
   readonly nextStep: string;
   /** What its entry needs when it runs from a script. That is the user's choice, so setup only tells of it. */
   readonly scriptNotes?: readonly string[];
@@ -44,6 +46,8 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
   ["claude-code", {
     file: ".mcp.json",
     key: "mcpServers",
+    // It takes about 25,000 tokens, and a table of numbers has a token for every two bytes or less.
+    pageSize: 40_000,
     nextStep: "Start claude in this folder and approve notebook-edit when it asks. /mcp shows its state.",
   }],
   ["gemini", {
@@ -59,6 +63,8 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
     pasteInto: ".codex/config.toml",
     key: "mcp_servers",
     isToml: true,
+    // It takes about 10,000 tokens.
+    pageSize: 16_000,
     nextStep: "Start codex in this folder and trust the folder when it asks; until then it ignores the entry.",
     scriptNotes: [
       "codex exec cannot ask for approval, so there it cancels edits unless you add " +

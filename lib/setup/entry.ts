@@ -15,7 +15,10 @@ export interface Entry extends Launch {
 }
 
 export function entryFor(client: Client, { command, args }: Launch, { roots, flags }: Choices): Entry {
-  const all = new Map([["--format", "text"], ...client.tools ? [["--tools", client.tools] as const] : [], ...flags]);
+  const defaults = new Map([["--format", "text"]]);
+  if (client.tools) defaults.set("--tools", client.tools);
+  if (client.pageSize) defaults.set("--page-size", String(client.pageSize));
+  const all = new Map([...defaults, ...flags]);
   return {
     ...(client.needsType && { type: "stdio" }),
     command,

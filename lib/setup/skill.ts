@@ -1,16 +1,41 @@
 /** The `SKILL.md` by which an agent that works in a shell finds the command line. */
 import { shellCommand } from "../base/shell.ts";
 import { sha256 } from "../store/digest.ts";
-import { COMMANDS, selectTools } from "../tools/table.ts";
-import type { AnyTool } from "../tools/tool.ts";
+import { COMMANDS } from "../tools/table.ts";
 import { type Choices, flagWords } from "./entry.ts";
 import type { Launch } from "./launch.ts";
 import { unusable } from "./project_file.ts";
 
 export const SKILL_FILE = ".agents/skills/nb-edit/SKILL.md";
 
-/** The commands that get an example. In a shell, a single edit is simpler than the JSON of a batch. */
-const SHOWN = "list_cells,read_cells,patch_cell,edit_cell,insert_cell,core";
+/** By tool, in the order shown. Each finds its cells by itself, and prints little. */
+const EXAMPLES: readonly (readonly [tool: string, purpose: string, words: string])[] = [
+  [
+    "patch_cell",
+    "Change text that stands in one place. No need to find the cell first",
+    'a.ipynb "epochs=5" "epochs=20"',
+  ],
+  ["insert_cell", "Add a cell beside a cell or a section", `a.ipynb code "df.head()" --after 'has:read_csv('`],
+  ["edit_cell", "Rewrite a cell", "a.ipynb - --select defines:load < cell.py"],
+  ["move_cell", "Move a section", `a.ipynb --section Results --before 'section:"Next steps"'`],
+  ["delete_cell", "Delete cells", "a.ipynb --select empty"],
+  ["replace_text", "Change every match, also in a folder or a glob", `'nbs/*.ipynb' "import utils" "import helpers"`],
+  ["rename_symbol", "Rename a Python name, and keep the outputs", "a.ipynb df sales"],
+  [
+    "apply_edits",
+    "Make several edits in one write. An op is a command, with its flags as keys",
+    `a.ipynb '[{"op": "tag_cells", "select": "has:SEED", "add": ["parameters"]}, {"op": "delete_outputs"}]'`,
+  ],
+  ["create_notebook", "Copy cells into a new notebook", "b.ipynb --from-path a.ipynb --section Results"],
+  [
+    "search_cells",
+    "Find text in a notebook or folder. Few hits come with context and output",
+    '. "accuracy" --outputs',
+  ],
+  ["read_cells", "Read only the cells that matter", "a.ipynb --select error"],
+  ["read_output", "Read the end of an output", "a.ipynb --select 'has:.fit(' --tail 5"],
+  ["list_cells", "See the structure", "a.ipynb --headings-only"],
+];
 
 const DESCRIPTION = "Read, search, edit, check and repair Jupyter notebooks (.ipynb) with the nb-edit command. " +
   "Use it for any task that touches a notebook, in place of reading or editing the JSON.";
@@ -19,9 +44,11 @@ const DESCRIPTION = "Read, search, edit, check and repair Jupyter notebooks (.ip
 const SEAL = /^<!-- Written by nb-edit setup skill \((\w+)\).*\n?$/m;
 
 export function skillText(launch: Launch, flags: Choices["flags"]): string {
-  const isAllowed = (tool: AnyTool): boolean => tool.effect === "reads" || !flags.has("--read-only");
-  const shown = selectTools(SHOWN).filter(isAllowed);
-  const others = COMMANDS.filter((tool) => isAllowed(tool) && !shown.includes(tool));
+  const allowed = COMMANDS.filter((tool) => tool.effect === "reads" || !flags.has("--read-only")).map(({ name }) =>
+    name
+  );
+  const shown = EXAMPLES.filter(([tool]) => allowed.includes(tool));
+  const others = allowed.filter((name) => !shown.some(([tool]) => tool === name));
   const always = flagWords(new Map([["--format", "text"], ...[...flags].filter(([name]) => name !== "--tools")]));
   const text = `---
 name: nb-edit
@@ -32,13 +59,15 @@ description: ${DESCRIPTION}
 
 nb-edit changes only the bytes asked for, and never runs a cell. Add \`${always.join(" ")}\` to every command.
 
-- Start with \`list-cells\` or \`search-cells\`. Name a cell by \`--id\`, since an index shifts.
-- \`--select\` picks many cells: \`"10-20 code"\`, \`error\`, \`tag:NAME\`, \`defines:NAME\`, \`upstream:7\`, \`stale\`.
-${flags.has("--read-only") ? "" : WRITING}- An error says how to go on. \`nb-edit COMMAND --help\` has all arguments.
-
 \`\`\`sh
-${shown.map((tool) => `# ${firstSentence(tool.description)}\nnb-edit ${commandOf(tool)} ${tool.example}`).join("\n")}
+${shown.map(([tool, purpose, words]) => `# ${purpose}\nnb-edit ${commandOf(tool)} ${words}`).join("\n")}
 \`\`\`
+
+- \`--select\` is words that must all hold, with commas for "or": \`has:"TEXT"\`, \`section:"HEADING"\`, \`code\`,
+  \`markdown\`, \`10-20\`, \`last\`, \`error\`, \`output\`, \`empty\`, \`tag:NAME\`, \`meta:KEY=VALUE\`, \`defines:NAME\`,
+  \`stale\`, \`not WORD\`. \`--index\` and \`--id\` name one cell.
+${flags.has("--read-only") ? "" : WRITING}- Give a read that may be long \`--page-size 8000\`, or \`--outputs=false\`.
+- An error says how to go on. \`nb-edit COMMAND --help\` has all arguments.
 
 Other commands: ${others.map((tool) => `\`${commandOf(tool)}\``).join(", ")}.
 
@@ -52,10 +81,10 @@ ${shellCommand([launch.command, ...launch.args])}
   return `${text}<!-- Written by nb-edit setup skill (${checksumOf(text)}), which leaves an edited file alone. -->\n`;
 }
 
-const WRITING = `- Give \`-\` for a source or a JSON value to send it on stdin, with no quoting.
-- Put several edits into one \`apply-edits\`. Any write takes \`--dry-run\`, and \`undo-edit\` takes it back.
-- A write names the cells whose outputs it made stale. \`rename-symbol\` renames a Python name and keeps the outputs.
-- \`apply-edits\`, \`replace-text\` and \`delete-outputs\` also take a folder.
+const WRITING =
+  `- A write that could mean several cells is refused, and lists them. Its reply shows the result, so do not read it back.
+- Give \`-\` for a source or a JSON value to send it on stdin, with no quoting.
+- Changing code clears its outputs, unless \`--keep-outputs\`. Any write takes \`--dry-run\`, and \`undo-edit\` takes it back.
 `;
 
 /** The flags that a stored skill has the agent add to every command. */
@@ -78,10 +107,6 @@ function checksumOf(text: string): string {
   return sha256(new TextEncoder().encode(text)).slice(0, 12);
 }
 
-function commandOf(tool: AnyTool): string {
-  return tool.name.replaceAll("_", "-");
-}
-
-function firstSentence(text: string): string {
-  return text.replace(/(?<=\.) .*/s, "");
+function commandOf(tool: string): string {
+  return tool.replaceAll("_", "-");
 }

@@ -6,6 +6,8 @@ export type Format = "json" | "text";
 /** What the global flags say. A member is `undefined` where the front end has its own default. */
 export interface Options extends Settings {
   readonly format: Format | undefined;
+  /** The most bytes in a text reply. */
+  readonly pageSize: number | undefined;
   /** What `tools/list` shows. */
   readonly tools: readonly AnyTool[];
 }

@@ -1,5 +1,6 @@
 /** The one table of tools, and what `tools/list` shows of it. */
 import { badArgument, NbEditError } from "../base/error.ts";
+import { type Dialect, say, toolCall, toolDialect, type Words } from "../base/words.ts";
 import { quote } from "../text/excerpts.ts";
 import { deleteOutputs, editCellMetadata, editNotebookMetadata, tagCells } from "./catalog/annotate.ts";
 import { deleteCell, mergeCells, moveCell, splitCell } from "./catalog/arrange.ts";
@@ -89,10 +90,27 @@ export const COMMANDS: readonly AnyTool[] = [...TOOLS, textconv, mergeNotebooks]
 const SETS = new Map([["core", CORE], ["standard", STANDARD], ["all", TOOLS]]);
 
 /** Some clients show a model no more than the first 250 characters. */
-export const INSTRUCTIONS: string =
-  "Use these tools, never text edits or scripts, to read or change .ipynb files. Start with list_cells or " +
-  "search_cells; put all changes in one apply_edits. They keep results safe, never run code, and undo_edit takes any " +
-  "write back. Address cells by id (an index shifts) or by select. Any write takes dry_run and expected_rev.";
+export const INSTRUCTIONS: Words = [
+  "Use these tools, never text edits or scripts, to read or change .ipynb files. ",
+  say`Put all changes in one ${
+    toolCall("apply_edits")
+  }, which finds cells by their text or heading: no need to look first. `,
+  "A write's reply shows the result, so do not read it back. ",
+  say`To answer a question, try ${toolCall("search_cells")} first. `,
+  say`${toolCall("list_cells")} gives an outline. `,
+  say`Nothing runs code, and ${toolCall("undo_edit")} takes any write back. `,
+  "Indices shift; ids do not.",
+];
+
+/** How a server that lists these tools names one in its advice. */
+export function dialectOf(listed: readonly AnyTool[]): Dialect {
+  const names = new Set(listed.map(({ name }) => name));
+  return (mention) => {
+    if (mention.kind === "argument" || names.has(mention.name)) return toolDialect(mention);
+    const isOp = names.has(applyEdits.name) && Object.hasOwn(OPS, mention.name);
+    return isOp ? toolDialect(toolCall(applyEdits.name, { op: mention.name, ...mention.args })) : undefined;
+  };
+}
 
 export interface Listing {
   readonly name: string;

@@ -1,6 +1,7 @@
 // deno-lint-ignore-file no-explicit-any
 /** `deno task test:clients`: real clients, taken through each step that `setup` names, with a scripted model. */
 import assert from "node:assert/strict";
+import { spell } from "../../lib/base/words.ts";
 import { INSTRUCTIONS, selectTools } from "../../lib/tools/table.ts";
 import { Project } from "./project.ts";
 import { geminiAnswer, responsesAnswer, ScriptedModel } from "./scripted_model.ts";
@@ -129,7 +130,7 @@ Deno.test("Codex", async (t) => {
     const { tools, prompt, reply } = await askCodex(project, trust);
     assert.deepEqual(tools, TOOL_NAMES);
     assert(prompt.includes("nb-edit/SKILL.md"));
-    assert(prompt.includes(JSON.stringify(INSTRUCTIONS.slice(0, 240)).slice(1, -1)));
+    assert(prompt.includes(JSON.stringify(spell(INSTRUCTIONS).slice(0, 240)).slice(1, -1)));
     assert.match(reply, /cancel|reject|approval/i);
     assert(project.read() === project.original);
   });

@@ -1,180 +1,242 @@
 // deno-lint-ignore-file no-explicit-any
-/** Everyday jobs, as a model in Trae does them: at most two calls, with only what the core listing offers, or one command. */
+/**
+ * Everyday jobs, as a model does them with the core listing. Each starts from what the user said, which is its name,
+ * and so knows no index and no id. It has a budget of calls, and of the characters that their replies may have.
+ */
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { code, display, failure, markdown, notebook, PNG, ran, stream } from "../support/fixtures.ts";
+import { code, display, failure, markdown, notebook, PNG, ran, sourceOf, stream } from "../support/fixtures.ts";
 import { connect } from "../support/mcp_client.ts";
 import { testWith } from "../support/needs.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 
-function job(
-  name: string,
-  content: string,
-  work: (call: (...given: any[]) => Promise<any>, box: Sandbox) => Promise<void>,
-) {
-  Deno.test(name, async () => {
-    using box = new Sandbox(content);
+const ADDRESS = /"(index|indices|cell_id|ids|from_index|from_id|to_index)":|\b(c\d+|h[0-9a-f]{8})\b/;
+
+const PYTHON = { kernelspec: { display_name: "Python 3", language: "python", name: "python3" } };
+const LOG = stream(Array.from({ length: 50_000 }, (_, at) => `epoch ${at + 1}\n`).join(""));
+const PICTURE = "![a.png](attachment:a.png)";
+const BACKGROUND = Array.from(
+  { length: 40 },
+  (_, at) => markdown(`Remark ${at}: ${"a few words of prose. ".repeat(9)}`),
+);
+const LOAD = [
+  markdown("# Sales study"),
+  ran("import pandas as pd\nSEED = 1"),
+  markdown("## 1. Load"),
+  ran('df = pd.read_csv("df/sales.csv")\nprint(len(df))', stream("600\n")),
+  code(""),
+];
+const TRAIN = [
+  markdown("## 2. Train"),
+  ran("def tidy(table):\n    return table.dropna()"),
+  ran("model = tidy(df)\nmodel.fit(epochs=5)", LOG),
+  ran("print(model.score())", stream("0.93\n")),
+];
+const PLOTS = [markdown("## 3. Plots"), ran("df.plot()", display({ "image/png": PNG })), markdown("Our logo:")];
+const CHECKS = [markdown("## 4. Checks"), ran("df['totl']", failure("KeyError", "'totl'"))];
+/** Without ids, as most notebooks are, and run from the top down. */
+const CELLS = [...LOAD, ...TRAIN, ...PLOTS, ...CHECKS, markdown("## Background"), ...BACKGROUND]
+  .map((cell, at) => cell.execution_count ? { ...cell, execution_count: at } : cell);
+const STUDY = notebook(CELLS, { minor: 4, metadata: PYTHON });
+const SOURCES = CELLS.map(sourceOf);
+const replaced = (old: string | RegExp, text: string) => SOURCES.map((source) => source.replace(old, text));
+
+interface Model {
+  readonly call: (name: string, args?: object) => Promise<string>;
+  readonly edit: (...edits: object[]) => Promise<string>;
+  readonly images: any[];
+  readonly box: Sandbox;
+}
+
+function job(said: string, [calls, characters]: [number, number], work: (model: Model) => Promise<void>) {
+  Deno.test(said, async () => {
+    using box = new Sandbox(STUDY);
     await using mcp = await connect(box, ["--tools", "core", "--format", "text"]);
     const { tools } = await mcp.client.listTools();
-    let calls = 0;
-    await work(async (name: string, args: any = {}) => {
+    const replies: string[] = [];
+    const images: any[] = [];
+    const call = async (name: string, args: any = {}) => {
       const { description, inputSchema: { properties } } = tools.find((tool: any) => tool.name === name);
       for (const key of Object.keys(args)) assert(key in properties, key);
       for (const edit of args.edits ?? []) {
         assert(description.includes(edit.op + "("));
         for (const key of Object.keys(edit)) assert(key in properties.edits.items.properties, key);
       }
-      assert(++calls <= 2);
-      const { content: [{ text }, ...images] } = await mcp.call(name, args);
-      return { text, images };
-    }, box);
+      assert.doesNotMatch(JSON.stringify(args), ADDRESS);
+      const { content: [{ text }, ...blocks] } = await mcp.call(name, args);
+      images.push(...blocks);
+      replies.push(text.replaceAll(box.folder, ""));
+      return text;
+    };
+    await work({ call, edit: (...edits) => call("apply_edits", { edits }), images, box });
+    assert(replies.length <= calls, `${replies.length} calls`);
+    assert(replies.join("").length <= characters, `${replies.join("").length} characters:\n${replies.join("\n")}`);
   });
 }
 
-const LOG = stream(Array.from({ length: 50_000 }, (_, at) => `epoch ${at + 1}\n`).join(""));
-
-const PYTHON = { metadata: { kernelspec: { display_name: "Python 3", language: "python", name: "python3" } } };
-const PLOT_DATA = display({ "image/png": PNG });
-/** Cells that were run from the top down. */
-const inOrder = (...sources: string[]) => sources.map((source, at) => ({ ...ran(source), execution_count: at + 1 }));
-
-job("read the code", notebook([markdown("prose"), ran("a = 1", LOG), ran("b = 2")]), async (call) => {
-  const { text } = await call("read_cells", { select: "code", outputs: false });
-  assert.match(text, /^rev \w+\n--- cell 1, id c1, code\na = 1\n--- cell 2, id c2, code\nb = 2$/);
+job("show me the code", [1, 700], async ({ call }) => {
+  const text = await call("read_cells", { select: "code", outputs: false });
+  for (const cell of CELLS.filter(sourceOf)) assert.equal(text.includes(sourceOf(cell)), cell.cell_type === "code");
 });
 
-job("fix the failing cell", notebook(["a", ran("df['z']", LOG, failure("KeyError", "'z'"))]), async (call, box) => {
-  const { text } = await call("read_cells", { select: "error" });
-  assert.match(text, /df\['z'\].*KeyError: 'z'/s);
-  await call("apply_edits", {
-    edits: [{ op: "patch_cell", cell_id: /id (\w+)/.exec(text)![1], old: "'z'", new: "'y'" }],
-  });
-  assert.deepEqual(box.sources(), ["a", "df['y']"]);
+job("what score did the model get?", [1, 200], async ({ call }) => {
+  assert.match(await call("search_cells", { query: "score" }), /0\.93/);
 });
 
-job("read the last lines of a 50,000-line log", notebook([ran("fit()", LOG)]), async (call) => {
-  assert.match((await call("read_output", { index: 0, tail: true })).text, /epoch 49999\nepoch 50000\n/);
+job("how did the training log end?", [1, 8000], async ({ call }) => {
+  assert.match(await call("read_output", { select: "has:.fit(", tail: true }), /epoch 49999\nepoch 50000\n/);
 });
 
-job("see a plot", notebook([ran("plot()", display({ "image/png": PNG + "\n" }))]), async (call) => {
-  assert.deepEqual((await call("read_output", { index: 0 })).images, [{
-    type: "image",
-    data: PNG,
-    mimeType: "image/png",
-  }]);
+job("what does the plot show?", [1, 200], async ({ call, images }) => {
+  await call("read_output", { select: "section:Plots output" });
+  assert.deepEqual(images, [{ type: "image", data: PNG, mimeType: "image/png" }]);
 });
 
-const using = (name: string) =>
-  notebook(Array.from({ length: 100 }, (_, at) => ran(`${name} = open("df/${at}.csv")\n${name}.df`)), PYTHON);
-
-job("rename a variable in 100 cells, and keep strings, attributes and outputs", using("df"), async (call, box) => {
-  await call("apply_edits", { edits: [{ op: "rename_symbol", old: "df", new: "sales" }] });
-  assert.equal(box.read(), using("sales"));
+job("fix the failing cell", [2, 400], async ({ call, edit, box }) => {
+  assert.match(await call("read_cells", { select: "error" }), /df\['totl'\].*KeyError: 'totl'/s);
+  await edit({ op: "patch_cell", old: "totl", new: "total" });
+  assert.deepEqual(box.sources(), replaced("totl", "total"));
 });
 
-job("find stale outputs", notebook(inOrder("n = 1", "m = 2", "print(n)"), PYTHON), async (call) => {
-  const edited = await call("apply_edits", { edits: [{ op: "edit_cell", index: 0, source: "n = 5" }] });
-  assert.match(edited.text, /stale.* 2\b/i);
-  assert.deepEqual((await call("list_cells", { select: "stale" })).text.match(/^\d+ /gm), ["2 "]);
+job("train for 20 epochs instead of 5; what must I rerun?", [1, 300], async ({ edit, box }) => {
+  const text = await edit({ op: "patch_cell", old: "epochs=5", new: "epochs=20" });
+  assert.match(text, /stale: cell 8\b.*model\.fit\(epochs=20\)/s);
+  assert.deepEqual(box.sources(), replaced("epochs=5", "epochs=20"));
 });
 
-job("check that it runs top to bottom", notebook(["print(n)", "n = 1", "pd.read_csv(n)"], PYTHON), async (call) => {
-  assert.match((await call("check_notebook")).text, /defined_later.*cell 0.*\n.*undefined_name.*cell 2/);
+job("show the first rows after the cell that loads the data", [1, 300], async ({ edit, box }) => {
+  await edit({ op: "insert_cell", cell_type: "code", source: "df.head()", after: "code has:read_csv(" });
+  assert.deepEqual(box.sources(), SOURCES.toSpliced(4, 0, "df.head()"));
 });
 
-job(
-  "extract one plot's cells",
-  notebook(inOrder("x = [1]", "other = 2", "y = x * 2", "print(y)"), PYTHON),
-  async (call, box) => {
-    await call("create_notebook", { path: "plot.ipynb", from_path: NAME, select: "upstream:c3" });
-    assert.deepEqual(box.sources("plot.ipynb"), ["x = [1]", "y = x * 2", "print(y)"]);
-  },
-);
-
-const SIGNED = { ...ran("a"), metadata: { executionInfo: { user: { displayName: "Someone" } } } };
-
-job("clean for publishing", notebook([SIGNED]), async (call, box) => {
-  await call("apply_edits", { edits: [{ op: "clean_notebook" }] });
-  assert.equal(box.read(), notebook(["a"]));
+job("rename df to sales", [1, 400], async ({ edit, box }) => {
+  await edit({ op: "rename_symbol", old: "df", new: "sales" });
+  assert.equal(box.read(), STUDY.replace(/\bdf\b(?!\/)/g, "sales"));
 });
 
-job("export a module", notebook(["def tidy(df):\n    return df", "tidy(1)"], PYTHON), async (call, box) => {
+job("does it run from top to bottom?", [1, 400], async ({ call, box }) => {
+  box.write(STUDY.replace("def tidy", "def clean"));
+  assert.match(await call("check_notebook"), /undefined_name.*tidy/);
+});
+
+job("put what the plot needs into a notebook of its own", [1, 200], async ({ call, box }) => {
+  await call("create_notebook", { path: "b.ipynb", from_path: NAME, select: "defines:pd,defines:df,has:.plot(" });
+  assert.deepEqual(box.sources("b.ipynb"), [1, 3, 10].map((at) => SOURCES[at]));
+});
+
+job("clean it for publishing", [1, 300], async ({ edit, box }) => {
+  await edit({ op: "clean_notebook" });
+  assert.deepEqual(box.data().cells.filter((cell: any) => cell.outputs?.length || cell.execution_count), []);
+});
+
+job("export tidy as a module", [1, 200], async ({ call, box }) => {
   await call("export_notebook", { to: "helpers.py", select: "defines:tidy" });
-  assert.match(box.read("helpers.py"), /# %%\ndef tidy\(df\):\n {4}return df\n$/);
+  assert.match(box.read("helpers.py"), /# %%\ndef tidy\(table\):\n {4}return table.dropna\(\)\n$/);
 });
 
-job("import a script", notebook([]), async (call, box) => {
+job("make a notebook of this script", [1, 200], async ({ call, box }) => {
   box.write("# %% [markdown]\n# Title\n\n# %%\nx = 1\n", "script.py");
   await call("create_notebook", { path: "b.ipynb", from_path: "script.py" });
   assert.deepEqual(box.sources("b.ipynb"), ["Title", "x = 1"]);
 });
 
-const PICTURE = markdown("![a.png](attachment:a.png)", { attachments: { "a.png": { "image/png": PNG } } });
-const SECTION = [markdown("# Plots"), ran("plot()", PLOT_DATA), PICTURE];
-const REPORT = notebook(["a", ...SECTION], { minor: 4 });
-
-job("copy a section with its plots and attachments", notebook(["a"], { minor: 4 }), async (call, box) => {
-  box.write(REPORT, "b.ipynb");
-  await call("apply_edits", { edits: [{ op: "copy_cells", from_path: "b.ipynb", section: "Plots" }] });
-  assert.equal(box.read(), REPORT);
+job("copy the plots into the report, before its summary", [1, 500], async ({ call, box }) => {
+  box.write(notebook([markdown("# Report"), markdown("## Summary")], { minor: 4 }), "b.ipynb");
+  const edits = [{ op: "copy_cells", from_path: NAME, section: "Plots", before: "section:Summary" }];
+  await call("apply_edits", { path: "b.ipynb", edits });
+  assert.deepEqual(box.data("b.ipynb").cells.slice(1, -1), CELLS.slice(9, 12));
 });
 
-job("split a notebook at a heading", REPORT, async (call, box) => {
-  await call("create_notebook", { path: "b.ipynb", from_path: NAME, section: "Plots" });
-  await call("apply_edits", { edits: [{ op: "delete_cell", section: "Plots" }] });
-  assert.deepEqual([box.sources(), box.data("b.ipynb").cells.map(({ id: _, ...cell }: any) => cell)], [["a"], SECTION]);
+job("move the background into a notebook of its own", [2, 400], async ({ call, edit, box }) => {
+  await call("create_notebook", { path: "b.ipynb", from_path: NAME, section: "Background" });
+  await edit({ op: "delete_cell", section: "Background" });
+  assert.deepEqual([box.sources(), box.sources("b.ipynb")], [SOURCES.slice(0, 14), SOURCES.slice(14)]);
 });
 
-job("attach an image", notebook([markdown("")]), async (call, box) => {
+job("attach a.png where it says Our logo", [1, 200], async ({ edit, box }) => {
   box.write(Buffer.from(PNG, "base64"), "a.png");
-  await call("apply_edits", { edits: [{ op: "attach_file", index: 0, file: "a.png" }] });
-  assert.equal(box.read(), notebook([PICTURE]));
+  await edit({ op: "attach_file", select: 'has:"Our logo"', file: "a.png" });
+  const { source, attachments } = box.data().cells[11];
+  assert.deepEqual([source.at(-1), attachments], [PICTURE, { "a.png": { "image/png": PNG } }]);
 });
 
-job("save plots", REPORT, async (call, box) => {
-  await call("export_notebook", { to: "plots", select: "output" });
-  assert.equal(Buffer.from(Deno.readFileSync(box.path("plots/a-2-1.png"))).toString("base64"), PNG);
+job("save the plots", [1, 200], async ({ call, box }) => {
+  await call("export_notebook", { to: "plots" });
+  assert.equal(Buffer.from(Deno.readFileSync(box.path("plots/a-10-1.png"))).toString("base64"), PNG);
 });
 
-job("delete all empty cells", notebook(["a", "", markdown(" "), "b"]), async (call, box) => {
-  await call("apply_edits", { edits: [{ op: "delete_cell", select: "empty" }] });
-  assert.deepEqual(box.sources(), ["a", "b"]);
+job("delete the empty cells, and clear all outputs but the plots", [1, 300], async ({ edit, box }) => {
+  await edit({ op: "delete_cell", select: "empty" }, { op: "delete_outputs", select: "not section:Plots" });
+  assert.deepEqual(box.sources(), SOURCES.filter(Boolean));
+  assert.deepEqual(box.data().cells.filter((cell: any) => cell.outputs?.length).map(sourceOf), ["df.plot()"]);
 });
 
-job("clear the outputs from cell 40 down", notebook(Array(60).fill(ran("a"))), async (call, box) => {
-  await call("apply_edits", { edits: [{ op: "delete_outputs", select: "40-" }] });
-  assert.equal(box.read(), notebook([...Array(40).fill(ran("a")), ...Array(20).fill(code("a"))]));
-});
-
-job("replace an import in a folder, and undo that", notebook(["import utils"]), async (call, box) => {
-  box.write(box.read(), "sub/b.ipynb");
-  const both = () => [...box.sources(), ...box.sources("sub/b.ipynb")];
-  await call("apply_edits", { path: ".", edits: [{ op: "replace_text", old: "import utils", new: "import helpers" }] });
-  assert.deepEqual(both(), ["import helpers", "import helpers"]);
+job("use polars in all notebooks; no, take that back", [2, 400], async ({ call, box }) => {
+  box.write(STUDY, "sub/b.ipynb");
+  await call("apply_edits", { path: ".", edits: [{ op: "replace_text", old: "import pandas", new: "import polars" }] });
+  for (const name of [NAME, "sub/b.ipynb"]) assert.deepEqual(box.sources(name), replaced("pandas", "polars"));
   await call("undo_edit", { path: "." });
-  assert.deepEqual(both(), ["import utils", "import utils"]);
+  assert.deepEqual([box.read(), box.read("sub/b.ipynb")], [STUDY, STUDY]);
 });
 
-job("review a change", notebook([ran("n = 2", stream("2\n"))]), async (call, box) => {
-  box.write(notebook([ran("n = 1", stream("1\n"))]), "old.ipynb");
-  const { text } = await call("diff_notebook", { other: "old.ipynb", ignore: ["outputs", "counts"] });
-  assert.match(text, /^1 change.*\n-n = 1\n\+n = 2$/s);
+job("what has changed in the code since old.ipynb?", [1, 300], async ({ call, box }) => {
+  box.write(STUDY.replace("SEED = 1", "SEED = 0").replace("0.93", "0.91"), "old.ipynb");
+  const text = await call("diff_notebook", { other: "old.ipynb", ignore: ["outputs", "counts"] });
+  assert.match(text, /^1 change.*\n-SEED = 0\n\+SEED = 1$/s);
 });
 
-const PAIRED = { metadata: { ...PYTHON.metadata, jupytext: { formats: "ipynb,py:percent" } } };
-
-job("edit a pair", notebook(["n = 1", "print(n)"], PAIRED), async (call, box) => {
+job("set n to 2, in a notebook that is paired with a script", [1, 300], async ({ edit, box }) => {
+  box.write(notebook(["n = 1", "print(n)"], { metadata: { ...PYTHON, jupytext: { formats: "ipynb,py:percent" } } }));
   box.write("# %%\nn = 1\n\n# %%\nprint(n)\n", "a.py");
-  await call("apply_edits", { edits: [{ op: "patch_cell", index: 0, old: "1", new: "2" }] });
+  await edit({ op: "patch_cell", old: "n = 1", new: "n = 2" });
   assert.deepEqual([box.sources()[0], box.read("a.py")], ["n = 2", "# %%\nn = 2\n\n# %%\nprint(n)\n"]);
 });
 
-job("recover from an overwrite", notebook(["ours = 1", "theirs = 1"]), async (call, box) => {
-  box.cliJson("edit-cell", NAME, "ours = 2", "--index", "0");
-  box.write(notebook(["ours = 1", "theirs = 2"]));
-  assert.match((await call("list_cells")).text, /recover/);
+job("my editor has saved over your change", [1, 400], async ({ call, box }) => {
+  box.cliJson("patch-cell", NAME, "SEED = 1", "SEED = 2");
+  box.write(STUDY.replace("Our logo", "Your logo"));
   await call("undo_edit", { recover: true });
-  assert.deepEqual(box.sources(), ["ours = 2", "theirs = 2"]);
+  assert.deepEqual(box.sources(), replaced("SEED = 1", "SEED = 2").with(11, "Your logo:"));
+});
+
+job("put the checks before the training", [1, 300], async ({ edit, box }) => {
+  await edit({ op: "move_cell", section: "Checks", before: "section:Train" });
+  assert.deepEqual(box.sources().slice(0, 14), [...LOAD, ...CHECKS, ...TRAIN, ...PLOTS].map(sourceOf));
+});
+
+job("give the import a cell of its own, and merge the code of the training", [1, 400], async ({ edit, box }) => {
+  await edit({ op: "split_cell", select: 'has:"import pandas"', line: 2 }, {
+    op: "merge_cells",
+    select: "section:Train code",
+  });
+  const sources = box.sources();
+  assert.deepEqual(sources.slice(1, 3), ["import pandas as pd", "SEED = 1"]);
+  assert.equal(sources[7], SOURCES.slice(6, 9).join("\n"));
+});
+
+job("make the seed a papermill parameter, and use the kernel ml", [1, 300], async ({ edit, box }) => {
+  const kernelspec = { name: "ml", display_name: "ML" };
+  await edit(
+    { op: "tag_cells", select: "defines:SEED", add: ["parameters"] },
+    { op: "edit_notebook_metadata", metadata: { kernelspec }, merge: true },
+  );
+  assert.deepEqual(box.data().cells[1].metadata, { tags: ["parameters"] });
+  assert.deepEqual(box.data().metadata.kernelspec, { ...kernelspec, language: "python" });
+});
+
+job("which of these 90 notebooks defines clean?", [1, 200], async ({ call, box }) => {
+  for (let at = 1; at < 90; at++) {
+    box.write(notebook(["clean(df)", at === 57 ? "def clean(df):\n  pass" : ""]), `n/${at}.ipynb`);
+  }
+  assert.match(await call("search_cells", { path: ".", query: "def clean" }), /^1 matching line\n--- n.57\.ipynb/);
+});
+
+job("undo the three commands that I just ran", [1, 300], async ({ call, box }) => {
+  box.cliJson("patch-cell", NAME, "epochs=5", "epochs=6");
+  box.cliJson("delete-outputs", NAME);
+  box.cliJson("delete-cell", NAME, "--section", "Plots");
+  await call("undo_edit", { steps: 3 });
+  assert.equal(box.read(), STUDY);
 });
 
 testWith(["git"], "merge branches that both changed and reran a notebook", () => {
@@ -193,69 +255,4 @@ testWith(["git"], "merge branches that both changed and reran a notebook", () =>
   assert.equal(box.cli(["setup", "git"]).status, 0);
   box.git("merge", "side");
   assert.deepEqual([box.sources(), box.git("status", "--short")], [["a = 3", "b = 2"], ""]);
-});
-
-const [LOAD, FIT, PLOT] = ["Load", "Fit", "Plot"].map((
-  title,
-) => [markdown(`## ${title}`), ran("go()"), "show()"]) as any;
-
-job(
-  "move a section in a notebook without ids",
-  notebook([...LOAD, ...PLOT, ...FIT], { minor: 4 }),
-  async (call, box) => {
-    const before = /(\S+) md .*## Plot/.exec((await call("list_cells", { headings_only: true })).text)![1];
-    await call("apply_edits", { edits: [{ op: "move_cell", section: "Fit", before }] });
-    assert.equal(box.read(), notebook([...LOAD, ...FIT, ...PLOT], { minor: 4 }));
-  },
-);
-
-job(
-  "split one cell, merge two and retype a third",
-  notebook(["a\nb", "c", "d", "e"], { minor: 4 }),
-  async (call, box) => {
-    await call("apply_edits", {
-      edits: [
-        { op: "split_cell", index: 0, line: 2 },
-        { op: "merge_cells", indices: [1, 2] },
-        { op: "edit_cell", index: 3, cell_type: "markdown" },
-      ],
-    });
-    assert.equal(box.read(), notebook(["a", "b", "c\nd", markdown("e")], { minor: 4 }));
-  },
-);
-
-job(
-  "tag a cell for papermill, and change the kernel",
-  notebook(["n = 1"], { metadata: { title: "T" } }),
-  async (call, box) => {
-    const kernelspec = { name: "ml", display_name: "ML" };
-    await call("apply_edits", {
-      edits: [
-        { op: "tag_cells", indices: [0], add: ["parameters"] },
-        { op: "edit_notebook_metadata", metadata: { kernelspec }, merge: true },
-      ],
-    });
-    assert.deepEqual([box.data().cells[0].metadata, box.data().metadata], [{ tags: ["parameters"] }, {
-      kernelspec,
-      title: "T",
-    }]);
-  },
-);
-
-job("find which of 90 notebooks defines a function", notebook([]), async (call, box) => {
-  for (let at = 1; at < 90; at++) {
-    box.write(notebook(["clean(df)", at === 57 ? "def clean(df):\n  pass" : ""]), `n/${at}.ipynb`);
-  }
-  const { text } = await call("search_cells", { path: ".", query: "def clean" });
-  assert.match(text, /^1 matching line\n--- n.57\.ipynb, cell 1, id c1, code\n1:def clean/);
-});
-
-const RESULTS = notebook([ran("a"), ran("b", display({ "image/png": PNG }))]);
-
-job("undo three edits from another process", RESULTS, async (call, box) => {
-  box.cliJson("edit-cell", NAME, "x", "--index", "0");
-  box.cliJson("delete-outputs", NAME);
-  box.cliJson("delete-cell", NAME, "--index", "1");
-  await call("undo_edit", { steps: 3 });
-  assert.equal(box.read(), RESULTS);
 });

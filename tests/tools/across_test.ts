@@ -110,3 +110,30 @@ Deno.test("an image is attached by its content and linked once, and another of i
   await box.refuses("attach_file", { index: 0, file: "img" }, "not_a_file");
   await box.refuses("attach_file", { index: 1, file: "my plot (1).jpg" }, "not_markdown", /Cell 1/);
 });
+
+Deno.test("a whole copy keeps the metadata, but for the pair, the signature, the run and unused widgets", async () => {
+  const [VIEW, STATE] = ["view", "state"].map((part) => `application/vnd.jupyter.widget-${part}+json`) as [
+    string,
+    string,
+  ];
+  const kept = { kernelspec: { name: "ml", display_name: "ML" }, title: "T", accelerator: "GPU" };
+  const widgets = (...ids: string[]) => ({
+    [STATE]: { state: Object.fromEntries(ids.map((id) => [id, { state: {} }])) },
+  });
+  const metadata = {
+    ...kept,
+    jupytext: { formats: "ipynb,md", cell_metadata_filter: "-all" },
+    signature: "sha256:0",
+    papermill: { duration: 3 },
+    widgets: widgets("shown", "gone"),
+  };
+  using box = new Sandbox(notebook([ran("w", display({ [VIEW]: { model_id: "shown" } })), "x"], { metadata }));
+  await box.call("create_notebook", { path: "whole.ipynb", from_path: "a.ipynb" });
+  assert.deepEqual(box.data("whole.ipynb").metadata, {
+    ...kept,
+    jupytext: { cell_metadata_filter: "-all" },
+    widgets: widgets("shown"),
+  });
+  await box.call("create_notebook", { path: "part.ipynb", from_path: "a.ipynb", select: "1" });
+  assert.deepEqual(box.data("part.ipynb").metadata, { kernelspec: kept.kernelspec });
+});

@@ -33,11 +33,13 @@ async function runTool(tool: AnyTool, words: CommandLine): Promise<number> {
   const options = optionsOf(words);
   const isTerminal = Deno.stdout.isTerminal();
   const isText = tool.isCommandOnly || (options.format ?? (isTerminal ? "text" : "json")) === "text";
+  // Git reads the commands that are no tools, and must get all of their text.
+  const budget = isText && !tool.isCommandOnly ? options.pageSize ?? Infinity : Infinity;
   const { content, warnings, isNegative } = await new Runner(options).call(tool, toolArguments(tool, words), {
-    isBounded: false,
+    isBounded: budget < Infinity,
     readStdin,
     dialect: cliDialect,
-    medium: isText ? textMedium(isTerminal, !Deno.noColor) : undefined,
+    medium: isText ? { ...textMedium(isTerminal, !Deno.noColor), budget } : undefined,
   });
   for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);
   if (typeof content === "string") print(Deno.stdout, content);

@@ -97,11 +97,11 @@ const { index: _index, cell_id: _cellId, ...MANY_CELLS } = picking("section", "s
 export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
   name: "move_cell",
   description: "Move a cell or a section to to_index (its final position), or after/before a cell id or select.",
-  signature: "from_index|from_id|CELLS,to_index|after|before",
+  signature: "CELLS,to_index|after|before",
   details: "Many cells end up side by side: a list in the order given, others in the notebook's.",
   returns: "{from, to, id, rev}; for many cells those of the first, and count",
   positionals: ["to_index"],
-  example: "analysis.ipynb 0 --from-index 6",
+  example: "analysis.ipynb --section Results --before section:Appendix",
   effect: "changes",
   suitsFolders: true,
   aliases: { from: "from_index", index: "from_index", cell_id: "from_id", to: "to_index" },

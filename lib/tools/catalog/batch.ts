@@ -10,8 +10,11 @@ import { type Paged, someOf } from "../view/paging.ts";
 
 const MAX_EDITS = 10_000;
 const MOST_RESULTS = 1000;
-const SELECT_WORDS = "7 10-20 40- last all code markdown raw output error empty conflict id:ID tag:NAME " +
-  "stale defines:NAME uses:NAME upstream:ID downstream:ID";
+const SELECT_WORDS =
+  'has:"TEXT" section:"HEADING" code markdown 7 10-20 40- last output error empty conflict tag:NAME ' +
+  "meta:KEY.SUB=VALUE stale defines:NAME uses:NAME upstream:ID downstream:ID, not WORD";
+/** These work in a batch, but are seldom needed or have another spelling, and are not worth their room in its listing. */
+const UNLISTED = ["summary", "expected_hash", "from_index", "from_id", "max_output_size", "drop"];
 
 /** `results` has each edit's reply. */
 export type BatchResult = EditResult<{ results: Paged<object> }>;
@@ -23,18 +26,18 @@ export function defineBatch(ops: readonly AnyOp[]): BatchTool {
   const edit = editSchema(ops);
   return defineWrite({
     name: "apply_edits",
-    description: "Many edits in one write, all or none. Picks mean the notebook before the batch. " +
-      "CELL = index|cell_id. CELLS = CELL|indices|ids|section (a heading's text)|select. " +
-      "PLACE = index|after|before (a cell id)|none (end). " +
-      `select = words that must all hold, commas for or: ${SELECT_WORDS}. ` +
-      `Ops: ${signatures.join(", ")}. Changing code clears its outputs unless keep_outputs. ` +
-      "path may be a folder, with picks by select.",
+    description:
+      "Many edits in one write, all or none; picks mean the notebook before it. path may be a folder or glob. " +
+      `select = words that all hold, commas for or: ${SELECT_WORDS}. CELL(S) = select|section|index|cell_id|indices|ids. ` +
+      "PLACE = after|before (a select with a colon, or an id)|index|none (end). " +
+      `Ops: ${signatures.join(", ")}. New code clears outputs unless keep_outputs.`,
     details: "An op is the name of any tool that edits cells, outputs or metadata, and takes that tool's arguments. " +
       "Edits apply in order. A place is beside its cell wherever that stands by then, and inserts at one place stay " +
       "in the order given; to_index counts in the order at that moment. Results give final positions and ids.",
     returns: "{results, rev, outputs_cleared?}; for a folder {notebooks, skipped, count, totals}",
     positionals: ["edits"],
-    example: `analysis.ipynb '[{"op": "delete_cell", "index": 1}, {"op": "merge_cells", "indices": [2, 3]}]'`,
+    example:
+      `analysis.ipynb '[{"op": "patch_cell", "old": "n=5", "new": "n=9"}, {"op": "delete_cell", "select": "empty"}]'`,
     effect: "changes",
     args: { edits: list(edit, "A list of {op, ...}") },
     run(workspace, args) {
@@ -68,7 +71,7 @@ function editSchema(ops: readonly AnyOp[]): Schema<Arguments> & { properties: Sh
   const properties: Record<string, Schema> = { op: { ...text(), readsCode } };
   for (const { op } of ops) {
     for (const [name, schema] of Object.entries(op.args)) {
-      const isListed = op.signature !== undefined && !schema.offer;
+      const isListed = op.signature !== undefined && !schema.offer && !UNLISTED.includes(name);
       // Other ops have arguments of the same name, so what one op always does is marked on `op`.
       const shared = optional(schema.readsCode === true ? { ...schema, readsCode: undefined } : schema);
       if (isListed) properties[name] = shared;

@@ -1,6 +1,7 @@
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
+import { metadataOfWholeCopy } from "../../notebook/edit/copied_metadata.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
 import { slipWarnings } from "../../notebook/edit/slips.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
@@ -9,9 +10,10 @@ import { IDS_MINOR } from "../../notebook/model/version.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { checkNotebookMetadata } from "../../notebook/schema/metadata.ts";
 import { Site } from "../../notebook/schema/site.ts";
-import { counted, listSome } from "../../text/excerpts.ts";
+import { counted } from "../../text/excerpts.ts";
 import { optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineWrite, type Fields, type Target, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
+import { MOST_IDS_IN_WORDS } from "../view/cell_reports.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -43,7 +45,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   name: "create_notebook",
   description: "Create a .ipynb (never overwrites) from cells, or from_path (a notebook or script).",
   details: "It writes format 4.5, spelt as Jupyter would. The folder must exist. With from_path it has that " +
-    "notebook's kernel and language, and any cells come after the copies. A script is known by its extension and " +
+    "notebook's metadata or, if cells are picked, only its kernel and language; any cells come after the copies. A script is known by its extension and " +
     "divided at its # %% markers; without any it is one cell.",
   returns: "{path, num_cells, ids, rev}",
   example: `new.ipynb --json '[{"cell_type": "markdown", "source": "# Title"}]'`,
@@ -77,7 +79,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
     const written = await workspace.create(args, notebook);
     for (const words of slipWarnings(draft)) workspace.warn(words);
     const ids = notebook.cells.map((cell) => cell.storedId);
-    const names = ids.length > 0 ? `: ${listSome(ids, workspace.most(200))}` : "";
+    const names = ids.length > 0 && ids.length <= MOST_IDS_IN_WORDS ? `: ${ids.join(", ")}` : "";
     return writeReply(workspace, args, written, {
       fields: { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) },
       done: [`Created ${written.path} with ${counted(ids.length, "cell")}${names}.`],
@@ -95,6 +97,9 @@ async function startOf(
   if (from_path === undefined) return { cells: [], metadata: withKernel(Json.of({}), "python3") };
   if (!isScriptName(from_path)) {
     const { from, cells } = copiesOf(workspace, from_path, args, draft);
+    if (!picksCells(args) && from.metadata?.kind === "object") {
+      return { cells, metadata: mended(metadataOfWholeCopy(from.metadata, cells)) };
+    }
     const members = [...from.metadata?.members ?? []].filter(([key]) => ["kernelspec", "language_info"].includes(key));
     return { cells, metadata: mended(Json.object(members)) };
   }

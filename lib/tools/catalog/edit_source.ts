@@ -53,7 +53,7 @@ function defineEditCell(
     details: "A change of type keeps the id and the metadata, and is refused if it would drop attachments.",
     returns: "{index, id, rev, outputs_cleared?}",
     positionals: ["source"],
-    example: 'analysis.ipynb "df = load()" --index 2',
+    example: 'analysis.ipynb "df = load()" --select defines:df',
     effect: "changes",
     args: {
       ...picking("index", "cell_id"),
@@ -94,7 +94,7 @@ function defineEditCell(
 export const editCell: EditCellTool = defineEditCell({
   name: "edit_cell",
   description: "Replace the source or type of the cell at index or cell_id. New code clears outputs.",
-  signature: "CELL,source,cell_type",
+  signature: "CELL,source|cell_type",
   keepsOutputs: false,
 });
 
@@ -107,7 +107,7 @@ export const editCellContent: EditCellTool = defineEditCell({
 export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements: number }> = defineEdit({
   name: "patch_cell",
   description: "Replace old with new. It must occur once in the cell or, if none is given, the notebook.",
-  signature: "old,new,CELLS|none; old must be unique there",
+  signature: "old,new,CELL|none; unique",
   details: "A newline in old also matches a stored CRLF, and the cell's line ends stay as they were.",
   returns: "{index, id, replacements, rev, outputs_cleared?}",
   positionals: ["old", "new"],
@@ -132,7 +132,7 @@ export const replaceText: FolderEditTool<
 > = defineFolderEdit({
   name: "replace_text",
   description: "Replace every occurrence of old with new, in cells (default: all) or a folder.",
-  signature: "old,new,whole_word,regex: $1 in new,cell_type,CELLS|none; all matches",
+  signature: "old,new,whole_word,regex: $1 in new,CELLS|none; all matches",
   details: "new is plain text. With regex, $1, $<name>, $& and $$ in it stand for a group, the match and a dollar " +
     "sign. It is an error if nothing matches, except in a folder.",
   returns: "{replacements, ids, rev, outputs_cleared?}",

@@ -2,7 +2,7 @@ import { extname, join, parse } from "node:path";
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { encode } from "../../json/bytes.ts";
-import type { Json } from "../../json/value.ts";
+import { unpaired } from "../../notebook/edit/copied_metadata.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { imagesOf } from "../../notebook/outputs/images.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
@@ -92,17 +92,14 @@ async function saveScript({ workspace, args, notebook, indices }: Job): Promise<
     workspace.warn(`The notebook's language is that of a ${usual} script, not of a ${extension} one.`);
   }
   const cells = indices.map((index) => plainCell(notebook.cells.at(index)));
-  const { text, losses } = await writeScript(cells, pairing ?? { extension, metadata: unpaired(notebook.metadata) });
+  const { text, losses } = await writeScript(
+    cells,
+    pairing ?? { extension, metadata: notebook.metadata && unpaired(notebook.metadata) },
+  );
   for (const { index, reason } of losses.filter((loss) => loss.movesBorders)) {
     workspace.warn(`Cell ${indices[index]} would not come back from the script as it is: ${reason}.`);
   }
   return await workspace.saveAs({ ...args, path: args.to }, encode(text));
-}
-
-/** A copy under another name must not claim a pair of its own. */
-function unpaired(metadata: Json | undefined): Json | undefined {
-  const settings = metadata?.get("jupytext")?.without("formats");
-  return (settings ? metadata?.with("jupytext", settings) : metadata)?.without("jupytext_formats");
 }
 
 /** An attachment's own name is the notebook's to choose, and could lead anywhere. */

@@ -28,7 +28,7 @@ export const insertCell: EditTool<InsertCellArguments, CellPlace> = defineEdit({
   signature: "cell_type,source,PLACE",
   returns: "{index, id, rev}",
   positionals: ["index", "cell_type", "source"],
-  example: 'analysis.ipynb 0 markdown "# Results"',
+  example: `analysis.ipynb code "df.head()" --after 'has:read_csv('`,
   effect: "adds",
   suitsFolders: true,
   args: {
@@ -75,7 +75,7 @@ export const copyCells: EditTool<Omit<Picking, "index"> & NewPlace & { readonly 
     name: "copy_cells",
     description:
       "Copy cells (default: all) of the notebook from_path, with outputs and attachments, placed like insert_cell.",
-    signature: "from_path,its ids|section|select|none,PLACE; with outputs",
+    signature: "from_path,its select|section|none,PLACE",
     details: "The copies get this file's style, and keep their ids where those are free. index is the place.",
     returns: "{indices, ids, rev}",
     positionals: ["from_path"],

@@ -22,7 +22,7 @@ interface OutlineArguments extends Picking {
 
 export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<FolderEntry>> = defineRead({
   name: "list_cells",
-  description: "Outline a notebook (each cell's index, id, type, summary, errors) or a folder. Start here.",
+  description: "Outline a notebook (a line per cell) or a folder.",
   details: "Over MCP the outline is cut after 500 cells; the CLI prints it whole. As text it has a line per cell: " +
     "index, id, type, number of lines, then in brackets any error, tags, outputs (with their size if large) and image, and for " +
     "Python a stale mark and the functions and classes that the cell defines.",

@@ -29,7 +29,7 @@ interface Window {
 
 export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean }, Paged<CellView>> = defineRead({
   name: "read_cells",
-  description: 'Read cells (default: all). select: e.g. "code 10-20", "error". outputs: false for source only.',
+  description: "Read cells (default: all). select: e.g. has:fit code. outputs: false for source only.",
   details: "A JSON view holds 8,000 characters of source from offset, and 2,000 of outputs. Once a reply would pass " +
     "20,000, the remaining cells of a list or a section come without their content. With start, offset applies to the " +
     "first cell only. Without outputs, the metadata is left out too, but for the tags.",
@@ -38,7 +38,7 @@ export const readCells: ReadTool<Picking & Window & { readonly outputs?: boolean
   positionals: ["indices"],
   cliAliases: AS_LISTS,
   meansAllCells: () => true,
-  example: "analysis.ipynb --select code --outputs=false",
+  example: "analysis.ipynb --select 'code has:fit(' --outputs=false",
   args: {
     ...picking("indices", "ids", "section", "select"),
     outputs: flag("false leaves the outputs out"),

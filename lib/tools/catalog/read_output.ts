@@ -29,16 +29,16 @@ interface ReadOutputArguments extends Picking {
 
 export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead({
   name: "read_output",
-  description: "A cell's whole output, paged; tail reads from the end. Shows plots as images.",
+  description: "A cell's whole output, and its plots. tail: the end.",
   details: "A page has 8,000 characters. With tail, offset counts from the end, so next_offset leads backwards; a " +
     "number as tail gives so many last lines. Images come with the first page: at most 6, and 3 MiB in all. " +
     "One over 8,000 pixels a side, a damaged one and an SVG are described instead. With mime, the text is what the " +
     "outputs and attachments store under that type, as it is.",
   returns: "{text, length, next_offset?, mime_types?, images?, next_image?, saved?}, then image blocks",
   positionals: ["index"],
-  example: "analysis.ipynb 7 --tail --save plots",
+  example: "analysis.ipynb --select has:.fit --tail 5",
   args: {
-    ...picking("index", "cell_id"),
+    ...picking("index", "cell_id", "select"),
     offset: OFFSET,
     tail: TAIL,
     mime: optionalText("Read this stored type, such as text/html"),

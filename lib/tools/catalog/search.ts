@@ -8,7 +8,7 @@ import { MatchClock } from "../../text/match_clock.ts";
 import { matchingLines } from "../../text/matching_lines.ts";
 import { Pattern } from "../../text/pattern.ts";
 import { refuseNamedCells } from "../arguments.ts";
-import { flag, text } from "../schema.ts";
+import { flag, text, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { replyWith } from "../view/reply.ts";
 import {
@@ -37,7 +37,7 @@ interface SearchArguments extends Picking, Matching {
 
 export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   name: "search_cells",
-  description: "Find text in a notebook or a folder. A few hits come with their context and output.",
+  description: "Find text in a notebook or folder. Few hits come with context and output.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
     "node_modules and links that leave --root, and names the notebooks that it cannot read, or in which a regex " +
     "ran out of time. outputs covers all stored text but base64; a match with mime is in that form, which " +
@@ -49,6 +49,7 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     query: { ...text("The text to find"), isSought: true },
     ...picking("select"),
     ...MATCHING,
+    cell_type: unlisted(MATCHING.cell_type),
     ignore_case: flag("Ignore upper and lower case"),
     outputs: flag("Search the outputs too"),
     start: START,

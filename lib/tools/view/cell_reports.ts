@@ -7,7 +7,7 @@ import { type Paged, someOf } from "./paging.ts";
 
 const MOST_CELLS_NAMED = 1000;
 /** In words, more cells than this are told as ranges, without their ids. */
-const MOST_IDS_IN_WORDS = 3;
+export const MOST_IDS_IN_WORDS = 3;
 
 /** The notebook after a batch, for the edits to tell where their cells ended up. */
 export interface Outcome {

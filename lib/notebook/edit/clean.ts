@@ -7,12 +7,18 @@ import { print } from "../../json/print.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 import { Notebook } from "../model/notebook.ts";
-import { OUTPUT_RECORDS, PAPERMILL_TIMINGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
-import { shownModel, widgetsFor } from "../outputs/widgets.ts";
-import type { Draft } from "./draft.ts";
+import { OUTPUT_RECORDS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { shownModels, withNeededWidgets } from "../outputs/widgets.ts";
+import type { Draft, Slot } from "./draft.ts";
 
-const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS];
-const NOTEBOOK_RECORDS = ["signature", ...PAPERMILL_TIMINGS];
+const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS, "papermill"];
+/** papermill notes the parameters of its run there, with its paths and environment. */
+const NOTEBOOK_RECORDS = ["signature", "papermill"];
+/** The cells that papermill adds: the values of the parameters, and its banners about an error. */
+const PAPERMILL_TAGS = ["injected-parameters", "papermill-error-cell-tag"];
+/** The metadata keys under which a repair shelters what a cell must not have. It numbers a key that is taken. */
+const SHELTERED_OUTPUTS = /^(invalid_)?outputs(_\d+)?$/;
+const SHELTERED_COUNT = /^(invalid_)?execution_count(_\d+)?$/;
 /** Version 3 has the second. */
 const COUNTS = ["execution_count", "prompt_number"];
 
@@ -34,13 +40,16 @@ export interface Cleaned {
 export function cleanDraft(draft: Draft, options: CleanOptions): Cleaned {
   const cleaner = new Cleaner(draft.root, options);
   let cellsChanged = 0;
+  const dropped: Slot[] = [];
   for (const slot of draft.order) {
     const cell = draft.cell(slot);
-    const cleaned = cell.become(cleaner.cell(cell.json));
-    if (cleaned === cell) continue;
-    draft.replace(slot, cleaned);
+    const cleaned = cleaner.cell(cell.json);
+    if (cleaned === cell.json) continue;
+    if (cleaned) draft.replace(slot, cell.become(cleaned));
+    else dropped.push(slot);
     cellsChanged++;
   }
+  if (dropped.length > 0) draft.remove(dropped);
   const root = cleaner.root();
   const isChanged = cellsChanged > 0 || root !== draft.root;
   draft.replaceRoot(root);
@@ -65,12 +74,11 @@ export function cleanFile(bytes: Uint8Array, options: CleanOptions): Content {
 /** Cleans one notebook: first each cell, and then the root, which keeps what their outputs need. */
 class Cleaner {
   outputsDropped = 0;
-  outputsKept = 0;
   readonly #root: Json;
   readonly #cellKeys: readonly string[];
   /** For a cell that has no mark of its own. */
   readonly #largestKept: number;
-  readonly #shownModels: string[] = [];
+  readonly #keptOutputs: Json[] = [];
 
   constructor(root: Json, { keepOutputs = false, maxOutputSize, drop = [] }: CleanOptions) {
     const keys = parseKeys(drop);
@@ -81,27 +89,46 @@ class Cleaner {
     this.#largestKept = isMarked ? Infinity : maxOutputSize ?? (keepOutputs ? Infinity : -1);
   }
 
-  cell(stored: Json): Json {
+  get outputsKept(): number {
+    return this.#keptOutputs.length;
+  }
+
+  /** `undefined` if the whole cell is a record of a run. */
+  cell(stored: Json): Json | undefined {
+    if (PAPERMILL_TAGS.some((tag) => hasTag(stored.get("metadata"), tag))) return undefined;
     let cell = withoutMetadata(withoutMetadata(stored, this.#cellKeys, "keep"), CELL_RECORDS, "drop");
     const mark = markOf(cell.get("metadata"));
     const largest = mark === undefined ? this.#largestKept : mark ? Infinity : -1;
-    cell = mapList(withoutCounts(cell, COUNTS), "outputs", (output) => {
-      const cleaned = largest < 0 ? undefined : withoutCounts(output, ["execution_count"]);
-      if (!cleaned || (largest < Infinity && sizeOf(cleaned) > largest)) return void this.outputsDropped++;
-      const model = shownModel(output);
-      if (model !== undefined) this.#shownModels.push(model);
-      this.outputsKept++;
-      return cleaned;
-    });
+    cell = mapList(withoutCounts(cell, COUNTS), "outputs", (output) => this.#output(output, largest));
+    cell = this.#withoutSheltered(cell, largest);
     return cell.get("outputs")?.isEmpty ? withoutMetadata(cell, OUTPUT_RECORDS, "drop") : cell;
   }
 
   root(): Json {
-    const metadata = this.#root.get("metadata");
-    const widgets = metadata?.get("widgets");
-    if (!metadata || !widgets) return this.#root;
-    const needed = this.#shownModels.length > 0 ? widgetsFor(widgets, this.#shownModels) : undefined;
-    return this.#root.with("metadata", needed ? metadata.with("widgets", needed) : metadata.without("widgets"));
+    return withNeededWidgets(this.#root, shownModels(this.#keptOutputs));
+  }
+
+  #output(output: Json, largest: number): Json | undefined {
+    const cleaned = largest < 0 ? undefined : withoutCounts(output, ["execution_count"]);
+    if (!cleaned || (largest < Infinity && sizeOf(cleaned) > largest)) return void this.outputsDropped++;
+    this.#keptOutputs.push(cleaned);
+    return cleaned;
+  }
+
+  /** A user's own key may be called `outputs` too, so the value must hold an output. */
+  #withoutSheltered(cell: Json, largest: number): Json {
+    const metadata = cell.get("metadata");
+    if (metadata?.kind !== "object") return cell;
+    const cleaned = metadata.map((value, at) => {
+      const { key } = metadata.entries[at]!;
+      if (SHELTERED_COUNT.test(key)) return undefined;
+      if (!SHELTERED_OUTPUTS.test(key)) return value;
+      if (key.startsWith("invalid_") || value.get("output_type")) return this.#output(value, largest);
+      if (!value.items.some((item) => item.get("output_type"))) return value;
+      const kept = value.map((output) => this.#output(output, largest));
+      return kept.isEmpty ? undefined : kept;
+    });
+    return cell.with("metadata", cleaned);
   }
 }
 
@@ -122,10 +149,13 @@ function parseKeys(keys: readonly string[]): { cell: string[]; notebook: string[
 
 /** Whether the cell asks to keep its outputs, or to lose them, as nbstripout reads it. */
 function markOf(metadata: Json | undefined): boolean | undefined {
-  const isTagged = metadata?.get("tags")?.items.some((tag) => tag.text === "keep_output");
-  if (isTagged || isTrue(metadata?.get("init_cell"))) return true;
+  if (hasTag(metadata, "keep_output") || isTrue(metadata?.get("init_cell"))) return true;
   const mark = metadata?.get("keep_output");
   return mark && isTrue(mark);
+}
+
+function hasTag(metadata: Json | undefined, name: string): boolean {
+  return metadata?.get("tags")?.items.some((tag) => tag.text === name) ?? false;
 }
 
 /** As Python has it. */

@@ -4,6 +4,7 @@ import type { Json } from "../../json/value.ts";
 import { MatchClock } from "../../text/match_clock.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
+import { shownModels, withNeededWidgets } from "../outputs/widgets.ts";
 import { describesCells, Picker, type PickerOptions, type Picking, picksCells } from "../pick/picker.ts";
 import { checkIndices } from "../pick/positions.ts";
 import { CellMaker } from "./new_cell.ts";
@@ -185,8 +186,14 @@ export class Draft {
     this.#place(slots, typeof to === "number" ? to : this.#order.indexOf(to.beside) + Number(to.isAfter));
   }
 
+  /** Drops all widget state that no output needs, also what was left over before this batch. */
+  dropUnneededWidgets(): void {
+    if (this.#hasWidgets) this.#root = withNeededWidgets(this.#root, this.#shownModels());
+  }
+
   /** The base itself, if nothing was changed. */
   finish(): Notebook {
+    this.#dropFreedWidgets();
     const { base, root, changes } = this;
     const isSame = changes.size === 0 && this.#order.every((slot, position) => slot === position);
     if (isSame) return root === base.shell ? base : base.with(undefined, root);
@@ -208,6 +215,26 @@ export class Draft {
     const positions = new Int32Array(this.#slotCount).fill(-1);
     this.#order.forEach((slot, position) => positions[slot] = position);
     return positions;
+  }
+
+  get #hasWidgets(): boolean {
+    return this.#root.get("metadata")?.get("widgets") !== undefined;
+  }
+
+  #shownModels(): string[] {
+    return this.#order.flatMap((slot) => shownModels(this.cell(slot).outputs));
+  }
+
+  /** An Output widget keeps its text in the notebook's metadata, where it would outlive the output that showed it. */
+  #dropFreedWidgets(): void {
+    if (this.#changed.size === 0 || !this.#hasWidgets) return;
+    const freed: string[] = [];
+    for (const [slot, cell] of this.#changed) {
+      const kept = new Set(shownModels(cell?.outputs ?? []));
+      const before = slot < this.base.cells.length ? shownModels(this.base.cells.at(slot).outputs) : [];
+      freed.push(...before.filter((model) => !kept.has(model)));
+    }
+    if (freed.length > 0) this.#root = withNeededWidgets(this.#root, this.#shownModels(), freed);
   }
 
   #refuseDeleted(slot: Slot): void {

@@ -1,6 +1,7 @@
 /** Searching all the text that outputs store, without counting one line again in each of its forms. */
 import { stripVTControlCharacters } from "node:util";
 import type { Json } from "../../json/value.ts";
+import { EMBEDDED_BASE64 } from "../../text/coded_text.ts";
 import { htmlToText } from "../../text/html_text.ts";
 import { countLines } from "../../text/lines.ts";
 import { type MatchingLine, matchingLines } from "../../text/matching_lines.ts";
@@ -9,11 +10,7 @@ import type { Cell } from "../model/cell.ts";
 import { isJsonMime } from "./bundle_text.ts";
 import { allPartsOf, isShown, type Part } from "./outputs.ts";
 import { formText } from "./stored_forms.ts";
-
-/** An SVG is text in an output, unless it has no tag. */
-const BINARY_TYPE = /^(image\/(?!svg)|audio\/|video\/|application\/(pdf|octet-stream|zip))/;
-/** In a data URI, and in plotly's packed arrays. */
-const EMBEDDED_BASE64 = /(;base64,\s*|"bdata": ?")[A-Za-z0-9+/=]+(?:\r?\n[A-Za-z0-9+/=]{60,})*/g;
+import { isBinaryType, looksBinary, type StoredText, textsUnder } from "./stored_texts.ts";
 
 interface Form {
   readonly mime: string;
@@ -68,6 +65,23 @@ export function* matchesInOutputs({ shown, parts }: OutputTexts, pattern: Patter
   }
 }
 
+/** The values in the metadata of a cell and its outputs, or of the root. */
+export function metadataTexts(holder: Json): StoredText[] {
+  const inOutputs = (holder.get("outputs")?.items ?? []).flatMap((output, at) =>
+    textsUnder(output, "metadata").map((found) => ({ ...found, path: ["outputs", String(at), ...found.path] }))
+  );
+  return [...inOutputs, ...textsUnder(holder, "metadata")];
+}
+
+export function* matchesInMetadata(
+  texts: readonly StoredText[],
+  pattern: Pattern,
+): Generator<MatchingLine & { readonly key: string }> {
+  for (const { text, path } of texts) {
+    yield* matchingLines(text.readable, pattern).map((match) => ({ ...match, key: path.join(".") }));
+  }
+}
+
 function unsettledTexts({ text, raw, bundle }: Part): string[] {
   if (bundle || (raw.startsWith(text) && raw.slice(text.length).trim() === "")) return [];
   return [...new Set([stripVTControlCharacters(raw), raw])];
@@ -75,10 +89,10 @@ function unsettledTexts({ text, raw, bundle }: Part): string[] {
 
 function formsOf(bundle: Json | undefined): Form[] {
   return [...bundle?.members ?? []].flatMap(([mime, form]) => {
-    if (BINARY_TYPE.test(mime)) return [];
+    if (isBinaryType(mime)) return [];
     const stored = formText(mime, form);
-    if (!mime.startsWith("text/") && stored.length >= 60 && /^[A-Za-z0-9+/\r\n]*=*\s*$/.test(stored)) return [];
-    const text = stored.replace(EMBEDDED_BASE64, "$1…");
+    if (looksBinary(mime, stored)) return [];
+    const text = stored.replace(EMBEDDED_BASE64, "…");
     return [...new Set([text, asRead(mime, text)])].map((text) => ({ mime, text }));
   });
 }

@@ -5,22 +5,36 @@ const VIEW = "application/vnd.jupyter.widget-view+json";
 const STATE = "application/vnd.jupyter.widget-state+json";
 const REFERENCE = /^IPY_MODEL_/;
 
-export function shownModel(output: Json): string | undefined {
-  return output.get("data")?.get(VIEW)?.get("model_id")?.text;
+export function shownModels(outputs: readonly Json[]): string[] {
+  return outputs.flatMap((output) => output.get("data")?.get(VIEW)?.get("model_id")?.text ?? []);
 }
 
-/** `widgets` with only what it takes to show these models; `undefined` if that is nothing. */
-export function widgetsFor(widgets: Json, shown: readonly string[]): Json | undefined {
+/**
+ * The root with only the state that it takes to show the models in `shown`. If `formerlyShown` is given, only what
+ * those needed may go, so that an edit of one cell leaves the leftovers of other cells alone.
+ */
+export function withNeededWidgets(root: Json, shown: readonly string[], formerlyShown?: readonly string[]): Json {
+  const metadata = root.get("metadata");
+  const widgets = metadata?.get("widgets");
+  if (!metadata || !widgets) return root;
+  const kept = shown.length > 0 ? widgetsFor(widgets, shown, formerlyShown) : undefined;
+  return root.with("metadata", kept ? metadata.with("widgets", kept) : metadata.without("widgets"));
+}
+
+/** `undefined` if no model is left. */
+function widgetsFor(widgets: Json, shown: readonly string[], formerlyShown?: readonly string[]): Json | undefined {
   // Jupyter wraps the models in both keys, Colab in the first alone, and early versions in the second alone.
   const wrapper = [STATE, "state"].find((key) => widgets.get(key)?.kind === "object");
   const held = wrapper && widgets.get(wrapper);
   if (wrapper && held) {
-    const kept = widgetsFor(held, shown);
+    const kept = widgetsFor(held, shown, formerlyShown);
     return kept && widgets.with(wrapper, kept);
   }
-  const needed = neededModels(widgets.members, shown);
-  if (needed.size === 0) return undefined;
-  return widgets.withEntries(widgets.entries.filter(({ key, value }) => needed.has(key) || !value.isContainer));
+  const models = widgets.members;
+  const needed = neededModels(models, shown);
+  const mayGo = formerlyShown ? neededModels(models, [...shown, ...formerlyShown]) : models;
+  const kept = widgets.entries.filter(({ key, value }) => !value.isContainer || needed.has(key) || !mayGo.has(key));
+  return kept.some(({ value }) => value.isContainer) ? widgets.withEntries(kept) : undefined;
 }
 
 function neededModels(models: ReadonlyMap<string, Json>, shown: readonly string[]): Set<string> {

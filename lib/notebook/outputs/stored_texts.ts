@@ -1,0 +1,90 @@
+/** Finds every text in outputs and in metadata, wherever it is stored, for a search or a replacement. */
+import type { Json } from "../../json/value.ts";
+import { CodedText } from "../../text/coded_text.ts";
+import { isMultiline, readMultiline } from "../model/multiline.ts";
+import { isJsonMime } from "./bundle_text.ts";
+
+/** An SVG is text in an output, unless it has no tag. */
+const BINARY_TYPE = /^(image\/(?!svg)|audio\/|video\/|application\/(pdf|octet-stream|zip))/;
+const MARKUP_TYPE = /^(text\/html|image\/svg|.*[/+]xml$)/;
+/** These values are no text: they say what a thing is, point to a widget, or hold base64. */
+const MACHINE_KEY = /^(output_type|model_id|_?(model|view)_(name|module|module_version)|bdata|buffers)$/;
+const WIDGET_REFERENCE = "IPY_MODEL_";
+
+export interface StoredText {
+  /** The strings or lists of lines that make up the text. A kernel cuts a stream into outputs at any place. */
+  readonly pieces: readonly Json[];
+  readonly text: CodedText;
+  /** The keys and positions that lead to it. */
+  readonly path: readonly string[];
+}
+
+/** For a type that we do not know. */
+export function looksBinary(mime: string, text: string): boolean {
+  return !mime.startsWith("text/") && text.length >= 60 && /^[A-Za-z0-9+/\r\n]*=*\s*$/.test(text);
+}
+
+export function isBinaryType(mime: string): boolean {
+  return BINARY_TYPE.test(mime);
+}
+
+/** All in a cell's or a notebook's object under this key. */
+export function textsUnder(holder: Json, key: "outputs" | "metadata"): StoredText[] {
+  const value = holder.get(key);
+  return value ? [...textsIn(value, [key])] : [];
+}
+
+/** Outputs are known by their shape, since an Output widget's state and a repaired cell's metadata hold some too. */
+function* textsIn(value: Json, path: readonly string[]): Generator<StoredText> {
+  if (value.kind === "string") {
+    if (!value.text!.startsWith(WIDGET_REFERENCE)) yield storedText([value], path);
+  } else if (value.kind === "list") yield* textsInList(value, path);
+  else if (value.get("output_type")) yield* textsInOutput(value, path);
+  else {
+    for (const { key, value: member } of value.entries) {
+      const isColabResource = key === "data" && path.at(-2) === "resources";
+      if (!MACHINE_KEY.test(key) && !isColabResource) yield* textsIn(member, [...path, key]);
+    }
+  }
+}
+
+function* textsInList(list: Json, path: readonly string[]): Generator<StoredText> {
+  const { items } = list;
+  let pieces: Json[] = [];
+  for (const [at, item] of items.entries()) {
+    const here = [...path, String(at)];
+    yield* textsIn(item, here);
+    const stream = streamName(item);
+    if (stream === undefined) continue;
+    pieces.push(item.get("text")!);
+    if (stream === streamName(items[at + 1])) continue;
+    yield storedText(pieces, [...here, "text"]);
+    pieces = [];
+  }
+}
+
+/** All but a stream's text, which its list joins with its neighbours'. */
+function* textsInOutput(output: Json, path: readonly string[]): Generator<StoredText> {
+  const skipped = streamName(output) === undefined ? ["output_type"] : ["output_type", "name", "text"];
+  for (const { key, value } of output.entries) {
+    if (key === "data" && value.kind === "object") yield* textsInBundle(value, [...path, key]);
+    else if (!skipped.includes(key)) yield* textsIn(value, [...path, key]);
+  }
+}
+
+function* textsInBundle(bundle: Json, path: readonly string[]): Generator<StoredText> {
+  for (const { key: mime, value: form } of bundle.entries) {
+    if (isBinaryType(mime)) continue;
+    if (isJsonMime(mime) || !isMultiline(form)) yield* textsIn(form, [...path, mime]);
+    else if (!looksBinary(mime, readMultiline(form))) yield storedText([form], [...path, mime], MARKUP_TYPE.test(mime));
+  }
+}
+
+function streamName(output: Json | undefined): string | undefined {
+  const text = output?.get("output_type")?.text === "stream" ? output.get("text") : undefined;
+  return text && isMultiline(text) ? output!.get("name")?.text ?? "" : undefined;
+}
+
+function storedText(pieces: readonly Json[], path: readonly string[], isMarkup = false): StoredText {
+  return { pieces, path, text: new CodedText(pieces.map(readMultiline).join(""), isMarkup) };
+}

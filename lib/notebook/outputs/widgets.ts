@@ -21,10 +21,21 @@ export function withNeededWidgets(root: Json, shown: readonly string[], formerly
   return root.with("metadata", kept ? metadata.with("widgets", kept) : metadata.without("widgets"));
 }
 
+/** Each model by its id, and whatever else stands beside the models or their wrappers. */
+export function widgetModels(widgets: Json | undefined): [string, Json][] {
+  if (widgets?.kind !== "object") return [];
+  const wrapper = wrapperIn(widgets);
+  return [...widgets.members].flatMap(([key, value]) => key === wrapper ? widgetModels(value) : [[key, value]]);
+}
+
+/** Jupyter wraps the models in both keys, Colab in the first alone, and early versions in the second alone. */
+function wrapperIn(widgets: Json): string | undefined {
+  return [STATE, "state"].find((key) => widgets.get(key)?.kind === "object");
+}
+
 /** `undefined` if no model is left. */
 function widgetsFor(widgets: Json, shown: readonly string[], formerlyShown?: readonly string[]): Json | undefined {
-  // Jupyter wraps the models in both keys, Colab in the first alone, and early versions in the second alone.
-  const wrapper = [STATE, "state"].find((key) => widgets.get(key)?.kind === "object");
+  const wrapper = wrapperIn(widgets);
   const held = wrapper && widgets.get(wrapper);
   if (wrapper && held) {
     const kept = widgetsFor(held, shown, formerlyShown);

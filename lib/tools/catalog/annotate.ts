@@ -65,6 +65,7 @@ export const deleteOutputs: FolderEditTool<Picking, { cleared: number; spared?: 
           cleared++;
         }
       }
+      if (!picksCells(args)) draft.dropUnneededWidgets();
       draft.count("cleared", cleared);
       draft.count("spared", spared.length);
       return (outcome) => {

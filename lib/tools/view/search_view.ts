@@ -19,11 +19,14 @@ const OUTPUT_START = 200;
 
 export interface Match {
   readonly path: string;
-  readonly index: number;
-  readonly id: string;
+  /** Null, as the id is, in the notebook's own metadata. */
+  readonly index: number | null;
+  readonly id: string | null;
   readonly line: number;
   readonly text: string;
-  readonly in?: "output";
+  readonly in?: "output" | "metadata";
+  /** Where in the metadata, as a dotted path from the cell or the notebook. */
+  readonly key?: string;
   /** The stored form that the line is in, unless it is in the text that is shown of the outputs. */
   readonly mime?: string;
 }
@@ -80,12 +83,13 @@ function listedLine({ matches, isInFolder }: SearchData, position: number): stri
   const [match, previous] = [matches.show(position), matches.show(position - 1)];
   if (!match) return undefined;
   const isSameFile = match.path === previous?.path;
-  const cell = isSameFile && match.index === previous.index ? " " : `cell ${match.index} (${match.id})`;
+  const name = match.index === null ? "notebook" : `cell ${match.index} (${match.id})`;
+  const cell = isSameFile && match.index === previous.index ? " " : name;
   return `${isInFolder && !isSameFile ? `${match.path}\n` : ""}${cell} ${placeOf(match)}: ${match.text}`;
 }
 
-function placeOf({ line, in: where, mime }: Match): string {
-  return `${where ?? "line"}${mime ? ` ${mime}` : ""} ${line}`;
+function placeOf({ line, in: where, mime, key }: Match): string {
+  return `${key ?? where ?? "line"}${mime ? ` ${mime}` : ""} ${line}`;
 }
 
 /** All the matches, cell by cell; "" if there are too many. */

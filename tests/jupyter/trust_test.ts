@@ -14,7 +14,11 @@ import { Notary, ownJupyterFolder } from "./support.ts";
 const STATE = "application/vnd.jupyter.widget-state+json";
 const view = (model_id: string) => display({ "application/vnd.jupyter.widget-view+json": { model_id } });
 const TRUSTED = notebook([
-  ran("plot()", { ...display({ "text/html": "<script>draw()</script>" }), output_type: "execute_result", execution_count: 1 }),
+  ran("plot()", {
+    ...display({ "text/html": "<script>draw()</script>" }),
+    output_type: "execute_result",
+    execution_count: 1,
+  }),
   ran("slider", view("a")),
   ran("other", view("b")),
   code("start()", { metadata: { init_cell: true } }),
@@ -47,7 +51,8 @@ testWith(["corpus", "nbformat"], "the signature of each real notebook is nbforma
 });
 
 testWith(["nbformat"], "the signature is nbformat's for Python's numbers, odd keys and transient ones", async () => {
-  const values = "[1.0, 1E2, -0, -0.0, 1e-7, 0.0001, 1e16, 1.50, 1e400, NaN, -Infinity, 12345678901234567890, true, null]";
+  const values =
+    "[1.0, 1E2, -0, -0.0, 1e-7, 0.0001, 1e16, 1.50, 1e400, NaN, -Infinity, 12345678901234567890, true, null]";
   const keys = '{"😀": 1, "\uff5e": 2, "10": 3, "9": 4, "twice": 5, "twice": "\\u00e9\\ud83d\\ude00"}';
   const metadata = { values: "VALUES", keys: "KEYS", signature: "s", orig_nbformat: 3, orig_nbformat_minor: 0 };
   const text = notebook([code("a\nb", { metadata: { trusted: true } })], { metadata })

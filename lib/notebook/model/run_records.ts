@@ -1,10 +1,17 @@
 /** The keys of a cell's metadata that a front end writes by itself, as dotted paths. Nobody chose their values. */
 
+/** In the notebook's metadata too. */
+export const PAPERMILL_TIMINGS: readonly string[] = [
+  "papermill.start_time",
+  "papermill.end_time",
+  "papermill.duration",
+];
+
 /** When, how long and by whom a cell was run. */
 export const RUN_RECORDS: readonly string[] = [
   ...["execution", "ExecuteTime", "executionInfo", "outputId"],
   ...["colab.base_uri", "colab.height", "colab.referenced_widgets"],
-  ...["papermill.start_time", "papermill.end_time", "papermill.duration"],
+  ...PAPERMILL_TIMINGS,
 ];
 
 /** Where Colab keeps parts of a cell's outputs. */
@@ -15,4 +22,10 @@ export const OUTPUT_RECORDS: readonly string[] = [
 ];
 
 /** How a cell was folded on someone's screen. */
-export const VIEW_RECORDS: readonly string[] = ["collapsed", "scrolled", "hidden", "heading_collapsed", "jp-MarkdownHeadingCollapsed"];
+export const VIEW_RECORDS: readonly string[] = [
+  "collapsed",
+  "scrolled",
+  "hidden",
+  "heading_collapsed",
+  "jp-MarkdownHeadingCollapsed",
+];

@@ -5,8 +5,12 @@ const VIEW = "application/vnd.jupyter.widget-view+json";
 const STATE = "application/vnd.jupyter.widget-state+json";
 const REFERENCE = /^IPY_MODEL_/;
 
+export function shownModel(output: Json): string | undefined {
+  return output.get("data")?.get(VIEW)?.get("model_id")?.text;
+}
+
 export function shownModels(outputs: readonly Json[]): string[] {
-  return outputs.flatMap((output) => output.get("data")?.get(VIEW)?.get("model_id")?.text ?? []);
+  return outputs.flatMap((output) => shownModel(output) ?? []);
 }
 
 /**
@@ -34,7 +38,11 @@ function wrapperIn(widgets: Json): string | undefined {
 }
 
 /** `undefined` if no model is left. */
-function widgetsFor(widgets: Json, shown: readonly string[], formerlyShown?: readonly string[]): Json | undefined {
+export function widgetsFor(
+  widgets: Json,
+  shown: readonly string[],
+  formerlyShown?: readonly string[],
+): Json | undefined {
   const wrapper = wrapperIn(widgets);
   const held = wrapper && widgets.get(wrapper);
   if (wrapper && held) {

@@ -1,35 +1,22 @@
 import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { withReplacements, withSource, withSummary, withType } from "../../notebook/edit/cell_edits.ts";
-import type { Slot } from "../../notebook/edit/draft.ts";
 import type { CellType } from "../../notebook/model/cell.ts";
 import type { Picking } from "../../notebook/pick/picker.ts";
-import { counted } from "../../text/excerpts.ts";
 import { patchReplacement } from "../../text/patch.ts";
-import { Pattern } from "../../text/pattern.ts";
-import { type CellPlace, defineEdit, defineFolderEdit, type EditTool, type FolderEditTool } from "../edit_tool.ts";
+import { type CellPlace, defineEdit, type EditTool } from "../edit_tool.ts";
 import { optional, type ShapeOf, text } from "../schema.ts";
-import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
-import { cellToPatch, textNotFound } from "./patch_place.ts";
-import {
-  CELL_TYPE,
-  checkHash,
-  EXPECTED_HASH,
-  KEEP_OUTPUTS,
-  MATCHING,
-  type Matching,
-  picking,
-  sourceText,
-  SUMMARY,
-} from "./shared.ts";
+import { cellReport } from "../view/cell_reports.ts";
+import { cellToPatch } from "./patch_place.ts";
+import { CELL_TYPE, checkHash, EXPECTED_HASH, KEEP_OUTPUTS, picking, sourceText, SUMMARY } from "./shared.ts";
 
-interface OldAndNew {
+export interface OldAndNew {
   readonly old: string;
   readonly new: string;
   readonly keep_outputs?: boolean;
 }
 
-const OLD_AND_NEW: ShapeOf<OldAndNew> = {
+export const OLD_AND_NEW: ShapeOf<OldAndNew> = {
   old: { ...text("The text to replace"), isSought: true },
   new: { ...text("The text to put in its place"), emptyIsMeant: true },
   keep_outputs: KEEP_OUTPUTS,
@@ -122,50 +109,6 @@ export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
       return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.`, patched: [slot] };
-    };
-  },
-});
-
-export const replaceText: FolderEditTool<
-  Picking & OldAndNew & Matching,
-  Pick<CellPlaces, "ids"> & { replacements: number }
-> = defineFolderEdit({
-  name: "replace_text",
-  description: "Replace every occurrence of old with new, in cells (default: all) or a folder.",
-  signature: "old,new,whole_word,regex: $1 in new,CELLS|none; all matches",
-  details: "new is plain text. With regex, $1, $<name>, $& and $$ in it stand for a group, the match and a dollar " +
-    "sign. It is an error if nothing matches, except in a folder.",
-  returns: "{replacements, ids, rev, outputs_cleared?}",
-  positionals: ["old", "new"],
-  cliAliases: { id: "ids" },
-  example: 'notebooks/ "import utils" "import helpers" --select code --dry-run',
-  effect: "changes",
-  meansAllCells: () => true,
-  args: { ...OLD_AND_NEW, ...MATCHING, ...picking("ids", "select") },
-  apply(draft, args, { isInFolder }) {
-    const picked = draft.findOrAll(args);
-    const targets = args.cell_type ? picked.filter((slot) => draft.cell(slot).type === args.cell_type) : picked;
-    const sources = targets.map((slot) => draft.source(slot));
-    const found = new Pattern(args.old, args).replacementsIn(sources, args.new, draft.clock);
-    const slots: Slot[] = [];
-    let replacements = 0;
-    for (const [at, slot] of targets.entries()) {
-      const inCell = found[at]!;
-      if (inCell.length === 0) continue;
-      replacements += inCell.length;
-      draft.rewrite(slot, withReplacements(draft.cell(slot), inCell, { keepOutputs: args.keep_outputs ?? false }));
-      slots.push(slot);
-    }
-    draft.count("replacements", replacements);
-    const selectsNothing = picked.length === 0 && args.select !== undefined;
-    if (replacements === 0 && !isInFolder && !selectsNothing) throw textNotFound(draft, targets, args);
-    return (outcome) => {
-      const { ids, names } = cellsReport(outcome, slots);
-      return {
-        fields: { replacements, ids },
-        text: `Made ${counted(replacements, "replacement")} in ${names}.`,
-        patched: slots,
-      };
     };
   },
 });

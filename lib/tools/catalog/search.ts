@@ -1,8 +1,15 @@
 import { asRefusal } from "../../base/error.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { matchesInOutputs, type OutputTexts, outputTexts } from "../../notebook/outputs/search.ts";
-import { Picker, type Picking } from "../../notebook/pick/picker.ts";
+import {
+  matchesInMetadata,
+  matchesInOutputs,
+  metadataTexts,
+  type OutputTexts,
+  outputTexts,
+} from "../../notebook/outputs/search.ts";
+import type { StoredText } from "../../notebook/outputs/stored_texts.ts";
+import { Picker, type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { clip } from "../../text/excerpts.ts";
 import { MatchClock } from "../../text/match_clock.ts";
 import { matchingLines } from "../../text/matching_lines.ts";
@@ -23,9 +30,11 @@ import { MATCHING, type Matching, picking, START } from "./shared.ts";
 type Hit = Omit<Match, "path" | "id">;
 
 interface CellTexts {
-  readonly index: number;
+  /** Null for the notebook's own metadata. */
+  readonly index: number | null;
   readonly source: string;
-  readonly outputs: OutputTexts | undefined;
+  readonly outputs?: OutputTexts;
+  readonly metadata?: readonly StoredText[];
 }
 
 interface SearchArguments extends Picking, Matching {
@@ -40,9 +49,9 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
   description: "Find text in a notebook or folder. Few hits come with context and output.",
   details: "Each matching line counts once. Over MCP a page has 50. A folder search skips .ipynb_checkpoints, .git, " +
     "node_modules and links that leave --root, and names the notebooks that it cannot read, or in which a regex " +
-    "ran out of time. outputs covers all stored text but base64; a match with mime is in that form, which " +
+    "ran out of time. outputs covers all stored text but base64, metadata values too; a match with mime is in that form, which " +
     "read_output reads.",
-  returns: "{matches: [{path, index, id, line, text, in?, mime?}], total, unreadable?}",
+  returns: "{matches: [{path, index, id, line, text, in?, mime?, key?}], total, unreadable?}",
   positionals: ["query"],
   example: '. "def load_data"',
   args: {
@@ -70,9 +79,9 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
       total += count;
       if (count > 0) counts.set(path, count);
       for (const { index, ...rest } of hits) {
-        matches.push({ path, index, id: notebook.ids.idOf(index), ...rest });
+        matches.push({ path, index, id: index === null ? null : notebook.ids.idOf(index), ...rest });
         // A cell keeps its whole file in memory, so only those are kept whose surroundings may be shown.
-        if (total <= MOST_MATCHES_IN_CONTEXT) cells.push(notebook.cells.at(index));
+        if (total <= MOST_MATCHES_IN_CONTEXT && index !== null) cells.push(notebook.cells.at(index));
       }
     };
 
@@ -103,11 +112,14 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
 });
 
 function textsOf(notebook: Notebook, picker: Picker, args: SearchArguments): CellTexts[] {
-  return [...new Set(picker.findOrAll(args))].flatMap((index) => {
+  const inCells = [...new Set(picker.findOrAll(args))].flatMap((index): CellTexts | [] => {
     const cell = notebook.cells.at(index);
     if (args.cell_type && cell.type !== args.cell_type) return [];
-    return { index, source: cell.source, outputs: args.outputs ? outputTexts(cell) : undefined };
+    if (!args.outputs) return { index, source: cell.source };
+    return { index, source: cell.source, outputs: outputTexts(cell), metadata: metadataTexts(cell.json) };
   });
+  const coversRoot = args.outputs && !picksCells(args) && !args.cell_type;
+  return coversRoot ? [...inCells, { index: null, source: "", metadata: metadataTexts(notebook.shell) }] : inCells;
 }
 
 /** Counts all matching lines, and gives those from number `start` to `end`. */
@@ -120,7 +132,7 @@ function hitsIn(
   const hits: Hit[] = [];
   let count = 0;
   const isOnPage = (number: number): boolean => number >= start && number < end;
-  for (const { index, source, outputs } of texts) {
+  for (const { index, source, outputs, metadata = [] } of texts) {
     for (const { line, excerpt } of matchingLines(source, pattern)) {
       if (isOnPage(count++)) hits.push({ index, line, text: excerpt() });
     }
@@ -128,6 +140,9 @@ function hitsIn(
       if (isOnPage(count++)) {
         hits.push({ index, line, text: excerpt(), in: "output", ...(mime && { mime: clip(mime, 80) }) });
       }
+    }
+    for (const { line, excerpt, key } of matchesInMetadata(metadata, pattern)) {
+      if (isOnPage(count++)) hits.push({ index, line, text: excerpt(), in: "metadata", key: clip(key, 200) });
     }
   }
   return { hits, count };

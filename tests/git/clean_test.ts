@@ -20,7 +20,7 @@ Deno.test("clean drops the records of a run and a person, and keeps every other 
     { title: "T", signature: "s", widgets: { state: {} } },
   ));
   const reply = await box.call("clean_notebook");
-  const metadata = { id: "c", papermill: { status: "completed" } };
+  const metadata = { id: "c" };
   assert.equal(box.read(), spelt([code("x", { metadata }), markdown("m")], { title: "T" }));
   assert.deepEqual([reply.cells_changed, reply.outputs_dropped], [2, 1]);
   assert.match(reply.note, /\.bak and the undo history/);

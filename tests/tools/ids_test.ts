@@ -35,3 +35,13 @@ Deno.test("a stored id that two cells share is refused, naming their handles", a
   await box.call("delete_cell", { cell_id: ids[1] });
   assert.deepEqual(await idsIn(box), ["x"]);
 });
+
+Deno.test("text shortens a UUID to its start, unless another cell could be meant by that", async () => {
+  const uuid = (start: string, end = 0) => `${start}-0000-4000-8000-00000000000${end}`;
+  const ids = [uuid("aaaaaaaa"), uuid("bbbbbbbb"), uuid("bbbbbbbb", 1), uuid("cccccccc"), "cccccccc"];
+  using box = new Sandbox(notebook(ids.map((id) => code("x", { id }))));
+  const shown = (await box.text("list_cells")).split("\n").slice(1).map((line) => line.split(" ")[1]);
+  assert.deepEqual([shown, await idsIn(box)], [ids.with(0, "aaaaaaaa"), ids]);
+  assert.deepEqual((await box.call("read_cells", { ids: shown })).map((cell: any) => cell.id), ids);
+  await box.refuses("delete_cell", { cell_id: "bbbbbbbb" }, "cell_not_found");
+});

@@ -8,6 +8,7 @@ const SHARED = -1;
 const NOBODY = -2;
 const HANDLE = /^h[0-9a-f]{8}$/;
 const TWIN_HANDLE = /^t(\d+)-[0-9a-f]{8}$/;
+const UUID = /^([0-9a-f]{8})(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 const ID_KINDS: readonly IdKind[] = ["storedId", "colabId", "handle"];
 /** A call that needs more passes over the cells than this gets a table of all ids. */
 const MOST_PASSES = 3;
@@ -33,6 +34,8 @@ export function newId(taken: (id: string) => boolean): string {
  */
 export class CellIds {
   readonly #owners: Record<IdKind, Owners>;
+  /** By the first 8 digits of a stored UUID. */
+  #uuidOwners: Map<string, number> | undefined;
 
   constructor(readonly cells: CellList, readonly rev: string) {
     const owners = (kind: IdKind): Owners => new Owners(cells, kind);
@@ -45,6 +48,13 @@ export class CellIds {
       if (id && this.#ownerOf(id, index) === index) return id;
     }
     return `t${index}-${this.rev.slice(0, 8)}`;
+  }
+
+  /** For text, where JupyterLab's UUIDs would take a third of an outline. It works wherever the whole id does. */
+  shortIdOf(index: number): string {
+    const id = this.idOf(index);
+    const start = UUID.exec(id)?.[1];
+    return start && this.#ownerOf(start) === index ? start : id;
   }
 
   indexOf(id: string): number {
@@ -79,8 +89,19 @@ export class CellIds {
       const owner = kind === "handle" && !HANDLE.test(id) ? NOBODY : this.#owners[kind].of(id, near);
       if (owner !== NOBODY) return owner;
     }
+    if (/^[0-9a-f]{8}$/.test(id)) return this.#ownersOfUuids().get(id) ?? NOBODY;
     const position = Number(TWIN_HANDLE.exec(id)?.[1]);
     return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : NOBODY;
+  }
+
+  #ownersOfUuids(): Map<string, number> {
+    if (this.#uuidOwners) return this.#uuidOwners;
+    const owners = new Map<string, number>();
+    for (const index of this.cells.indices()) {
+      const start = UUID.exec(this.cells.idAt(index, "storedId"))?.[1];
+      if (start) owners.set(start, owners.has(start) ? NOBODY : index);
+    }
+    return this.#uuidOwners = owners;
   }
 }
 

@@ -24,7 +24,7 @@ export function addCells(page: Page, selection: Selection): void {
     const cell = notebook.cells.at(index);
     const offset = offsetOf(position);
     const rest = offset > 0 ? windowOf(cell.source, offset, Infinity) : cell.source;
-    const title = `--- cell ${index}, id ${notebook.ids.idOf(index)}, ${clip(cell.type, 40)}` +
+    const title = `--- cell ${index}, id ${notebook.ids.shortIdOf(index)}, ${clip(cell.type, 40)}` +
       (isSourceOnly ? tagsNote(cell) : runNote(cell, isSurvey)) +
       (offset > 0 ? `, from character ${offset}` : "");
     const extras = isSourceOnly ? [] : extrasOf(cell, page, isSurvey);

@@ -75,7 +75,7 @@ function entryOf(data: OutlineData, index: number): OutlineEntry {
 
 function lineOf(data: OutlineData, index: number): string {
   const cell = data.notebook.cells.at(index);
-  return `${index} ${data.notebook.ids.idOf(index)} ${
+  return `${index} ${data.notebook.ids.shortIdOf(index)} ${
     outlineLine(cell, gistOf(data, cell), data.code?.marks.get(index))
   }`;
 }

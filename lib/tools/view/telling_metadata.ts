@@ -1,5 +1,5 @@
 /** A cell's metadata without what its front end wrote for itself, which a text reply leaves out. */
-import type { Json } from "../../json/value.ts";
+import { Json } from "../../json/value.ts";
 import { OUTPUT_RECORDS, RUN_RECORDS } from "../../notebook/model/run_records.ts";
 
 /** Records of a run that cleaning leaves, since their front ends or nbstripout do. */
@@ -13,17 +13,22 @@ const PRIVATE_NAMES = [
   ...["id", "cell_id", "_uuid", "_cell_guid", "azdata_cell_guid", "colab_type"],
   ...["deepnote_block_group", "deepnote_sorting_key", "deepnote_content_hash", "deepnote_source"],
 ];
-const UNTOLD = [...RUN_RECORDS, ...OUTPUT_RECORDS, ...OTHER_RUN_RECORDS, ...PRIVATE_NAMES].map((path) =>
-  path.split(".")
-);
+const DATABRICKS = "application/vnd.databricks.v1+cell";
+const UNTOLD = [
+  ...[...RUN_RECORDS, ...OUTPUT_RECORDS, ...OTHER_RUN_RECORDS, ...PRIVATE_NAMES].map((path) => path.split(".")),
+  ...["nuid", "showTitle", "startTime", "finishTime", "submitTime"].map((key) => [DATABRICKS, key]),
+];
 
 export function tellingMetadata(metadata: Json): Json {
-  for (const [key, inner] of UNTOLD) {
-    const value = metadata.get(key!);
-    if (!value) continue;
-    const rest = inner !== undefined && value.kind === "object" ? value.without(inner) : undefined;
-    if (inner === undefined || rest?.isEmpty) metadata = metadata.without(key!);
-    else if (rest) metadata = metadata.with(key!, rest);
-  }
-  return metadata.get("tags")?.isEmpty ? metadata.without("tags") : metadata;
+  return withoutUntold(metadata, UNTOLD);
+}
+
+/** What is empty, or becomes so, goes too. */
+function withoutUntold(object: Json, paths: readonly (readonly string[])[]): Json {
+  return Json.object([...object.members].flatMap(([key, value]): [string, Json][] => {
+    const inner = paths.filter(([first]) => first === key).map((path) => path.slice(1));
+    if (inner.some((path) => path.length === 0)) return [];
+    const rest = inner.length > 0 && value.kind === "object" ? withoutUntold(value, inner) : value;
+    return rest.text === "" || (rest.isContainer && rest.isEmpty) ? [] : [[key, rest]];
+  }));
 }

@@ -9,7 +9,7 @@ const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
 /** For a regex that does not compile in Unicode mode. */
 const ROUGH_WORD_CHARACTER = "[\\w\\u00c0-\\uffff]";
 /** In one call. Each replacement is an object, and they are all held at once. */
-const MOST_REPLACEMENTS = 5_000_000;
+const MOST_REPLACEMENTS = 2_000_000;
 
 export interface PatternOptions {
   readonly regex?: boolean;
@@ -76,7 +76,7 @@ export class Pattern {
       const matches = this.#matchesIn(view).take(room + 1).toArray();
       room -= matches.length;
       if (room >= 0) return matches;
-      throw new NbEditError("too_many_edits", "old has over 5 million matches, which is the limit for one notebook.", {
+      throw new NbEditError("too_many_edits", "old has over 2 million matches, which is the limit for one notebook.", {
         remedy: "Pick fewer cells, or match longer text.",
       });
     });

@@ -3,6 +3,7 @@ import { NbEditError } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { listSome, quote } from "../../text/excerpts.ts";
+import { countLines } from "../../text/lines.ts";
 import { applyReplacements, refuseHalfCharacter, type Replacement } from "../../text/replacement.ts";
 import type { Cell, CellType } from "../model/cell.ts";
 import { withMultiline, withReplacementsInItems } from "../model/multiline.ts";
@@ -12,6 +13,7 @@ export const REPAIR_FIRST: Words = say`Run ${toolCall("repair_notebook")} first.
 
 /** In UTF-16 units. An edit keeps an object for each line, which takes many times the memory of the text. */
 const LONGEST_EDITED_SOURCE = 20 * 2 ** 20;
+const MOST_EDITED_LINES = 3_000_000;
 
 export interface SourceChange {
   readonly keepOutputs: boolean;
@@ -25,7 +27,7 @@ export interface MetadataChange {
 /** Outputs that no longer match the code would mislead, so they go unless the caller wants them. */
 export function withSource(cell: Cell, source: string, change: SourceChange): Cell {
   if (source === cell.source) return cell;
-  refuseLongSource(cell.source.length);
+  refuseLongSource(cell.source);
   return withStoredSource(cell, withMultiline(cell.json.get("source"), source), change);
 }
 
@@ -33,7 +35,7 @@ export function withSource(cell: Cell, source: string, change: SourceChange): Ce
 export function withReplacements(cell: Cell, replacements: readonly Replacement[], change: SourceChange): Cell {
   let growth = 0;
   for (const { start, end, text } of replacements) growth += text.length - (end - start);
-  refuseLongSource(cell.source.length + Math.max(0, growth));
+  refuseLongSource(cell.source, Math.max(0, growth));
   const inItems = withReplacementsInItems(cell.json.get("source"), replacements);
   if (inItems) return withStoredSource(cell, inItems, change);
   return withSource(cell, applyReplacements(cell.source, replacements), change);
@@ -45,11 +47,11 @@ export function hasSameSource(one: Cell, other: Cell): boolean {
   return (stored !== undefined && other.json.get("source")?.isSameAs(stored)) || one.source === other.source;
 }
 
-function refuseLongSource(length: number): void {
-  if (length <= LONGEST_EDITED_SOURCE) return;
+function refuseLongSource(source: string, growth = 0): void {
+  if (source.length + growth <= LONGEST_EDITED_SOURCE && countLines(source) <= MOST_EDITED_LINES) return;
   throw new NbEditError(
     "too_large",
-    `A source of ${length} characters is over the limit of 20 MiB for an edit of its text.`,
+    "This source is, or would be, over the limit for an edit of its text: 20 MiB, in up to 3 million lines.",
     { remedy: "The cell can still be read, moved or deleted. To change it, delete it and insert a new one." },
   );
 }

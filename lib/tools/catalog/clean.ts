@@ -38,7 +38,8 @@ const asOp: FolderEditTool<CleanArguments, CleanFields> = defineFolderEdit({
   name: "clean_notebook",
   description: "Drop outputs, counts and other records of a run or a person, in a notebook or a folder.",
   signature: "keep_outputs,max_output_size,drop; for publishing",
-  details: "It drops what nbstripout does, Colab's notes on who ran a cell, and papermill's timings. Outputs that " +
+  details:
+    "It drops what nbstripout does, Colab's notes on who ran a cell, and all that papermill adds. Outputs that " +
     "are marked keep_output or init_cell stay. On the CLI, several paths may be given, and - goes from stdin to stdout.",
   returns: "{cells_changed, outputs_dropped, outputs_kept, note?, rev}",
   example: "notebooks/ --check",

@@ -24,7 +24,11 @@ export const GLOBAL_FLAGS: ReadonlyMap<string, GlobalFlag> = new Map<string, Glo
   ["no_backup", { kind: "switch", help: "Keep no .bak" }],
   ["no_history", { kind: "switch", help: "Keep no undo history" }],
   ["no_analysis", { kind: "switch", help: "Leave the Python unread in writes and outlines" }],
-  ["format", { kind: "value", value: "json|text", help: "Default: text for a command on a terminal, otherwise json" }],
+  ["format", {
+    kind: "value",
+    value: "json|text",
+    help: "Default: text for a command on a terminal, otherwise json. A diff also takes html",
+  }],
   ["page_size", {
     kind: "value",
     value: "BYTES",
@@ -47,7 +51,9 @@ export function isOn({ flags }: CommandLine, name: string): boolean {
 
 export function optionsOf(words: CommandLine): Options {
   const format = words.flags.get("format")?.[0];
-  if (format !== undefined && format !== "json" && format !== "text") throw badArgument("--format is json or text.");
+  if (format !== undefined && format !== "json" && format !== "text") {
+    throw badArgument("--format is json or text. diff-notebook also takes html.");
+  }
   const roots = words.flags.get("root") ?? [];
   if (roots.includes("")) throw badArgument("--root needs a folder.");
   return {

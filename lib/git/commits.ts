@@ -24,21 +24,25 @@ export interface CommittedFile {
   readonly blob: string;
 }
 
-export interface CommitRange {
-  readonly older: Commit;
-  /** Set if the rev is a range that names its end. */
-  readonly newer?: Commit;
+export interface RevRange {
+  /** A rev of one version. */
+  readonly start: string;
+  /** Set if the range names its end. */
+  readonly end: string | undefined;
 }
 
-/** `A...B` starts at the merge base of the two, and `A..B` at A. `undefined` if the rev names no commit. */
-export async function resolveRev(top: string, rev: string): Promise<CommitRange | undefined> {
-  const [, start = rev, dots, end] = RANGE.exec(rev) ?? [];
-  const first = await resolveCommit(top, start || "HEAD");
-  if (!first || !dots) return first && { older: first };
-  const last = await resolveCommit(top, end || "HEAD");
-  if (!last) return undefined;
-  const older = dots === ".." ? first : await askForCommit(top, ["merge-base", first.id, last.id]);
-  return older && { older, newer: end ? last : undefined };
+/** As `git diff` reads them: `A..B` starts at A, and `A...B` at the merge base of the two. */
+export function rangeOf(rev: string): RevRange {
+  const [, first, dots, last] = RANGE.exec(rev) ?? [];
+  return { start: dots === ".." ? first || "HEAD" : rev, end: last || undefined };
+}
+
+/** `A...B` names the merge base, and a side that is left out is `HEAD`. `undefined` if the rev names no commit. */
+export async function resolveRev(top: string, rev: string): Promise<Commit | undefined> {
+  const [, first, dots, last] = RANGE.exec(rev) ?? [];
+  if (dots !== "...") return await resolveCommit(top, rev);
+  const [one, other] = await Promise.all([resolveCommit(top, first || "HEAD"), resolveCommit(top, last || "HEAD")]);
+  return one && other && await askForCommit(top, ["merge-base", one.id, other.id]);
 }
 
 /** The notebooks at or below `path`, also in the submodules that are checked out. */

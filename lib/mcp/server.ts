@@ -13,6 +13,7 @@ import { failureOf, MODEL_MEDIUM, replyOf } from "./content.ts";
 import { IdleWork } from "./idle.ts";
 import { stdinLines } from "./lines.ts";
 import { invalidRequest, readLine } from "./messages.ts";
+import { ReviewView } from "./review_view.ts";
 
 /** Returns at the end of input. The process then lives on until the last request has its answer. */
 export async function serve(options: Options): Promise<void> {
@@ -30,27 +31,36 @@ export async function serve(options: Options): Promise<void> {
     capabilities: { tools: {} },
     instructions: spell(INSTRUCTIONS, dialectOf(listed)),
   });
-  server.setRequestHandler(
-    ListToolsRequestSchema,
-    () => ({ tools: listed.map(listingOf) }),
-  );
+  const view = new ReviewView(runner, () => server.getClientCapabilities());
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: view.addedTo(listed.map(listingOf)) }));
+  // A handler of its own would make the SDK announce resources to every client.
+  server.fallbackRequestHandler = ({ method, params }: { method: string; params?: Record<string, unknown> }) => {
+    const answer = view.answer(method, params?.uri);
+    if ("result" in answer) return Promise.resolve(answer.result);
+    return Promise.reject(Object.assign(new Error(answer.message), { code: answer.code }));
+  };
   // With the loose schema, a malformed call gets the SDK's -32602 and not its -32603.
   const anyCall = RequestSchema.extend({ method: CallToolRequestSchema.shape.method });
   server.setRequestHandler(anyCall, ({ params }: { params?: unknown }, { signal }: { signal: AbortSignal }) => {
     const { name, arguments: args } = params as { name: string; arguments: { given: unknown } };
+    if (view.isOwnTool(name)) return view.callOwnTool(args.given, signal);
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, unknownTool(name).message);
     idle.stop();
     // Whoever calls a tool knows it, listed or not.
     const dialect = dialectOf([...listed, tool]);
     return runner.call(tool, args.given, { ...request, dialect, signal }).then(
-      replyOf,
+      (result) => ({ ...replyOf(result), ...view.metaOf(result) }),
       (error: NbEditError) => failureOf(error, dialect, medium),
     ).finally(() => idle.resume());
   });
 
   const send = lineWriter();
-  const transport: Transport = { start: () => Promise.resolve(), close: () => Promise.resolve(), send };
+  const transport: Transport = {
+    start: () => Promise.resolve(),
+    close: () => Promise.resolve(),
+    send: (message: Record<string, unknown>) => send(view.announcedIn(message)),
+  };
   await server.connect(transport);
   for await (const line of stdinLines()) {
     const read = readLine(line);

@@ -32,6 +32,8 @@ export interface Manual {
   readonly replyLimit?: number;
   /** A command of the CLI alone, whose output is always text. */
   readonly isCommandOnly?: boolean;
+  /** What runs in its place for `--format html`. It takes the same arguments, and writes a page. */
+  readonly htmlPage?: AnyTool;
 }
 
 /** A tool that takes `Args` and whose JSON reply is `Result`. */

@@ -9,10 +9,11 @@ const MAY_IMPORT: Record<string, string[]> = {
   "mod.ts": ["tools"],
   "release": ["cli", "setup", "tools", "store", "deno.json"],
   "cli": ["mcp", "setup", "tools", "git"],
-  "mcp": ["tools"],
+  "mcp": ["review", "tools"],
   "setup": ["tools", "store", "git"],
-  "tools": ["git", "workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
+  "tools": ["review", "git", "workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
   "workspace": ["git", "jupyter", "formats", "notebook", "json", "text", "store"],
+  "review": ["notebook", "json", "text"],
   "git": ["text"],
   "jupyter": ["notebook", "json", "text", "store"],
   "formats": ["notebook", "json", "text"],
@@ -88,7 +89,7 @@ Deno.test("the SDK is imported lazily, so that a command never loads it", () => 
 
 Deno.test("the JSON core, the notebook model and the tools' handlers touch no file", () => {
   const pure = SOURCES.filter(({ file }) =>
-    /^lib\/(base|text|json|python|notebook|formats|tools\/(catalog|view))\//.test(file)
+    /^lib\/(base|text|json|python|notebook|formats|review|tools\/(catalog|view))\//.test(file)
   );
   assert(pure.length > 0);
   for (const { file, code } of pure) assert.doesNotMatch(code, /\bDeno\.|node:fs/, file);

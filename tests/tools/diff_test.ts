@@ -122,7 +122,7 @@ Deno.test("times, addresses and random ids in outputs are no new result, and the
   const { text } = await diffOf(run(1), run(2));
   assert.match(
     text,
-    /^0 changes .*7 unchanged; not shown: times, addresses or ids .* cells 0, 1, 2, 3, 4 and 2 more\.$/,
+    /^0 changes .*7 cells unchanged; not shown: times, addresses or ids .* cells 0-6\.$/,
   );
 });
 
@@ -188,4 +188,22 @@ Deno.test("textconv hides a rerun's timings, and shows a change that is only in 
   assert.match(first, /kept[^]*middle/);
   assert.equal(textOf(2, "<b>middle</b>"), first);
   assert.notEqual(textOf(1, "<i>middle</i>"), first);
+});
+
+Deno.test("what a tool did to many cells takes one line, and the JSON has each", async () => {
+  const names = ["a", "b", "c", "d"];
+  const { text, changes } = await diffOf(
+    names.map((name) => ({ ...ran(name), metadata: { editable: true } })),
+    names.map((name) => code(name)),
+  );
+  assert.deepEqual(text.split("\n").slice(1), [
+    "cells 0-3: metadata changed: editable removed",
+    "cells 0-3: outputs cleared",
+  ]);
+  assert.equal(changes.length, 8);
+});
+
+Deno.test("a change far into a long line is shown", async () => {
+  const version = (end: string) => [ran("f()", stream("word ".repeat(500) + end))];
+  assert.match((await diffOf(version("first"), version("second"))).text, /\n-….{50,60}first\n\+….{50,60}second$/);
 });

@@ -30,6 +30,9 @@ export function toolCommand(tool: AnyTool): Command {
 }
 
 async function runTool(tool: AnyTool, words: CommandLine): Promise<number> {
+  if (tool.htmlPage && words.flags.get("format")?.[0] === "html") {
+    return runTool(tool.htmlPage, { ...words, flags: new Map([...words.flags, ["format", ["json"]]]) });
+  }
   const options = optionsOf(words);
   const isTerminal = Deno.stdout.isTerminal();
   const isText = tool.isCommandOnly || (options.format ?? (isTerminal ? "text" : "json")) === "text";

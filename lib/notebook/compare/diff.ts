@@ -13,7 +13,9 @@ import { haveSameOutputs } from "./same_outputs.ts";
 
 const CONTEXT_LINES = 2;
 const MOST_KEYS_NAMED = 8;
-const SAME_RESULTS = "only in times, addresses or ids";
+const NO_OUTPUTS = "none";
+/** The summary of outputs that differ only in the noise of a run. */
+export const SAME_RESULTS = "only in times, addresses or ids";
 
 export interface Change {
   readonly kind:
@@ -106,6 +108,15 @@ export function compareNotebooks(older: Notebook, newer: Notebook, ignore: reado
   return { older, newer, ownChanges, pairs };
 }
 
+/** Those that are not the noise of a rerun. */
+export function meantChanges<Kind extends Change>(changes: readonly Kind[]): Kind[] {
+  return changes.filter(({ incidental }) => !incidental);
+}
+
+export function isClearing({ kind, summary }: Change): boolean {
+  return kind === "outputs" && summary?.endsWith(`→ ${NO_OUTPUTS}`) === true;
+}
+
 /** A change as a line that says what it is, followed by its diff. */
 export function changeText({ kind, index, id, type, summary, diff }: Change): string {
   const subject = index === undefined ? "notebook" : `cell ${index} ${id}`;
@@ -180,24 +191,10 @@ function keyChanges(
 }
 
 function describeOutputs(cell: Cell): string {
-  if (cell.outputs.length === 0) return "none";
+  if (cell.outputs.length === 0) return NO_OUTPUTS;
   const kinds = cell.outputs.flatMap((output) => {
     const type = outputType(output);
     return type === "error" ? `error ${errorName(cell)}` : [...output.get("data")?.members.keys() ?? [type]];
   });
   return `${counted(cell.outputs.length, "output")} (${listSome([...new Set(kinds)].map((k) => clip(k, 60)), 5)})`;
-}
-
-/** The noise among these changes in a few words, such as `39 counts, 40 timings`; "" if there is none. */
-export function noiseSummary(changes: readonly Change[]): string {
-  const noise = changes.filter(({ incidental }) => incidental);
-  const outputs = noise.filter(({ kind }) => kind === "outputs");
-  const reworded = outputs.filter(({ summary }) => summary?.startsWith(SAME_RESULTS));
-  const [counts, records] = [outputs.length - reworded.length, noise.length - outputs.length];
-  const cells = `${reworded.length === 1 ? "cell" : "cells"} ${listSome(reworded.map(({ index }) => index ?? ""), 5)}`;
-  return [
-    ...counts > 0 ? [counted(counts, "execution count")] : [],
-    ...records > 0 ? [`${counted(records, "timing")} or other run metadata`] : [],
-    ...reworded.length > 0 ? [`times, addresses or ids in the outputs of ${cells}`] : [],
-  ].join(", ");
 }

@@ -1,4 +1,5 @@
 /** What has changed in a cell's results, in brief: a short diff of the text, and which images differ. */
+import { sharedEnds } from "../../base/shared_ends.ts";
 import { clip, counted, listSome } from "../../text/excerpts.ts";
 import { htmlToText } from "../../text/html_text.ts";
 import type { Cell } from "../model/cell.ts";
@@ -72,8 +73,17 @@ function shortened(diff: string): string {
     if (open && open[0]![0] === line[0]) open.push(line);
     else runs.push([line]);
   }
-  const lines = runs.flatMap((run) => bothEnds(run, MOST_LINES_A_RUN));
-  return bothEnds(lines, MOST_LINES).map((line) => clip(line, LONGEST_LINE)).join("\n");
+  const lines = bothEnds(runs.flatMap((run) => bothEnds(run, MOST_LINES_A_RUN)), MOST_LINES);
+  return lines.map((line) => clipped(line, lines)).join("\n");
+}
+
+/** Of a long line, the part where it departs from the most similar line of the other version. */
+function clipped(line: string, lines: readonly string[]): string {
+  if (line.length <= LONGEST_LINE) return line;
+  const opposite = line.startsWith("+") ? "-" : line.startsWith("-") ? "+" : undefined;
+  const others = lines.filter((other) => other[0] === opposite);
+  const shared = Math.max(0, ...others.map((other) => sharedEnds(line.slice(1), other.slice(1)).head));
+  return clip(shared < LONGEST_LINE / 2 ? line : `${line[0]}…${line.slice(shared - LONGEST_LINE / 4)}`, LONGEST_LINE);
 }
 
 function bothEnds(lines: readonly string[], most: number): readonly string[] {

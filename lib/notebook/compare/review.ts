@@ -1,6 +1,6 @@
 /** What the diff's reply and the review page both show. */
 import type { NbEditError } from "../../base/error.ts";
-import type { Comparison } from "./diff.ts";
+import type { Aspect, Comparison } from "./diff.ts";
 
 /** A version of a notebook, as a read would name it. */
 export interface VersionName {
@@ -34,6 +34,20 @@ export interface Review {
   /** The two sides in words, such as `main (1a2b3c4d5e)`. */
   readonly from: string;
   readonly to: string;
+  /** A rev that names these two sides also after later edits, if there is one. */
+  readonly lastingRev?: string;
   /** One after the other, so that a large folder is never in memory at once. */
   readonly notebooks: AsyncIterable<NotebookReview | SkippedReview> | Iterable<NotebookReview>;
+}
+
+/** What to compare. */
+export interface ReviewRequest {
+  /** A notebook or a folder. */
+  readonly path: string;
+  /** The older notebook. */
+  readonly other?: string;
+  /** An older version, from the history or from git, in place of `other`. `A..B` names both sides. */
+  readonly rev?: string;
+  /** What to leave out. */
+  readonly ignore?: readonly Aspect[];
 }

@@ -4,7 +4,14 @@ import { PAPERMILL_TIMINGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_recor
 import type { Image } from "../outputs/images.ts";
 
 /** In a cell's metadata and in the notebook's, as dotted paths. */
-export const CELL_NOISE: readonly string[] = [...RUN_RECORDS, ...VIEW_RECORDS];
+export const CELL_NOISE: readonly string[] = [
+  ...RUN_RECORDS,
+  ...VIEW_RECORDS,
+  "id",
+  "colab_type",
+  "trusted",
+  "pycharm",
+];
 export const NOTEBOOK_NOISE: readonly string[] = [...PAPERMILL_TIMINGS, "widgets"];
 
 /** Each pattern's first group stays, and the rest of its match is masked. */
@@ -15,11 +22,13 @@ const PRINTED_NAMES = [
   /(\b(?:Cell|Input) In ?\[)\d+/g,
 ];
 
-/** The times that `%time` and progress bars print. Those of `%timeit` are what the cell was run for, so they stay. */
+/** The times that `%time`, progress bars and logs print. Those of `%timeit` are what the cell was run for, so they stay. */
 const PRINTED_TIMES = [
   /^(CPU times: |Wall time: ).*/gm,
   /( \[)[\d:]+(?:<[\d:?]+)?, +[\d.?]+ ?\w*\/\w+/g,
   /( )\d+s(?: -)? \d+[muµn]?s\/(?:step|epoch|sample)\b/g,
+  /^(\[?(?:DEBUG|INFO|WARNING|ERROR|[IWE]) )[\d-]{5,10} \d\d:\d\d:\d\d[.,\d]*/gm,
+  /^(\[?)[\d-]{10}[ T]\d\d:\d\d:\d\d[.,\d]*(?=: [IWE] |\W{1,4}(?:DEBUG|INFO|WARNING|ERROR)\b)/gm,
 ];
 
 /** The ids that libraries draw at random for their HTML, SVG and widgets, and the date in an SVG. */

@@ -1,63 +1,94 @@
-/** Comparing notebooks: by cell, or as plain text for git to compare. */
+/** Comparing notebooks: by cell, as a page for people, or as plain text for git to compare. */
 import { asRefusal, badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
-import { decode } from "../../json/bytes.ts";
-import { type Aspect, ASPECTS, compareNotebooks } from "../../notebook/compare/diff.ts";
+import { decode, encode } from "../../json/bytes.ts";
+import { ASPECTS, compareNotebooks } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
-import { choice, list, optional, optionalText, pathTo, unlisted } from "../schema.ts";
+import type { Review, ReviewRequest } from "../../notebook/compare/review.ts";
+import { documentOf, type PageRoom, reviewBody } from "../../review/page.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { choice, list, optional, optionalText, pathTo, type ShapeOf, unlisted } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { diffReply, type DiffResult } from "../view/diff_reply.ts";
 import { plainView, replyWith } from "../view/reply.ts";
 import { START } from "./shared.ts";
 
-interface DiffArguments {
-  /** The older notebook. The default is this one before the last write. */
-  readonly other?: string;
-  /** An older version from the history, in place of `other`. */
-  readonly rev?: string;
-  /** What to leave out. */
-  readonly ignore?: readonly Aspect[];
+const PAGE_ROOM: PageRoom = { changed: 100_000_000, unchanged: 20_000_000 };
+/** A chat passes the page through several programs, as one message. */
+const CHAT_ROOM: PageRoom = { changed: 4_000_000, unchanged: 500_000 };
+
+interface DiffArguments extends Omit<ReviewRequest, "path"> {
   readonly start?: number;
 }
 
-export const diffNotebook: ReadTool<DiffArguments, DiffResult> = defineRead({
+const DIFF_ARGUMENTS: ShapeOf<DiffArguments> = {
+  other: optional(pathTo("read", "The older notebook")),
+  rev: optionalText("An older version: a rev of the history, or git's HEAD~2, main, main... or A..B"),
+  ignore: optional(list(choice(ASPECTS, "A kind of change"), "What to leave out: outputs, counts or metadata")),
+  start: unlisted(START),
+};
+
+const HTML_VIEW = plainView<{ html: string }>(({ html }, page) => page.add(html));
+
+const reviewPage: ReadTool<DiffArguments, { html: string }> = defineRead({
   name: "diff_notebook",
-  description: "Changes by cell since other or rev (default: last write).",
-  details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
-    "outputs, attachments, other, notebook_metadata or format. On the CLI, - reads one side from stdin.",
-  returns: "{from, to, changes: [{kind, index?, id?, old_index?, type?, summary?, diff?, incidental?, output?, " +
-    "images?, show_old?, show_new?}]}",
-  positionals: ["other"],
-  example: "analysis.ipynb older.ipynb",
-  args: {
-    other: optional(pathTo("read", "The older notebook; default: this one before the last write")),
-    rev: optionalText("An older version of this notebook, from the history"),
-    ignore: optional(list(choice(ASPECTS, "A kind of change"), "What to leave out: outputs, counts or metadata")),
-    start: unlisted(START),
-  },
-  run(workspace, { path, other, rev, ignore, start = 0 }) {
-    if (other !== undefined && rev !== undefined) {
-      throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
-    }
-    const newer = workspace.read(path).open();
-    if (other === undefined && rev === undefined) {
-      try {
-        rev = workspace.history(path).done[0]?.before;
-      } catch (error) {
-        if (asRefusal(error).code !== "no_history") throw error;
-      }
-    }
-    const file = rev !== undefined
-      ? workspace.readVersion(path, rev)
-      : other === undefined
-      ? workspace.readBackup(path)
-      : workspace.read(other);
-    const older = rev === undefined ? { path: file.path } : { path, rev };
-    const comparison = compareNotebooks(file.open(), newer, ignore);
-    const notebooks = [{ path, status: "changed" as const, older, newer: { path }, comparison }];
-    return diffReply({ path, isFolder: false, from: `rev ${file.rev}`, to: `rev ${newer.rev}`, notebooks }, start);
+  description: "The changes as a page that stands alone.",
+  returns: "HTML",
+  example: "analysis.ipynb --rev main --format html",
+  args: DIFF_ARGUMENTS,
+  async run(workspace, args) {
+    const html = documentOf(`Changes in ${args.path}`, await reviewBody(await reviewOf(workspace, args), PAGE_ROOM));
+    return replyWith(HTML_VIEW, { html }, { bytes: encode(html) });
   },
 });
+
+/** Only the view in a chat calls it, so plots reach the view and not the model. */
+export const reviewInChat: ReadTool<DiffArguments, { html: string }> = defineRead({
+  name: "review_view",
+  description: "The HTML that the view of diff_notebook shows.",
+  returns: "{html}",
+  example: "analysis.ipynb --rev main",
+  args: DIFF_ARGUMENTS,
+  run: async (workspace, args) =>
+    replyWith(HTML_VIEW, { html: await reviewBody(await reviewOf(workspace, args), CHAT_ROOM) }),
+});
+
+export const diffNotebook: ReadTool<DiffArguments, DiffResult> = defineRead({
+  name: "diff_notebook",
+  description: "Changed cells and results of a notebook or folder since other or rev (default: last write).",
+  details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
+    "outputs, attachments, other, notebook_metadata or format. The noise of a rerun is marked incidental, and the " +
+    "text folds it. A folder is compared with HEAD by default. On the CLI, - reads one side from stdin, and " +
+    "--format html prints a page for people.",
+  returns:
+    "{from, to, notebooks?, skipped?, changes: [{path?, kind, index?, id?, old_index?, type?, summary?, diff?, " +
+    "incidental?, output?, images?, show_old?, show_new?}]}",
+  positionals: ["other"],
+  example: "analysis.ipynb --rev main",
+  args: DIFF_ARGUMENTS,
+  htmlPage: reviewPage,
+  run: async (workspace, args) => diffReply(await reviewOf(workspace, args), args.start ?? 0),
+});
+
+function reviewOf(workspace: Workspace, request: ReviewRequest): Promise<Review> {
+  if (request.other !== undefined && request.rev !== undefined) {
+    throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
+  }
+  const { path, other, ignore } = request;
+  const newer = workspace.read(path).open();
+  let { rev } = request;
+  try {
+    if (other === undefined) rev ??= workspace.history(path).done[0]?.before;
+  } catch (error) {
+    if (asRefusal(error).code !== "no_history") throw error;
+  }
+  const unversioned = () => other === undefined ? workspace.readBackup(path) : workspace.read(other);
+  const file = rev === undefined ? unversioned() : workspace.readVersion(path, rev);
+  const older = rev === undefined ? { path: file.path } : { path, rev };
+  const comparison = compareNotebooks(file.open(), newer, ignore);
+  const notebooks = [{ path, status: "changed" as const, older, newer: { path }, comparison }];
+  return Promise.resolve({ path, isFolder: false, from: `rev ${file.rev}`, to: `rev ${newer.rev}`, notebooks });
+}
 
 export const textconv: ReadTool<object, { text: string }> = defineRead({
   name: "textconv",

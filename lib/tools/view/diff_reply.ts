@@ -1,10 +1,11 @@
 /** The reply of `diff_notebook`. */
-import { say, toolCall, type Words } from "../../base/words.ts";
-import { type Change, changeText, noiseSummary } from "../../notebook/compare/diff.ts";
+import { toolCall } from "../../base/words.ts";
+import { type Change, changeText, meantChanges } from "../../notebook/compare/diff.ts";
 import { resultChanges } from "../../notebook/compare/result_changes.ts";
 import type { NotebookReview, Review, ReviewStatus, VersionName } from "../../notebook/compare/review.ts";
+import { cellsSummary, noiseSummary, repeatsIn } from "../../notebook/compare/summary.ts";
 import { counted, listSome } from "../../text/excerpts.ts";
-import { type Audience, cutToBytes, type Page } from "./page.ts";
+import { cutToBytes, type Page } from "./page.ts";
 import { type Paged, pageOf, someOf } from "./paging.ts";
 import { diffTone } from "./preview.ts";
 import { type Reply, replyWith, type View } from "./reply.ts";
@@ -56,12 +57,16 @@ interface DiffData extends Pick<Review, "from" | "to" | "isFolder"> {
   readonly notebooks: readonly ChangedNotebook[];
   readonly skipped: readonly { path: string; code: string }[];
   readonly changes: readonly ShownChange[];
+  /** For the text: lines that each stand for many changes, and the changes that are told one by one. */
+  readonly repeats: readonly string[];
+  readonly singles: readonly ShownChange[];
 }
 
 export async function diffReply(review: Review, start: number): Promise<Reply<DiffResult>> {
   const notebooks: ChangedNotebook[] = [];
   const skipped: { path: string; code: string }[] = [];
-  let changes: ShownChange[] = [];
+  const [changes, singles]: [ShownChange[], ShownChange[]] = [[], []];
+  const repeats: string[] = [];
   for await (const notebook of review.notebooks) {
     const { path } = notebook;
     if ("error" in notebook) {
@@ -70,13 +75,19 @@ export async function diffReply(review: Review, start: number): Promise<Reply<Di
     }
     const { status, older } = notebook;
     const isWhole = review.isFolder && (status === "added" || status === "deleted");
-    const own = isWhole ? [] : shownChanges(notebook);
-    const summary = isWhole ? counted(notebook.comparison.pairs.length, "cell") : summaryOf(notebook, own);
+    const summary = isWhole ? counted(notebook.comparison.pairs.length, "cell") : summaryOf(notebook);
     notebooks.push({ path, status, ...(status === "renamed" && { old_path: older?.path }), summary });
-    for (const change of own) changes.push(review.isFolder ? { path, ...change } : change);
+    if (isWhole) continue;
+    const { lines, covered } = repeatsIn(notebook.comparison);
+    repeats.push(...lines.map((line) => review.isFolder ? `${path} ${line}` : line));
+    for (const change of shownChanges(notebook)) {
+      changes.push(review.isFolder ? { path, ...change } : change);
+      if (!change.incidental && !covered.has(change)) singles.push(changes.at(-1)!);
+    }
   }
-  if (review.isFolder) changes = changes.toSorted((a, b) => rankOf(a) - rankOf(b));
-  return replyWith(DIFF_VIEW, { ...review, start, notebooks, skipped, changes });
+  for (const list of review.isFolder ? [changes, singles] : []) list.sort((a, b) => rankOf(a) - rankOf(b));
+  const data = { ...review, start, notebooks, skipped, changes, repeats, singles };
+  return replyWith(DIFF_VIEW, data, { revForView: review.lastingRev });
 }
 
 const DIFF_VIEW: View<DiffData, DiffResult> = {
@@ -91,29 +102,28 @@ const DIFF_VIEW: View<DiffData, DiffResult> = {
       { ...change, diff: change.diff && cutToBytes(change.diff, audience.most(LONGEST_DIFF_BYTES)) }
     )),
   }),
-  text: (data, page) => data.isFolder ? addFolder(data, page) : addNotebook(data, page),
+  text(data, page) {
+    page.add(headline(data), "dim");
+    // These are one list, so that `start` reads on in any part of it.
+    const items = [...data.isFolder ? notebookLines(data) : [], ...data.singles, ...data.repeats];
+    page.addList(items, data.start, (item) => typeof item === "string" ? item : shownText(item, page), diffTone);
+  },
 };
 
-function addNotebook({ from, to, start, notebooks: [notebook], changes }: DiffData, page: Page): void {
-  const shown = changes.filter(({ incidental }) => !incidental);
-  const status = notebook?.status === "changed" ? "" : ` The notebook was ${notebook?.status}.`;
-  page.add(`${counted(shown.length, "change")} from ${from} to ${to}: ${notebook?.summary}.${status}`, "dim");
-  page.addList(shown, start, (change) => shownText(change, page), diffTone);
+function headline({ from, to, isFolder, notebooks, changes }: DiffData): string {
+  if (isFolder) return `${counted(notebooks.length, "notebook")} changed from ${from} to ${to}`;
+  const { status, summary } = notebooks[0]!;
+  const whole = status === "changed" ? "" : ` The notebook was ${status}.`;
+  return `${counted(meantChanges(changes).length, "change")} from ${from} to ${to}: ${summary}.${whole}`;
 }
 
-/** The notebooks and their changes are one list, so that `start` reads on in either. */
-function addFolder({ from, to, start, notebooks, skipped, changes }: DiffData, page: Page): void {
-  page.add(`${counted(notebooks.length, "notebook")} changed from ${from} to ${to}`, "dim");
-  const lines = [
-    ...notebooks.map(({ path, status, old_path, summary }) =>
-      `${path}: ${status}${old_path ? ` from ${old_path}` : ""}: ${summary}`
-    ),
+function notebookLines({ notebooks, skipped }: DiffData): string[] {
+  const statusOf = ({ status, old_path }: ChangedNotebook): string =>
+    status === "changed" ? "" : `${status}${old_path ? ` from ${old_path}` : ""}, `;
+  return [
+    ...notebooks.map((notebook) => `${notebook.path}: ${statusOf(notebook)}${notebook.summary}`),
     ...skipped.map(({ path, code }) => `${path}: not compared (${code})`),
   ];
-  const items = [...lines, ...changes.filter(({ incidental }) => !incidental)];
-  const textOf = (item: string | ShownChange): string =>
-    typeof item === "string" ? item : `${item.path} ${shownText(item, page)}`;
-  page.addList(items, start, textOf, diffTone);
 }
 
 function rankOf({ kind, incidental }: Change): number {
@@ -150,37 +160,25 @@ function imageCall(version: VersionName, index: number, [first]: readonly number
   return { ...version, index, ...(first !== 0 && { first_image: first }) };
 }
 
-/** Counts cells by what happened to them, and folds the noise of a rerun. */
-function summaryOf({ comparison: { pairs } }: NotebookReview, changes: readonly Change[]): string {
-  const kindsOfCells = pairs.map((pair) =>
-    pair.changes.filter(({ incidental }) => !incidental).map(({ kind }) => kind)
-  );
-  const count = (test: (kinds: Change["kind"][]) => boolean): number => kindsOfCells.filter(test).length;
-  const having = (kind: Change["kind"]): number => count((kinds) => kinds.includes(kind));
-  const tallies: [number, string][] = [
-    [having("source"), "edited"],
-    [having("added"), "added"],
-    [having("removed"), "removed"],
-    [having("moved"), "moved"],
-    [having("outputs"), "with other results"],
-    [count((kinds) => kinds.length === 0), "unchanged"],
-  ];
-  const cells = tallies.filter(([amount]) => amount > 0).map(([amount, what]) => `${amount} ${what}`);
-  const noise = noiseSummary(changes);
-  return `cells ${cells.join(", ") || "0"}${noise && `; not shown: ${noise}`}`;
+function summaryOf({ comparison }: NotebookReview): string {
+  const noise = noiseSummary(comparison);
+  return cellsSummary(comparison) + (noise && `; not shown: ${noise}`);
 }
 
-function shownText(change: ShownChange, audience: Audience): string {
-  const { output, images, show_old, show_new } = change;
-  const imageLine = (which: string, positions: readonly number[] = [], call?: ImageCall): Words[] => {
+function shownText(change: ShownChange, page: Page): string {
+  const { path, output, images, show_old, show_new } = change;
+  const imageLine = (which: string, positions: readonly number[] = [], call?: ImageCall): string[] => {
     if (positions.length === 0) return [];
-    const named = `${which} ${positions.length === 1 ? "image" : "images"} ${listSome(positions)}`;
-    return [call ? say`${named}: ${toolCall("read_output", { ...call })}` : named];
+    // Where `read_output` is not listed, the call is spelt as nothing.
+    const spelt = call && page.spell(toolCall("read_output", { ...call }));
+    return [
+      ` ${which} ${positions.length === 1 ? "image" : "images"} ${listSome(positions)}${spelt ? `: ${spelt}` : ""}`,
+    ];
   };
-  const imageLines = [...imageLine("old", images?.old, show_old), ...imageLine("new", images?.new, show_new)];
   return [
-    changeText(change),
+    (path === undefined ? "" : `${path} `) + changeText(change),
     ...output ? ["its output:", output] : [],
-    ...imageLines.map((words) => ` ${audience.spell(words)}`),
+    ...imageLine("old", images?.old, show_old),
+    ...imageLine("new", images?.new, show_new),
   ].join("\n");
 }

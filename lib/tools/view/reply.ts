@@ -15,6 +15,8 @@ export interface ReplyExtras {
   readonly bytes?: Uint8Array;
   /** The call worked and its verdict is bad, which the CLI tells by its exit code. */
   readonly isNegative?: boolean;
+  /** The rev with which a view in a chat gets this same diff, also after later edits. */
+  readonly revForView?: string;
 }
 
 /** A tool's data, joined to its view by {@link replyWith}. */

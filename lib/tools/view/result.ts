@@ -17,6 +17,7 @@ export interface Result {
   readonly warnings: readonly string[];
   readonly images: readonly Image[];
   readonly isNegative: boolean;
+  readonly revForView?: string;
 }
 
 export function asText(reply: Reply<object>, warnings: readonly string[], page: Page): Result {
@@ -55,9 +56,9 @@ function fewOf(warnings: readonly string[]): string[] {
 }
 
 function resultOf(
-  { images = [], isNegative = false }: Reply<object>,
+  { images = [], isNegative = false, revForView }: Reply<object>,
   content: string | object,
   warnings: string[],
 ): Result {
-  return { content, warnings, images, isNegative };
+  return { content, warnings, images, isNegative, revForView };
 }

@@ -46,8 +46,50 @@ export async function gitText(args: readonly string[], options: GitOptions): Pro
 }
 
 /** A failure in git's own words, which usually say how to go on. */
-export function gitFailure({ code, stderr }: GitResult, folder: string): NbEditError {
+export function gitFailure({ code, stderr }: Omit<GitResult, "stdout">, folder: string): NbEditError {
   return new NbEditError("git_failed", `Git failed in ${folder}: ${stderr || `exit code ${code}`}`);
+}
+
+/** A git that stays, and answers one question after another in fields that end with NUL, as `-z --stdin` has it. */
+export class GitDialogue {
+  readonly #folder: string;
+  readonly #child: Deno.ChildProcess;
+  readonly #questions: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #answers: ReadableStreamDefaultReader<Uint8Array>;
+  /** It is read all along, since git would stop at a full pipe. */
+  readonly #stderr: Promise<string>;
+
+  constructor(args: readonly string[], { folder, env }: Omit<GitOptions, "stdin">) {
+    this.#folder = folder;
+    this.#child = startGit(args, { folder, stdin: "", env: { ...env, GIT_FLUSH: "1" } });
+    this.#questions = this.#child.stdin.getWriter();
+    this.#answers = this.#child.stdout.getReader();
+    this.#stderr = textOf(this.#child.stderr);
+  }
+
+  /** @throws {NbEditError} `git_failed`, if git ends before it has given that many fields. */
+  async ask(question: string, fieldCount: number): Promise<string[]> {
+    await unlessEnded(this.#questions.write(new TextEncoder().encode(`${question}\0`)));
+    const decoder = new TextDecoder();
+    let answer = "";
+    while (answer.split("\0").length <= fieldCount) {
+      const { value } = await this.#answers.read();
+      if (!value) throw gitFailure({ ...await this.#child.status, stderr: await this.#stderr }, this.#folder);
+      answer += decoder.decode(value, { stream: true });
+    }
+    return answer.split("\0", fieldCount);
+  }
+
+  async close(): Promise<void> {
+    await unlessEnded(this.#questions.abort());
+    await Promise.all([this.#answers.cancel(), this.#stderr, this.#child.status]);
+  }
+}
+
+async function textOf(stream: ReadableStream<Uint8Array>): Promise<string> {
+  let text = "";
+  for await (const chunk of stream) text += new TextDecoder().decode(chunk);
+  return text.trim();
 }
 
 function startGit(
@@ -84,9 +126,13 @@ function startGit(
 async function feed(child: Deno.ChildProcess, stdin: GitOptions["stdin"]): Promise<void> {
   if (stdin === undefined) return;
   const writer = child.stdin.getWriter();
+  const bytes = typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin;
+  await unlessEnded(writer.write(bytes).then(() => writer.close()));
+}
+
+async function unlessEnded(writing: Promise<void>): Promise<void> {
   try {
-    await writer.write(typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin);
-    await writer.close();
+    await writing;
   } catch (error) {
     // Git ended before it had read everything, and its exit code says why.
     if (!(error instanceof Deno.errors.BrokenPipe)) throw error;

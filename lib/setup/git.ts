@@ -3,38 +3,35 @@ import type { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { Content } from "../base/content.ts";
 import { badArgument, NbEditError } from "../base/error.ts";
+import { shellCommand } from "../base/shell.ts";
+import { attributeRule, withoutRule, withRule } from "../git/attribute_rule.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
 import { createFile, replaceFile } from "../store/commit.ts";
 import { lstatIfPresent } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { Reach } from "../store/paths.ts";
 import { Snapshot } from "../store/snapshot.ts";
 import { explain } from "../store/system_errors.ts";
-import { claimsOnNotebooks } from "./git_attributes.ts";
-import { findRepository, type Repository } from "./git_repository.ts";
-import {
-  attributeRule,
-  attributesWith,
-  configWith,
-  type GitChoices,
-  hasOurFilter,
-  isOurAttribute,
-} from "./git_text.ts";
+import { claimsOnNotebooks } from "./git_claims.ts";
+import { configText, filterOptionsIn, readOurSettings, replaceSettings, settingsFor } from "./git_config.ts";
 import { currentLaunch } from "./launch.ts";
 
-export const GIT_HELP = `Usage: nb-edit setup git [--clean] [--remove] [--print]
+export const GIT_HELP = `Usage: nb-edit setup git [--clean [OPTIONS]] [--remove] [--print]
 
 Has the repository in this folder, or in the first --root, diff and merge notebooks by cell. It writes the
 repository's own config and info/attributes, which are not committed, and keeps all else there.
 
-  --clean   Also clean each notebook on git add. A checkout then loses its outputs.
+  --clean   Also clean each notebook on git add, with clean-notebook's --keep-outputs, --max-output-size and --drop
   --remove  Take the set-up out again
   --print   Only show the lines
 
 Example:
-  nb-edit setup git --clean`;
+  nb-edit setup git --clean --max-output-size 2000`;
 
 export interface GitRequest {
   readonly clean: boolean;
+  /** The flags for the filter. */
+  readonly cleanFlags: readonly string[];
   readonly remove: boolean;
   readonly print: boolean;
   readonly readOnly: boolean;
@@ -43,69 +40,77 @@ export interface GitRequest {
 }
 
 export async function setupGit(request: GitRequest): Promise<{ entry?: string; message: string }> {
-  const { clean, remove, print, readOnly, roots } = request;
+  const { clean, cleanFlags, remove, print, readOnly, roots } = request;
   if (remove && (clean || print)) throw badArgument("--remove takes all of the set-up out. Give it alone.");
-  if (print) return printed({ launch: currentLaunch(), hasFilter: clean });
+  const filterOptions = clean ? shellCommand(cleanFlags) : undefined;
+  if (print) {
+    return {
+      entry: configText(settingsFor(currentLaunch(), filterOptions)),
+      message: `Put this into git's config, and this line into its attributes: ${attributeRule(clean)}`,
+    };
+  }
   if (readOnly) throw new NbEditError("read_only", "setup git writes to the repository, which --read-only forbids.");
   try {
     const reach = new Reach(roots);
-    const repository = findRepository(reach.resolve("."));
+    const repository = await findRepository(reach.resolve("."));
     // Throws if the repository reaches above the roots.
     reach.resolve(repository.workTree);
-    const message = await withLock(repository.config, () => remove ? takeOut(repository) : putIn(repository, clean));
-    return { message };
+    const change = (): Promise<string> => remove ? takeOut(repository) : putIn(repository, filterOptions);
+    return { message: await withLock(repository.config, change) };
   } catch (error) {
     throw error instanceof NbEditError ? error : explain(error, "set this repository up");
   }
 }
 
-function printed(choices: GitChoices): { entry: string; message: string } {
-  return {
-    entry: configWith(undefined, choices).toString().trimEnd(),
-    message: `Put this into git's config, and this line into its attributes: ${attributeRule(choices)}`,
-  };
-}
-
-async function putIn(repository: Repository, clean: boolean): Promise<string> {
-  const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
+async function putIn(repository: Repository, askedOptions: string | undefined): Promise<string> {
+  const old = await readOurSettings(repository);
+  const oldOptions = filterOptionsIn(old);
   // Running it again, as after a move of the program, must not let outputs into the next commit.
-  const hasFilter = clean || hasOurFilter(config.bytes);
-  const ownText = attributesWith(attributes.bytes, undefined)?.toString() ?? "";
-  const claims = claimsOnNotebooks(repository, { ownText, hasFilter })
-    .filter(({ attribute }) => !isOurAttribute(attribute));
-  if (claims.length > 0) {
-    throw new NbEditError(
-      "bad_config",
-      `Notebooks here already have ${
-        claims.map(({ attribute, file }) => `${attribute} (in ${file})`).join(" and ")
-      }, ` +
-        "which this set-up would override. Nothing was changed.",
-      { remedy: "If you no longer need that, take it out and run this again." },
-    );
-  }
-  const choices = { launch: currentLaunch(), hasFilter };
+  const options = askedOptions ?? oldOptions;
+  const hasFilter = options !== undefined;
+  const { obstacles, exempt } = await claimsOnNotebooks(repository, hasFilter);
+  if (obstacles.size > 0) throw refusal(obstacles, oldOptions !== undefined);
+
+  const attributes = new GitFile(repository.attributes);
   // The drivers come before the rule that names them, and go after it.
   const changes = [
-    await config.write(configWith(config.bytes, choices)),
-    await attributes.write(attributesWith(attributes.bytes, choices)),
+    await replaceSettings(repository, old, settingsFor(currentLaunch(), options)),
+    await attributes.write(withRule(attributes.bytes, attributeRule(hasFilter))),
   ];
   if (!changes.includes(true)) return `${repository.workTree} is already set up. Nothing was changed.`;
-  return [
-    `Git now diffs and merges notebooks by cell. Wrote ${repository.config} and ${repository.attributes}.`,
-    ...choices.hasFilter
-      ? [
-        "It also cleans each notebook that you add. Your files keep their outputs, until git checks them out anew.",
-        "Next: to clean those that are already committed, run: git add --renormalize .",
-      ]
-      : [],
-  ].join("\n");
+  const told = [`Git now diffs and merges notebooks by cell. Wrote ${repository.config} and ${repository.attributes}.`];
+  if (!hasFilter) return told.join("\n");
+  told.push(`It also cleans each notebook that you add${options && `, with ${options}`}.`);
+  if (oldOptions && oldOptions !== options) told.push(`That replaces the earlier options: ${oldOptions}`);
+  if (exempt.length > 0) {
+    told.push(`Your attributes turn the filter off for ${exempt.length} of them, such as ${exempt[0]}.`);
+  }
+  told.push(
+    "Your files keep their outputs, until git checks them out anew.",
+    "Next: to clean those that are already committed, run: git add --renormalize .",
+  );
+  return told.join("\n");
+}
+
+function refusal(obstacles: ReadonlyMap<string, string>, isFilterOn: boolean): NbEditError {
+  const named = [...obstacles].map(([attribute, path]) => `${attribute} (as for ${path})`).join(" and ");
+  return new NbEditError(
+    "bad_config",
+    `Notebooks here already have ${named}, which this set-up would override. Nothing was changed.`,
+    {
+      remedy: "If you no longer need that, take it out and run this again. " +
+        (isFilterOn
+          ? "If you do, turn our filter off: nb-edit setup git --remove"
+          : "Without --clean, our diff and merge can stand beside a filter that only strips, such as nbstripout."),
+    },
+  );
 }
 
 async function takeOut(repository: Repository): Promise<string> {
-  const [config, attributes] = [new GitFile(repository.config), new GitFile(repository.attributes)];
+  const attributes = new GitFile(repository.attributes);
   const changes = [
-    await attributes.write(attributesWith(attributes.bytes, undefined)),
-    await config.write(config.bytes && configWith(config.bytes, undefined)),
+    await attributes.write(withoutRule(attributes.bytes)),
+    await replaceSettings(repository, await readOurSettings(repository), new Map()),
   ];
   return changes.includes(true)
     ? `Took nb-edit out of ${repository.config} and ${repository.attributes}.`

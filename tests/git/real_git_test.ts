@@ -1,70 +1,10 @@
-/** Real git, with the drivers that `setup git` configures, in folders with spaces in their names. */
+/** Merges under real git. */
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { notebook, ran, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { PROGRAM, Sandbox } from "../support/sandbox.ts";
-import { shownCell } from "./support.ts";
-
-const FILE = "my notes/an analysis.ipynb";
-const version = (first: string, second: string, output = "old") =>
-  notebook([ran(first, stream(output)), ran(second, stream(output))]);
-
-class Repository {
-  constructor(readonly box: Sandbox, readonly name = "my repo") {}
-
-  static create(box: Sandbox, name?: string) {
-    const repository = new Repository(box, name);
-    Deno.mkdirSync(repository.path(""));
-    repository.git("init", "-b", "main");
-    return repository;
-  }
-
-  path = (file: string) => this.box.path(join(this.name, file));
-  read = (file = FILE) => this.box.read(join(this.name, file));
-  write = (text: string, file = FILE) => this.box.write(text, join(this.name, file));
-  shown = () => JSON.parse(this.read()).cells.map(shownCell);
-
-  run(...words: string[]) {
-    const env = { ...this.box.env, GIT_CONFIG_GLOBAL: "/dev/null", GIT_EDITOR: "true" };
-    return spawnSync(words[0]!, words.slice(1), { cwd: this.path(""), env, encoding: "utf8" });
-  }
-
-  tryGit(...args: string[]) {
-    const config = ["user.name=test", "user.email=test@example.invalid", "protocol.file.allow=always"];
-    return this.run("git", ...config.flatMap((setting) => ["-c", setting]), ...args);
-  }
-
-  git(...args: string[]): string {
-    const { status, stdout, stderr } = this.tryGit(...args);
-    assert.equal(status, 0, stdout + stderr);
-    return stdout;
-  }
-
-  setup(...flags: string[]) {
-    const { status, stderr } = this.run(...PROGRAM, "setup", "git", ...flags);
-    assert.equal(status, 0, stderr);
-  }
-
-  commit(text: string, file = FILE) {
-    this.write(text, file);
-    this.git("add", ".");
-    this.git("commit", "-m", "change");
-  }
-
-  /** Ends on `main`, with theirs on the branch `other`. Without a base, both add the file. */
-  diverge(base: string | undefined, ours: string, theirs: string) {
-    this.commit(base ?? "", base === undefined ? "README" : FILE);
-    this.git("checkout", "-b", "other");
-    this.commit(theirs);
-    this.git("checkout", "main");
-    this.commit(ours);
-  }
-}
-
-const NEEDS = ["git", "posix"] as ["git", "posix"];
+import { FILE, NEEDS, Repository, testEverywhere, version } from "./repository.ts";
 
 for (const command of [["merge", "other"], ["rebase", "other"], ["cherry-pick", "other"]]) {
   testWith(NEEDS, `git ${command[0]} merges two reruns with edits, and leaves nothing behind`, () => {
@@ -87,7 +27,7 @@ testWith(NEEDS, "both sides add the file, and the conflict is settled through th
   repository.diverge(undefined, version("same", "n = 1"), version("same", "n = 2"));
   const { status, stderr } = repository.tryGit("merge", "other");
   assert.equal(status, 1);
-  assert.match(stderr, /conflict-1 in cell 1, 2: .*nb-edit repair-notebook/s);
+  assert.match(stderr, /conflict-1 in cell 1, 2: .*nb-edit repair-notebook /s);
   assert.deepEqual(repository.shown(), ["same", "<n = 1", ">n = 2"]);
 
   const server = box.start(["--tools", "core", "--no-backup"]);
@@ -121,44 +61,6 @@ testWith(NEEDS, "a linked worktree and a submodule are set up from inside", () =
   assert.doesNotMatch(outer.read(".git/config"), /nb-edit/);
 });
 
-testWith(NEEDS, "the filter stores notebooks clean, and a checkout leaves nothing modified", () => {
-  using box = new Sandbox();
-  const repository = Repository.create(box);
-  repository.setup("--clean");
-  const large = notebook([ran("x".repeat(200_000))]);
-  repository.write("not JSON", "broken.ipynb");
-  repository.write("", "empty.ipynb");
-  repository.write(large);
-  assert.match(repository.tryGit("add", ".").stderr, /^warning: nb-edit: broken.ipynb: Not cleaned/);
-  repository.git("commit", "-m", "all");
-  assert.equal(repository.read(), large);
-  assert.equal(repository.git("cat-file", "blob", "HEAD:broken.ipynb"), "not JSON");
-  Deno.removeSync(repository.path(FILE));
-  repository.git("checkout", ".");
-  assert.equal(repository.read(), notebook(["x".repeat(200_000)]));
-  Deno.utimeSync(repository.path(FILE), 1, 1);
-  assert.equal(repository.git("status", "--porcelain"), "");
-});
-
-for (const [name, attributes] of [["no attributes", undefined], ["its own, unended", "*.txt  text"]]) {
-  testWith(NEEDS, `--remove gives back the files of a repository with ${name}`, () => {
-    using box = new Sandbox();
-    const repository = Repository.create(box);
-    const [config, own] = [repository.path(".git/config"), repository.path(".git/info/attributes")];
-    Deno.writeFileSync(config, Uint8Array.of(0x23, 0xe9), { append: true });
-    if (attributes) Deno.writeTextFileSync(own, attributes);
-    const state = () => [Deno.readFileSync(config), existsSync(own) && Deno.readFileSync(own)];
-    const before = state();
-    repository.setup("--clean");
-    const once = state();
-    repository.setup();
-    assert.deepEqual(state(), once);
-    assert.match(repository.git("check-attr", "-a", "x.ipynb"), /diff: nb-edit.*merge: nb-edit.*filter: nb-edit/s);
-    repository.setup("--remove");
-    assert.deepEqual(state(), before);
-  });
-}
-
 for (
   const [name, broken] of [["is gone", "/no/such/program"], ["misses its script", `${Deno.execPath()} run gone.ts`]]
 ) {
@@ -174,17 +76,37 @@ for (
   });
 }
 
-testWith(NEEDS, "a program whose path has spaces, quotes, a percent sign and Chinese still starts", async () => {
-  using box = new Sandbox();
-  const repository = Repository.create(box);
-  const { configWith, attributesWith } = await import("../../lib/setup/git_text.ts");
-  const command = box.path(`it's "100%A" $HOME 中文;#`);
-  Deno.symlinkSync(PROGRAM[0]!, command);
-  const choices = { launch: { command, args: PROGRAM.slice(1) }, hasFilter: true };
-  repository.write(configWith(repository.read(".git/config"), choices), ".git/config");
-  repository.write(attributesWith(undefined, choices)!, ".git/info/attributes");
-  repository.diverge(notebook(["a"]), notebook([ran("a = 1")]), notebook(["a = 2"]));
-  repository.tryGit("merge", "other");
-  assert.deepEqual(repository.shown(), ["<a = 1", ">a = 2"]);
-  assert.doesNotMatch(repository.read(), /done/);
+testEverywhere("two people who settled a conflict in opposite ways get a conflict", (repository) => {
+  repository.setup();
+  repository.diverge(notebook(["a", "n = 0"]), notebook(["a", "n = 1"]), notebook(["a", "n = 2"]));
+  repository.git("tag", "before");
+  for (const [branch, other] of [["main", "other"], ["other", "before"]]) {
+    repository.git("checkout", branch!);
+    assert.equal(repository.tryGit("merge", other!).status, 1);
+    // Each deletes the other's version, and leaves the tags on their own.
+    const data = JSON.parse(repository.read());
+    repository.commit(JSON.stringify({ ...data, cells: data.cells.slice(0, 2) }));
+  }
+  const { status, stderr } = repository.tryGit("merge", "main");
+  assert.deepEqual([status, repository.shown().sort()], [1, ["<n = 2", ">n = 1", "a"]]);
+  assert.deepEqual(stderr.match(/conflict-\d+ in .*: .*/g)?.map((line) => line.split(": ")[1]), [
+    "the sides settled an earlier conflict in different ways.",
+  ]);
+});
+
+testEverywhere("a cell that one side joined to another and the other deleted is a conflict", (repository) => {
+  repository.setup();
+  const first = "data = load(path)\nclean(data)";
+  repository.diverge(notebook([first, "key = 1"]), notebook([`${first}\nkey = 1`]), notebook([first]));
+  assert.equal(repository.tryGit("merge", "other").status, 1);
+  assert.deepEqual(repository.shown(), [`<${first}\nkey = 1`, `>${first}`]);
+});
+
+testEverywhere("after git merge -X theirs, the message has the command that settles all", (repository) => {
+  repository.setup();
+  repository.diverge(version("a = 0", "b = 0"), version("a = 1", "b = 1"), version("a = 2", "b = 2"));
+  const { stderr } = repository.tryGit("merge", "-X", "theirs", "other");
+  const [, command] = /-X theirs.*\n *nb-edit (repair-notebook .* --conflicts theirs)$/m.exec(stderr) ?? [];
+  assert.equal(repository.run("sh", "-c", `cd / && "$@" ${command}`, "sh", ...PROGRAM).status, 0, stderr);
+  assert.equal(repository.read(), version("a = 2", "b = 2"));
 });

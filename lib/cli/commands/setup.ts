@@ -2,10 +2,12 @@ import { badArgument } from "../../base/error.ts";
 import type { Choices } from "../../setup/entry.ts";
 import { GIT_HELP, setupGit } from "../../setup/git.ts";
 import { setup, SETUP_HELP, type SetupResult } from "../../setup/setup.ts";
+import { filterOptionsOf } from "../../tools/git_filter.ts";
 import { type CommandLine, isKnownFlag, parseWords } from "../argv.ts";
 import { GLOBAL_KINDS, isOn, optionsOf } from "../global_flags.ts";
 import { flagName } from "../names.ts";
 import { printSafely } from "../terminal.ts";
+import { CLEAN_FLAGS, cleanArgumentsOf, cleanFlagsIn } from "./clean_flags.ts";
 import type { Command } from "./command.ts";
 
 const NOT_PASSED_ON = ["root", "help", "version"];
@@ -14,7 +16,7 @@ export const setupCommand: Command = {
   name: "setup",
   usage: "nb-edit setup CLIENT|skill|git [FLAGS]",
   summary: "Connect an editor or agent, write a SKILL.md, or have git diff and merge by cell.",
-  flags: new Map([["print", "switch"], ["clean", "switch"], ["remove", "switch"]]),
+  flags: new Map([["print", "switch"], ["clean", "switch"], ["remove", "switch"], ...CLEAN_FLAGS]),
   help: ({ positionals }) => positionals[0] === "git" ? GIT_HELP : SETUP_HELP,
   async run(words) {
     const { entry, message } = await runSetup(words);
@@ -29,7 +31,11 @@ function runSetup(words: CommandLine): Promise<SetupResult> {
   const [client] = words.positionals;
   const { roots, readOnly } = optionsOf(words);
   const [print, clean, remove] = [isOn(words, "print"), isOn(words, "clean"), isOn(words, "remove")];
-  if (client === "git") return setupGit({ print, clean, remove, roots, readOnly });
+  const cleanFlags = cleanFlagsIn(words);
+  if (cleanFlags.length > 0 && !clean) throw badArgument(`${cleanFlags[0]} belongs to: nb-edit setup git --clean`);
+  // A wrong option must fail now, and not at the next git add.
+  filterOptionsOf(cleanArgumentsOf(words));
+  if (client === "git") return setupGit({ print, clean, cleanFlags, remove, roots, readOnly });
   if (clean || remove) throw badArgument("--clean and --remove belong to: nb-edit setup git");
   return setup({ client, print, ...choicesOf(words), choicesIn });
 }

@@ -27,7 +27,15 @@ export function toolArguments(tool: AnyTool, { flags, positionals }: CommandLine
   if (words.length > 0) {
     throw badArgument(`Unexpected argument ${JSON.stringify(words[0]!.slice(0, 60))}. Quote text that has spaces.`);
   }
+  for (const [name, values] of given) {
+    if (tool.isCommandOnly && schemas[name]?.path) given.set(name, values.map(asGitMeansIt));
+  }
   return Object.fromEntries([...given].map(([name, values]) => [name, valueOf(name, schemas[name]!, values)]));
+}
+
+/** In a path from git, `~` and `file:` are folders of those names. */
+function asGitMeansIt(path: string): string {
+  return /^(~|file:)/i.test(path) ? `./${path}` : path;
 }
 
 function kindOf(schema: Schema): FlagKind {

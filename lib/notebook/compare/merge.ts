@@ -24,20 +24,12 @@ import { restyledWithOwnId, withDistinctIds } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
 import { mergeMembers } from "./merge_metadata.ts";
 import { MovedLines } from "./merge_moved_lines.ts";
-import { describeDecisions, type PlacedDecision } from "./merge_notes.ts";
+import { type Conflict, describeDecisions, type PlacedDecision } from "./merge_notes.ts";
 import { mergeOrder, type OldCell } from "./merge_order.ts";
 
 export interface NotebookVersions extends BySide<Notebook> {
   /** `Notebook.empty()` if both sides made the notebook anew. */
   readonly base: Notebook;
-}
-
-export interface Conflict {
-  readonly reason: Dispute["reason"];
-  /** The tag that its cells share. */
-  readonly tag: string;
-  /** Its cells in the merged notebook. */
-  readonly indices: readonly number[];
 }
 
 export interface Merged {

@@ -9,7 +9,15 @@ export interface PlacedDecision {
   readonly index: number | undefined;
 }
 
-export const CONFLICT_REASONS: Readonly<Record<Dispute["reason"], string>> = {
+export interface Conflict {
+  readonly reason: Dispute["reason"];
+  /** The tag that its cells share. */
+  readonly tag: string;
+  /** Its cells in the merged notebook. */
+  readonly indices: readonly number[];
+}
+
+const CONFLICT_REASONS: Readonly<Record<Dispute["reason"], string>> = {
   source: "both sides changed the same or adjacent lines",
   type: "one side changed the cell's type, and the other changed it too or edited the cell",
   deleted: "one side deleted the cell, and the other edited it",
@@ -18,6 +26,10 @@ export const CONFLICT_REASONS: Readonly<Record<Dispute["reason"], string>> = {
   moved_lines: "one side moved lines here that the other deleted, changed or moved elsewhere",
   settled: "the sides settled an earlier conflict in different ways",
 };
+
+export function describeConflict({ tag, indices, reason }: Conflict): string {
+  return `${tag} in cell ${listSome(indices)}: ${CONFLICT_REASONS[reason]}.`;
+}
 
 /** One sentence for each kind of decision, however many cells it concerns. */
 export function describeDecisions(decisions: readonly PlacedDecision[]): string[] {

@@ -1,7 +1,8 @@
 /** The merge as git asks for it: three files' bytes in, and ours out. */
 import { Content } from "../../base/content.ts";
 import { asRefusal, NbEditError } from "../../base/error.ts";
-import { type Conflict, mergeNotebooks } from "../compare/merge.ts";
+import { mergeNotebooks } from "../compare/merge.ts";
+import type { Conflict } from "../compare/merge_notes.ts";
 import { betweenMarkers } from "../model/conflict_markers.ts";
 import type { Side } from "../model/conflicts.ts";
 import { Notebook } from "../model/notebook.ts";

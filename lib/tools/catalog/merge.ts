@@ -1,19 +1,17 @@
 /** Git's merge driver. */
-import { errorText } from "../../base/error.ts";
-import { argument, say, toolCall } from "../../base/words.ts";
-import { CONFLICT_REASONS } from "../../notebook/compare/merge_notes.ts";
+import { resolve } from "node:path";
 import { type MergedFile, mergeFiles } from "../../notebook/repair/merge_files.ts";
-import { counted, listSome } from "../../text/excerpts.ts";
-import { pathTo } from "../schema.ts";
+import { optionalText, pathTo } from "../schema.ts";
 import type { Target, Tool } from "../tool.ts";
-import type { Page } from "../view/page.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { isClean, MERGE_VIEW } from "../view/merge_view.ts";
+import { replyWith } from "../view/reply.ts";
 
 const LARGEST_FILE = 2 ** 30;
 
 interface MergeArguments extends Target {
   readonly ours: string;
   readonly theirs: string;
+  readonly name?: string;
 }
 
 export const mergeNotebooks: Tool<MergeArguments, { clean: boolean }> = {
@@ -31,36 +29,14 @@ export const mergeNotebooks: Tool<MergeArguments, { clean: boolean }> = {
     path: pathTo("read", "The version that both sides began with"),
     ours: pathTo("written", "Our version, which the result replaces"),
     theirs: pathTo("read", "Their version"),
+    name: optionalText("The notebook in the work tree that these are versions of, which is git's %P"),
   },
   async run(workspace, args) {
     const read = (path: string): Uint8Array => workspace.readBytes(path, LARGEST_FILE).bytes;
     const [base, theirs] = [args.path === "/dev/null" ? new Uint8Array() : read(args.path), read(args.theirs)];
     let merged!: MergedFile;
     await workspace.writeBare(args.ours, (ours) => (merged = mergeFiles({ base, ours, theirs })).content);
-    const clean = merged.kind === "by_cell" && merged.conflicts.length === 0;
-    return { isNegative: !clean, json: () => ({ clean }), text: (page) => describe(merged, page, workspace) };
+    const path = args.name && resolve(args.name);
+    return replyWith(MERGE_VIEW, { merged, path }, { isNegative: !isClean(merged) });
   },
 };
-
-function describe(merged: MergedFile, page: Page, workspace: Workspace): void {
-  if (merged.kind === "failed") {
-    page.add(`Not merged. ${errorText(merged.cause)}`, "bad");
-    return page.add("The file now holds both sides, whole, between conflict markers.");
-  }
-  const { conflicts, notes } = merged;
-  if (conflicts.length === 0) page.add("Merged by cell, with no conflict.", "good");
-  else page.add(`Merged by cell, with ${counted(conflicts.length, "conflict")}:`, "bad");
-  for (const { tag, indices, reason } of conflicts) {
-    page.add(`${tag} in cell ${listSome(indices)}: ${CONFLICT_REASONS[reason]}.`);
-  }
-  for (const note of notes) page.add(note);
-  if (conflicts.length === 0) return;
-  page.add(workspace.spell([
-    say`The versions are tagged conflict-ours and conflict-theirs. `,
-    say`See them with ${toolCall("read_cells", { select: "conflict" })}. `,
-    say`Settle them with ${toolCall("repair_notebook", { conflicts: "ours" })}, ${
-      argument("conflicts", "theirs")
-    } or, `,
-    say`once you have edited them, ${argument("conflicts", "both")}.`,
-  ]));
-}

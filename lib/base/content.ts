@@ -26,7 +26,7 @@ export class Content {
     this.size = size;
   }
 
-  /** These very bytes. */
+  /** A content that is exactly these bytes. */
   static of(bytes: Uint8Array): Content {
     return new Content(bytes, [{ kind: "copy", start: 0, end: bytes.length }]);
   }

@@ -25,7 +25,7 @@ export function firstPositional(argv: readonly string[], kinds: FlagKinds): numb
   return -1;
 }
 
-/** Not by `parseArgs`, which would take cell text that starts with a hyphen for a flag. */
+/** `parseArgs` does not serve here, since it would take cell text that starts with a hyphen for a flag. */
 export function parseWords(
   argv: readonly string[],
   kinds: FlagKinds,

@@ -1,7 +1,7 @@
 /** The one file that starts git, which is the only program that nb-edit may start. */
 import { NbEditError } from "../base/error.ts";
 
-/** With these, a repository's config can neither start a file monitor nor make git go online. */
+/** With these settings, a repository's config can neither start a file monitor nor make git go online. */
 const SAFE_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "protocol.allow=never"];
 
 const ENVIRONMENT = {

@@ -6,7 +6,7 @@ interface Escapes {
   readonly ascii: ReadonlySet<number>;
   readonly hasNonAscii: boolean;
   readonly hasSurrogates: boolean;
-  /** Judged by the last that has a letter. */
+  /** The last escape that has a letter among its hex digits decides this. */
   readonly isUpperCase: boolean;
 }
 

@@ -1,6 +1,6 @@
 /** A growing list of 32-bit integers. It lies outside the garbage-collected heap, which is slow to give memory back. */
 export class IntList {
-  /** Valid up to `length`. */
+  /** Only the first `length` items mean anything. */
   values: Int32Array;
   length = 0;
 

@@ -8,7 +8,7 @@ import { IntList } from "./int_list.ts";
  * A value that is missing from the table is walked instead: the table decides speed, never the result.
  */
 export class Jumps {
-  /** Ascending. */
+  /** These offsets ascend. */
   readonly #starts: IntList;
   readonly #ends: IntList;
   /** Lookups come in file order, so the last position usually answers the next one. */

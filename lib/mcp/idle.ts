@@ -11,12 +11,12 @@ export class IdleWork {
     this.#after(WARM_UP_AFTER_MS, () => runner.warmUp());
   }
 
-  /** For the end of each call. */
+  /** The server calls this after each tool call, to let the idle work go on. */
   resume(): void {
     this.#after(1, () => this.runner.workAhead() && this.resume());
   }
 
-  /** For the start of each call. */
+  /** The server calls this before each tool call, so that no idle work delays it. */
   stop(): void {
     clearTimeout(this.#timer);
   }

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 
 export const MAX_LINE_BYTES = 64 * 2 ** 20;
-/** Of a line that is too long, so much of each end is kept, to find the id that its refusal must carry. */
+/** Both ends of a line that is too long are kept, since its refusal must carry the request's id. */
 const KEPT_END_BYTES = 256;
 const READ_BYTES = 256 * 1024;
 

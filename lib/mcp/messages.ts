@@ -7,7 +7,7 @@ const INVALID_REQUEST = -32600;
 
 const ID = /("[^"\\]*"|-?\d{1,15})/.source;
 const VERSION = /"jsonrpc"\s*:\s*"2\.0"/.source;
-/** Only where it is surely the request's own id, and not one among its arguments. */
+/** An id is matched only where it is surely the request's own, and not one among its arguments. */
 const ID_AT_START = new RegExp(`^[^{]*\\{[^{[]*?"id"\\s*:\\s*${ID}`);
 const ID_AT_END = new RegExp(`"id"\\s*:\\s*${ID}\\s*(?:,\\s*${VERSION}\\s*)?\\}\\s*$`);
 

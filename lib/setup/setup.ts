@@ -23,7 +23,7 @@ export interface SetupRequest extends Choices {
 export interface SetupResult {
   /** What `--print` asked for. */
   readonly entry?: string;
-  /** For the user. */
+  /** What to tell the user. */
   readonly message: string;
 }
 

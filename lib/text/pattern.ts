@@ -6,7 +6,7 @@ import { readRegex } from "./regex_syntax.ts";
 import type { Replacement } from "./replacement.ts";
 
 const WORD_CHARACTER = "[\\p{L}\\p{M}\\p{N}_]";
-/** For a regex that does not compile in Unicode mode. */
+/** A regex that does not compile in Unicode mode gets this rougher class. */
 const ROUGH_WORD_CHARACTER = "[\\w\\u00c0-\\uffff]";
 /** In one call. Each replacement is an object, and they are all held at once. */
 const MOST_REPLACEMENTS = 2_000_000;

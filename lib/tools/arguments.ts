@@ -188,7 +188,7 @@ function checkWritable(value: unknown, name: string, depth: number): void {
   }
 }
 
-/** For a call on a folder. */
+/** Refuses an index or an id in a call on a folder, where it would mean another cell in each notebook. */
 export function refuseNamedCells(shape: Shape, args: object, vocabulary: Vocabulary): void {
   for (const [name, value] of Object.entries(args)) {
     if (!shape[name]?.namesCell?.(value as never, vocabulary)) continue;

@@ -41,7 +41,7 @@ export class Runner {
     return tool.effect === "reads" || !this.settings.readOnly;
   }
 
-  /** For a server that has nothing to do yet. */
+  /** A server calls this while it has nothing to do yet. */
   warmUp(): Promise<void> {
     return warmUp(this.#analyzer, this.settings.analysis ?? true);
   }

@@ -37,7 +37,7 @@ export interface Change {
   readonly old_index?: number;
   readonly type?: string;
   readonly summary?: string;
-  /** Of the source or of the outputs' text, as the hunks of a unified diff. */
+  /** The change in the source or in the outputs' text, as the hunks of a unified diff. */
   readonly diff?: string;
   /** It is the noise of a rerun: a count, a timing, or outputs that differ only in times, addresses or random ids. */
   readonly incidental?: true;
@@ -57,7 +57,7 @@ export interface CellPair {
 export interface Comparison {
   readonly older: Notebook;
   readonly newer: Notebook;
-  /** Of the format and of the notebook's metadata. */
+  /** The changes in the format version and in the notebook's metadata. */
   readonly ownChanges: readonly Change[];
   /** Every cell, in the newer notebook's order, with each removed one where it stood. */
   readonly pairs: readonly CellPair[];

@@ -9,13 +9,13 @@ import { Json } from "../../json/value.ts";
 import { Cell, CELL_TYPES } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 
-/** Beyond these, the leftovers are told as removed and added. */
+/** Past these limits, the cells that are still unpaired count as removed and added. */
 const MOST_COMPARISONS = 200_000;
 const LONGEST_EDIT_SCRIPT = 1000;
 const LEAST_LIKENESS = 0.4;
 /** Far from its old place, a changed cell must be more alike to count as the same one. */
 const LEAST_LIKENESS_IF_MOVED = 0.7;
-/** And more still under another id, as after a cut and a paste. */
+/** A cell under another id, as after a cut and a paste, must be nearly the same to count as the same one. */
 const LEAST_LIKENESS_IF_RENAMED = 0.9;
 
 /** Known by their handles, which are kept between calls, so that no cell has to be opened to tell. */
@@ -54,7 +54,7 @@ export function matchCells(older: CellList, newer: CellList): Matching {
   matcher.pairAlike(matcher.unpaired(), atLeast(LEAST_LIKENESS_IF_MOVED));
   if (idsFollowCells) matcher.pairUnique(ids);
   for (const [olds, news] of matcher.gaps()) {
-    // As many cells of the same types at the same place: they were rewritten.
+    // If a gap has as many old cells as new ones, and of the same types, they count as rewritten.
     const fits = (old: number, at: number): boolean => {
       const [a, b] = [older.at(old), newer.at(news[at]!)];
       return a.type === b.type && !idsDiffer(a, b);

@@ -8,7 +8,7 @@ import { type CellResult, resultsOfBoth } from "./results.ts";
 import { steadyText } from "./run_noise.ts";
 
 const CONTEXT_LINES = 1;
-/** Of one hunk's removed lines, and of its added ones. */
+/** A hunk shows at most this many of its removed lines, and as many of its added ones. */
 const MOST_LINES_A_RUN = 6;
 const MOST_LINES = 30;
 const LONGEST_LINE = 200;
@@ -77,7 +77,7 @@ function shortened(diff: string): string {
   return lines.map((line) => clipped(line, lines)).join("\n");
 }
 
-/** Of a long line, the part where it departs from the most similar line of the other version. */
+/** Cuts a long line down to the part where it departs from the most similar line of the other version. */
 function clipped(line: string, lines: readonly string[]): string {
   if (line.length <= LONGEST_LINE) return line;
   const opposite = line.startsWith("+") ? "-" : line.startsWith("-") ? "+" : undefined;

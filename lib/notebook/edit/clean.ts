@@ -19,7 +19,7 @@ const PAPERMILL_TAGS = ["injected-parameters", "papermill-error-cell-tag"];
 /** The metadata keys under which a repair shelters what a cell must not have. It numbers a key that is taken. */
 const SHELTERED_OUTPUTS = /^(invalid_)?outputs(_\d+)?$/;
 const SHELTERED_COUNT = /^(invalid_)?execution_count(_\d+)?$/;
-/** Version 3 has the second. */
+/** Version 3 calls a cell's count `prompt_number`. */
 const COUNTS = ["execution_count", "prompt_number"];
 
 export interface CleanOptions {
@@ -76,7 +76,7 @@ class Cleaner {
   outputsDropped = 0;
   readonly #root: Json;
   readonly #cellKeys: readonly string[];
-  /** For a cell that has no mark of its own. */
+  /** The size of the largest output that stays, in a cell that has no mark of its own. */
   readonly #largestKept: number;
   readonly #keptOutputs: Json[] = [];
 
@@ -158,7 +158,7 @@ function hasTag(metadata: Json | undefined, name: string): boolean {
   return metadata?.get("tags")?.items.some((tag) => tag.text === name) ?? false;
 }
 
-/** As Python has it. */
+/** Whether Python would take the value for true, since nbstripout reads the marks in that way. */
 function isTrue(value: Json | undefined): boolean {
   return value !== undefined && !value.isEmpty && value.literal !== "false" && Number(value.literal) !== 0;
 }

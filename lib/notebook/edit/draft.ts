@@ -39,7 +39,7 @@ export class Draft {
   /** What was split off each cell. It stays in that cell's section. */
   readonly #splitOff = new Map<Slot, Slot[]>();
   readonly #editCounts = new Map<Slot | "root", number>();
-  /** Of the base's cells, as far as they have been read. */
+  /** The sources of the base's cells that have been read so far. */
   readonly #baseSources = new Map<Slot, string>();
   #maker: CellMaker | undefined;
   readonly #picker: Picker;
@@ -79,7 +79,7 @@ export class Draft {
     );
   }
 
-  /** For an edit that reads every cell, which a batch may repeat hundreds of times. */
+  /** The source is remembered, because a batch may have hundreds of edits that each read every cell. */
   source(slot: Slot): string {
     if (this.#changed.has(slot)) return this.cell(slot).source;
     const source = this.#baseSources.get(slot) ?? this.cell(slot).source;

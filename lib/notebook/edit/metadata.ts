@@ -120,7 +120,7 @@ function partition(object: Json): { shown: [string, Json][]; hidden: string[] } 
   return { shown, hidden };
 }
 
-/** As compact JSON, so that the figure does not depend on how the file is indented. */
+/** The size is that of compact JSON, so that it does not depend on how the file is indented. */
 function sizeOf(value: Json): number {
   return JSON.stringify(value.toData()).length;
 }

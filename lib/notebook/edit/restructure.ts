@@ -65,7 +65,7 @@ export function mergeCells(cells: readonly Cell[], change: SourceChange): Cell {
     const lacking = [...cell.metadata?.members ?? []].filter(([key]) =>
       key !== "tags" && !OWN_METADATA.includes(key) && !merged.metadata?.get(key)
     );
-    // Not as a merge patch, to which a null, at any depth, would mean "remove".
+    // A merge patch does not serve here, since it takes a null at any depth to mean "remove".
     if (lacking.length > 0) {
       merged = merged.become(merged.json.with("metadata", metadataToExtend(merged.json).withNewMembers(lacking)));
     }

@@ -9,7 +9,7 @@ import { checkMember, Site } from "../schema/site.ts";
 
 /** `sources` are the cells that `cell` was made from; none for a new one. */
 export function refuseNewCellFaults(cell: Cell, sources: readonly Cell[], minor: number): void {
-  // No edit makes or alters an output: it keeps, joins or drops them. So they need no second look.
+  // No edit makes an output or changes its shape, so outputs need no second look.
   const errorsOf = ({ json }: Cell): Diagnostic[] =>
     errorsFrom(minor, (site) => {
       const hasOutputs = json.get("outputs")?.kind === "list" && json.get("cell_type")?.text === "code";

@@ -12,7 +12,7 @@ const LONGEST_USABLE_ID = 200;
 /** The `id` member, Colab's `metadata.id`, and the handle. The first two are "" if there is no usable one. */
 export type IdKind = "storedId" | "colabId" | "handle";
 
-/** What passes over all cells ask, as far as it has been read. It refers to no buffer, so it outlasts the call. */
+/** The facts about a cell that a pass over all cells needs. They refer to no buffer, so they can outlast the call. */
 export interface CellFacts extends Record<IdKind, string | undefined> {
   isCode: boolean | undefined;
 }
@@ -73,7 +73,7 @@ export class Cell {
     return this.type === "markdown" ? headingsIn(this.source) : [];
   }
 
-  /** Of the source alone, so that it guards this cell and no other. */
+  /** The hash covers the source alone, so that a change elsewhere does not trip a guard on this cell. */
   get hash(): string {
     return fingerprint(this.source);
   }

@@ -6,7 +6,7 @@ export interface Diagnostic {
   /** An error is what Jupyter's reader or validator rejects. */
   readonly severity: "error" | "warning";
   readonly message: string;
-  /** The cell's. */
+  /** The index of the cell. */
   readonly index?: number;
   /** From 1: in the cell's source or, for a fault in the JSON, in the file. */
   readonly line?: number;

@@ -89,7 +89,7 @@ export class Notebook {
     return stored.hasSortedKeys && (stored.get("cells")?.firstEntries(1)[0]?.value.hasSortedKeys ?? true);
   }
 
-  /** With other cells, or with `shell` changed in something else than its cells. */
+  /** This notebook with other cells, or with a `shell` that differs in something else than its cells. */
   with(refs: readonly CellRef[] | undefined, shell: Json): Notebook {
     const cells = refs ? this.cells.rearranged(refs) : this.cells;
     return new Notebook(this.storage, shell, cells, this.rev, this.isRearranged || refs !== undefined);

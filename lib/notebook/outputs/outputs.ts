@@ -8,7 +8,7 @@ import { bundleText } from "./bundle_text.ts";
 import { shortTraceback } from "./traceback.ts";
 
 const PREVIEW_LENGTH = 2000;
-/** For so many characters of the preview, one more of a cell's errors gets a share to itself. */
+/** A preview has room for one error in each stretch of this many characters. */
 const ROOM_PER_ERROR = 300;
 
 /** One output, or neighbouring ones of one stream. */

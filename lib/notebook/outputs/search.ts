@@ -55,7 +55,7 @@ export function* matchesInOutputs({ shown, parts }: OutputTexts, pattern: Patter
         told.add(line);
       }
     }
-    // The forms of one result mostly say the same. One that has more matches than those before it has news.
+    // The forms of one result mostly say the same, so a form is reported only if it has more matches than those before.
     let most = part.forms.length > 0 ? pattern.countIn(pattern.view(part.shown)) : 0;
     for (const { mime, text } of part.forms) {
       const count = pattern.countIn(pattern.view(text));

@@ -19,7 +19,7 @@ export interface StoredText {
   readonly path: readonly string[];
 }
 
-/** For a type that we do not know. */
+/** A form of an unknown type counts as binary if it is nothing but base64. */
 export function looksBinary(mime: string, text: string): boolean {
   return !mime.startsWith("text/") && text.length >= 60 && /^[A-Za-z0-9+/\r\n]*=*\s*$/.test(text);
 }

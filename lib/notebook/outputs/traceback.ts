@@ -1,4 +1,4 @@
-/** Of a long traceback, the part that a user can act on. */
+/** Cuts a long traceback down to the part that a user can act on. */
 
 /** A shorter one is shown whole. */
 const LONGEST_WHOLE = 1000;

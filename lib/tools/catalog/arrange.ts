@@ -20,7 +20,7 @@ interface Deleted {
   deleted_index: number | null;
   id: string | null;
   type: string | null;
-  /** With the next two, set unless one cell was named. */
+  /** This and the next two fields are absent if one cell was named. */
   count?: number;
   indices?: Paged<number>;
   ids?: Paged<string>;
@@ -82,7 +82,7 @@ interface MoveArguments extends Omit<Picking, "index" | "cell_id">, Beside {
   readonly to_index?: number;
 }
 
-/** Of the first moved cell; null if none matched. */
+/** Where the first moved cell was and is; null if none matched. */
 interface Moved {
   from: number | null;
   to: number | null;

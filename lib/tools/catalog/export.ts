@@ -17,7 +17,7 @@ import { type Paged, someOf } from "../view/paging.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
-/** Of the notebook's name, so that an image's fits any disk. */
+/** Only this much of the notebook's name is used, so that an image's name fits any disk. */
 const LONGEST_STEM = 50;
 
 interface ExportArguments extends Picking {

@@ -24,7 +24,7 @@ export interface NewCell extends CellContent {
   readonly attachments?: Arguments;
   /** Only `[]`, since outputs are never made up. */
   readonly outputs?: readonly Arguments[];
-  /** Only null. */
+  /** Only null is taken, since a new cell has not run. */
   readonly execution_count?: number | null;
 }
 

@@ -96,7 +96,7 @@ function pickImages(
   return { images, notes };
 }
 
-/** Also those that are not shown. Returns their paths. */
+/** Saves every image, also those that are not shown, and returns their paths. */
 function saveImages(workspace: Workspace, stored: readonly StoredImage[], folder: string, stem: string): string[] {
   const images = stored.flatMap(({ decode }) => decode() ?? []);
   if (images.length === 0) {

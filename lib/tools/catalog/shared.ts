@@ -26,7 +26,7 @@ import {
 
 const ALWAYS = (): boolean => true;
 
-/** Of an argument in the language of `select`. */
+/** The marks of an argument that is in the language of `select`. */
 export const SELECT_MARKS: Required<Pick<Marks, "namesCell" | "readsCode">> = {
   namesCell: (select: string, vocabulary) => namesCell(parseSelect(select, vocabulary)),
   readsCode: (select) => mayHavePythonWords(JSON.stringify(select)),

@@ -29,11 +29,11 @@ export interface CellView {
   source_truncated?: true;
   /** Where in the whole source a truncated one starts. */
   source_offset?: number;
-  /** Of the whole source, if that is not here. */
+  /** The length of the whole source, if only a part is here. */
   source_length?: number;
   /** Set if the reply's budget ran out before this cell. */
   content_omitted?: true;
-  /** Of the source, for `expected_hash`. */
+  /** The hash of the source, for `expected_hash`. */
   hash?: string;
   /** With large values elided. Absent if it is empty. */
   metadata?: unknown;

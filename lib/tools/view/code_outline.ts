@@ -25,7 +25,7 @@ export interface NameFields {
 /** Both by index. */
 export interface CodeOutline {
   readonly names: ReadonlyMap<number, NameFields>;
-  /** For the text form. */
+  /** The marks that the text form shows beside each cell. */
   readonly marks: ReadonlyMap<number, readonly string[]>;
 }
 

@@ -11,7 +11,7 @@ const MOST_NOTEBOOKS = 200;
 
 /** One notebook in a folder's outline. */
 export interface FolderEntry {
-  /** As it works in the next call. */
+  /** The path is spelt so that it works in the next call. */
   path: string;
   /** Null if the notebook does not open. */
   num_cells: number | null;

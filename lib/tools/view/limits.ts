@@ -9,7 +9,7 @@ import { isCut } from "./paging.ts";
 
 /** About 20,000 tokens, which every client that we know of takes. */
 export const REPLY_LIMIT = 50_000;
-/** For what a front end wraps around a reply. */
+/** The room that is kept free for what a front end wraps around a reply. */
 export const ENVELOPE = 200;
 
 /** Plain data without half characters, at which a model's API refuses the whole conversation. Absent keys are absent. */

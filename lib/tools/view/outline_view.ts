@@ -25,7 +25,7 @@ export interface OutlineEntry extends Partial<NameFields> {
   type: string;
   /** At most three short lines. */
   summary: string;
-  /** Of the source. */
+  /** The number of lines in the source. */
   num_lines: number;
   /** Whether it has any output. */
   has_outputs: boolean;

@@ -64,7 +64,7 @@ export const OUTPUT_VIEW: View<OutputData, OutputPage> = {
 };
 
 interface UnreadPart {
-  /** Of the whole text. */
+  /** The length of the whole text. */
   readonly length: number;
   /** How many characters are left to read. */
   readonly available: number;

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { CORPUS, IS_WINDOWS, MERGES, PYTHON } from "./places.ts";
+import { CHROMIUM, CORPUS, IS_WINDOWS, MERGES, PYTHON } from "./places.ts";
 
 const runs = (command: string, ...args: string[]) => spawnSync(command, args).status === 0;
 
@@ -8,6 +8,7 @@ const NEEDS = {
   nbformat: ["a Python with nbformat, in NB_EDIT_PYTHON", () => PYTHON !== undefined],
   merges: ["real merges, in NB_EDIT_MERGES", () => MERGES !== undefined],
   nbstripout: ["nbstripout in that Python", () => PYTHON !== undefined && runs(PYTHON, "-c", "import nbstripout")],
+  chromium: ["Chromium, on the PATH", () => CHROMIUM !== undefined],
   git: ["git", () => runs("git", "--version")],
   posix: ["Linux or macOS", () => !IS_WINDOWS],
   root: ["root", () => Deno.uid() === 0],

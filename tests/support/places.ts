@@ -1,6 +1,6 @@
 /** What the tests can use on this machine. What is absent makes tests skip, and they say why. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../", import.meta.url));
@@ -17,3 +17,6 @@ export const CORPUS = Deno.env.get("NB_EDIT_CORPUS") || ifPresent(join(ROOT, "..
 
 /** A folder of real merges, likewise. Each has base.ipynb, ours.ipynb and theirs.ipynb. */
 export const MERGES = Deno.env.get("NB_EDIT_MERGES") || ifPresent(join(ROOT, "..", "shared", "merges"));
+
+export const CHROMIUM = (Deno.env.get("PATH") ?? "").split(delimiter)
+  .flatMap((folder) => ["chromium", "google-chrome"].map((name) => join(folder, name))).find(existsSync);

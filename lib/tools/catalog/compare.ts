@@ -34,6 +34,7 @@ const reviewPage: ReadTool<DiffArguments, { html: string }> = defineRead({
   name: "diff_notebook",
   description: "The changes as a page that stands alone.",
   returns: "HTML",
+  positionals: ["other"],
   example: "analysis.ipynb --rev main --format html",
   args: DIFF_ARGUMENTS,
   async run(workspace, args) {

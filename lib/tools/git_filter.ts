@@ -1,13 +1,12 @@
 /** What git is to store for a notebook, where our filter is on. */
-import { Buffer } from "node:buffer";
 import { asRefusal, NbEditError } from "../base/error.ts";
 import { shellCommand } from "../base/shell.ts";
 import { say, toolCall, type Words } from "../base/words.ts";
 import { UsersAttributes } from "../git/attributes.ts";
+import { differOnlyInLineEnds } from "../git/line_ends.ts";
 import { findRepository } from "../git/repository.ts";
 import { runGit } from "../git/run.ts";
 import { cleanFile, type CleanOptions } from "../notebook/edit/clean.ts";
-import { toLf } from "../text/line_ends.ts";
 import { cleanNotebook } from "./catalog/clean.ts";
 import type { Shape } from "./schema.ts";
 
@@ -83,9 +82,7 @@ export class CleanFilter {
   }
 }
 
-/** Line ends do not count, since git may have changed them at the checkout. */
 async function isInIndex(path: string, bytes: Uint8Array): Promise<boolean> {
   const { code, stdout } = await runGit(["cat-file", "blob", `:0:${path}`], { folder: WORK_TREE });
-  const comparable = (content: Uint8Array): string => toLf(Buffer.from(content).toString("latin1"));
-  return code === 0 && comparable(stdout) === comparable(bytes);
+  return code === 0 && differOnlyInLineEnds(stdout, bytes);
 }

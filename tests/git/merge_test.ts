@@ -124,6 +124,18 @@ Deno.test("outputs follow the source that won, and ours win a double rerun", () 
   assert.deepEqual([twice.cells, twice.notes], [[rerun("x", "ours", 2)], "Both sides reran cell 0: kept our outputs."]);
 });
 
+Deno.test("a merge names the sides whose own outputs or metadata it leaves out", () => {
+  const losers = (ours: any[], theirs: any[]) => of([rerun("x\n\ny", "old", 1)], ours, theirs).losers;
+  const [again, edited] = [rerun("x\n\ny", "again", 2), rerun("x\n\ny = 1", "edited", 3)];
+  assert.deepEqual(losers([rerun("x\n\ny", "old", 1)], [again]), []);
+  assert.deepEqual(losers([rerun("x\n\ny", "old", 5)], [edited]), []);
+  assert.deepEqual(losers([rerun("x\n\ny", "mine", 2)], [again]), ["theirs"]);
+  assert.deepEqual(losers([again], [edited]), ["ours"]);
+  assert.deepEqual(losers([], [again]), ["theirs"]);
+  assert.deepEqual(losers([edited], [rerun("x = 1\n\ny", "other", 2)]), ["ours", "theirs"]);
+  assert.deepEqual(losers([{ ...again, metadata: { k: 1 } }], [{ ...again, metadata: { k: 2 } }]), ["theirs"]);
+});
+
 Deno.test("a change of type conflicts with an edit, and not with a rerun", () => {
   const merged = of([ran("some text")], [markdown("some text")], [ran("some more text")]);
   assert.deepEqual([merged.shown, merged.reasons], [["<some text", ">some more text"], ["type"]]);

@@ -26,6 +26,7 @@ export function merge(base: string, ours: string, theirs: string) {
     /** Each source, after `<` or `>` if the cell is our or their version in a conflict. */
     shown: data.cells.map(shownCell) as string[],
     reasons: result.conflicts.map(({ reason }) => reason),
+    losers: result.losers,
     notes: result.notes.join("\n"),
   };
 }

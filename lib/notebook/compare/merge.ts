@@ -1,36 +1,15 @@
 /** The three-way merge of notebooks, by cell. The result is ours, edited: its layout, version and other bytes stay. */
-import type { LineDispute } from "../../text/merge_lines.ts";
 import { withConflictTags } from "../edit/conflict_tags.ts";
-import { CellMaker } from "../edit/new_cell.ts";
-import { Cell } from "../model/cell.ts";
-import {
-  type BySide,
-  bySide,
-  conflictNumberTag,
-  conflictTag,
-  findConflicts,
-  isInConflict,
-  otherSide,
-  type Side,
-  SIDES,
-} from "../model/conflicts.ts";
+import { conflictNumberTag, conflictTag, type Side, SIDES } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { checkCell, IdRegister } from "../schema/cells.ts";
 import { checkNotebookMetadata } from "../schema/metadata.ts";
 import { checkMember, Site } from "../schema/site.ts";
-import { matchCells, type Matching } from "./match_cells.ts";
-import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cell.ts";
-import { restyledWithOwnId, withDistinctIds } from "./merge_ids.ts";
-import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
+import { withDistinctIds } from "./merge_ids.ts";
+import type { Dispute } from "./merge_insertions.ts";
+import { overrulesTheirs } from "./merge_losses.ts";
 import { mergeMembers } from "./merge_metadata.ts";
-import { MovedLines } from "./merge_moved_lines.ts";
 import { type Conflict, describeDecisions, type PlacedDecision } from "./merge_notes.ts";
-import { mergeOrder, type OldCell } from "./merge_order.ts";
-
-export interface NotebookVersions extends BySide<Notebook> {
-  /** `Notebook.empty()` if both sides made the notebook anew. */
-  readonly base: Notebook;
-}
+import { CellMerger, type NotebookVersions, type Placed } from "./merge_placing.ts";
 
 export interface Merged {
   /** Ours itself, if theirs brings nothing. Like any edit of version 3, it has yet to be converted. */
@@ -38,15 +17,8 @@ export interface Merged {
   readonly conflicts: readonly Conflict[];
   /** A sentence for each kind of choice that was made without a conflict. */
   readonly notes: readonly string[];
-}
-
-/** A cell of the result. */
-interface Placed {
-  readonly cell: Cell;
-  /** The position of the cell of ours that it is a version of. */
-  readonly home: number | undefined;
-  readonly conflict?: { readonly dispute: Dispute; readonly side: Side } | undefined;
-  readonly decisions?: readonly Decision[];
+  /** The sides that have outputs or metadata of their own which the result lacks. */
+  readonly losers: readonly Side[];
 }
 
 export function mergeNotebooks(versions: NotebookVersions): Merged {
@@ -69,177 +41,13 @@ export function mergeNotebooks(versions: NotebookVersions): Merged {
     decisions.map((decision) => ({ decision, index }))
   );
   const shell = mergeShells(versions, decisions);
+  const isOverruled = decisions.some(({ decision }) => overrulesTheirs(decision));
   return {
     notebook: isSame && shell === ours.shell ? ours : ours.with(isSame ? undefined : refs, shell),
     conflicts: [...conflicts.values()],
     notes: describeDecisions(decisions),
+    losers: SIDES.filter((side) => merger.losers.has(side) || (side === "theirs" && isOverruled)),
   };
-}
-
-class CellMerger {
-  readonly cells: Readonly<Record<Side | "base", readonly Cell[]>>;
-  readonly #matchings: BySide<Matching>;
-  /** For each cell of the base, its position on each side, or -1. */
-  readonly #positions: BySide<Int32Array>;
-  readonly #maker: CellMaker;
-  readonly #moves = new Map<number, Dispute>();
-  readonly #movedLines: MovedLines;
-  /** The cells of the base that stood in a conflict which both sides have settled since, as after a criss-cross. */
-  readonly #settledTwice = new Map<number, Dispute>();
-
-  constructor(readonly versions: NotebookVersions) {
-    const { base, ours } = versions;
-    const opened = ({ cells }: Notebook): Cell[] => cells.map((cell) => cell);
-    this.cells = { base: opened(base), ...bySide((side) => opened(versions[side])) };
-    const olds = base.cells.rearranged(this.cells.base);
-    this.#matchings = bySide((side) => matchCells(olds, versions[side].cells.rearranged(this.cells[side])));
-    this.#positions = bySide((side) => {
-      const positions = new Int32Array(olds.length).fill(-1);
-      for (const [now, old] of this.#matchings[side].oldOf.entries()) if (old >= 0) positions[old] = now;
-      return positions;
-    });
-    this.#maker = new CellMaker(ours);
-    this.#movedLines = new MovedLines(
-      this.cells.base,
-      bySide((side) => ({
-        cells: this.cells[side],
-        oldOf: this.#matchings[side].oldOf,
-        positions: this.#positions[side],
-      })),
-    );
-    for (const conflict of findConflicts(olds)) {
-      if (!SIDES.every((side) => this.#hasSettled(side, conflict))) continue;
-      const dispute: Dispute = { reason: "settled" };
-      for (const old of conflict) this.#settledTwice.set(old, dispute);
-    }
-  }
-
-  placeAll(): Placed[] {
-    const lists = bySide((side) => this.versions[side].cells);
-    return mergeOrder(this.cells.base.length, this.#matchings, (old) => this.#survives(old)).flatMap((step) =>
-      step.kind === "old"
-        ? this.#placeOld(step)
-        : mergeInsertions(step.insertions, lists).flatMap((arrival) => this.#placeNew(arrival))
-    );
-  }
-
-  #keepers(old: number): Side[] {
-    return SIDES.filter((side) => this.#positions[side][old]! >= 0);
-  }
-
-  /** A side settles a conflict by taking its tags off, or just by deleting one of its versions. */
-  #hasSettled(side: Side, conflict: readonly number[]): boolean {
-    return conflict.some((old) => {
-      const cell = this.cells[side][this.#positions[side][old]!];
-      return !cell || !isInConflict(cell);
-    });
-  }
-
-  #survives(old: number): boolean {
-    const [keeper, second] = this.#keepers(old);
-    if (!keeper) return false;
-    if (second || this.#settledTwice.has(old)) return true;
-    return isEdited(this.cells.base[old]!, this.cells[keeper][this.#positions[keeper][old]!]!);
-  }
-
-  #placeOld({ position: old, mover }: OldCell): Placed[] {
-    const positions = bySide((side) => this.#positions[side][old]!);
-    const settled = this.#settledTwice.get(old);
-    const [keeper, second] = this.#keepers(old);
-    if (keeper && !second) {
-      return this.#withJoinedCells(old, [this.#oneSided(keeper, positions[keeper], settled ?? { reason: "deleted" })]);
-    }
-    const isDisputed = settled ? () => true : this.#lineDispute(positions);
-    const merged = this.#merge(this.cells.base[old], positions, isDisputed);
-    if (!mover) {
-      const dispute = settled ?? (isDisputed && { reason: "moved_lines" });
-      return this.#withJoinedCells(old, placeMerged(merged, positions.ours, dispute));
-    }
-
-    const dispute = this.#moves.get(old) ?? { reason: "moved" };
-    this.#moves.set(old, dispute);
-    return [placeVersion(merged, positions.ours, mover, dispute)];
-  }
-
-  #lineDispute(positions: BySide<number>): LineDispute | undefined {
-    const lines = bySide((side) => this.#movedLines.disputedIn(side, positions[side]));
-    if (SIDES.every((side) => lines[side].size === 0)) return undefined;
-    return (side, line) => lines[side].has(line.trim());
-  }
-
-  /**
-   * Where one side's version in a conflict is several cells joined, the other side's version is those cells apart.
-   * Without them, settling for the other side would drop cells that it kept.
-   */
-  #withJoinedCells(host: number, placed: readonly Placed[]): Placed[] {
-    const [above, below]: [Placed[], Placed[]] = [[], []];
-    for (const { conflict } of placed) {
-      if (!conflict) continue;
-      const other = otherSide(conflict.side);
-      const rival = placed.find((each) => each.conflict?.side === other)?.cell.source ?? "";
-      for (const old of this.#movedLines.joinedTo(conflict.side, this.#positions[conflict.side][host]!)) {
-        const position = this.#positions[other][old]!;
-        const cell = this.cells[other][position];
-        if (!cell || this.#survives(old) || rival.includes(cell.source.trim())) continue;
-        (old < host ? above : below).push(this.#oneSided(other, position, conflict.dispute));
-      }
-    }
-    return [...above, ...placed, ...below];
-  }
-
-  #placeNew(arrival: Arrival): Placed[] {
-    if (arrival.kind === "both") return placeMerged(this.#merge(undefined, arrival.positions), arrival.positions.ours);
-    const { side, position, dispute } = arrival;
-    const holdsMovedLines = this.#movedLines.disputedIn(side, position).size > 0;
-    return [this.#oneSided(side, position, dispute ?? (holdsMovedLines ? { reason: "moved_lines" } : undefined))];
-  }
-
-  #oneSided(side: Side, position: number, dispute: Dispute | undefined): Placed {
-    const cell = this.cells[side][position]!;
-    const conflict = dispute && { dispute, side };
-    if (side === "ours") return { cell, home: position, conflict };
-    const restyled = restyledWithOwnId(cell, this.#maker);
-    return { cell: this.#keptValid(restyled, { theirs: cell }), home: undefined, conflict };
-  }
-
-  #merge(base: Cell | undefined, positions: BySide<number>, isDisputed?: LineDispute): MergedCell {
-    const sides = bySide((side) => this.cells[side][positions[side]]!);
-    const merged = mergeCell({ base, ...sides }, isDisputed);
-    if (merged.kind !== "clean") {
-      return { ...merged, cells: bySide((side) => this.#keptValid(merged.cells[side], sides)) };
-    }
-    return merged.cell === sides.ours ? merged : { ...merged, cell: this.#keptValid(merged.cell, sides) };
-  }
-
-  /** What is valid in their version of the format, or in a cell of another type, need not be valid here. */
-  #keptValid(cell: Cell, sources: Partial<BySide<Cell>>): Cell {
-    const { ours, theirs } = this.versions;
-    if (ours.minor === theirs.minor && (sources.ours ?? cell).type === sources.theirs?.type) return cell;
-    const hadFaults = SIDES.some((side) => sources[side] && mended(sources[side], this.versions[side].minor));
-    return hadFaults ? cell : mended(cell, ours.minor) ?? cell;
-  }
-}
-
-/** `undefined` if the cell is sound but for its id, which is seen to later. */
-function mended(cell: Cell, minor: number): Cell | undefined {
-  const site = new Site(minor);
-  const json = checkCell(cell.json, site, new IdRegister());
-  const hasFaults = site.problems.some(({ severity, at }) => severity === "error" && at !== "id");
-  if (!hasFaults || !json) return undefined;
-  return cell.become(json.get("id") ? json.with("id", cell.storedId) : json);
-}
-
-function placeMerged(merged: MergedCell, home: number, known?: Dispute): Placed[] {
-  if (merged.kind === "clean") return [{ cell: merged.cell, home, decisions: merged.decisions }];
-  const dispute = known ?? { reason: merged.kind };
-  return SIDES.map((side) => placeVersion(merged, home, side, dispute));
-}
-
-function placeVersion(merged: MergedCell, home: number, side: Side, dispute: Dispute): Placed {
-  const cell = merged.kind === "clean" ? merged.cell : merged.cells[side];
-  const conflict = { dispute, side };
-  if (side === "ours") return { cell, home, conflict, decisions: merged.decisions };
-  return { cell: new Cell(cell.json), home: undefined, conflict };
 }
 
 /** The numbers of conflicts that a side still holds from an earlier merge are not used again. */

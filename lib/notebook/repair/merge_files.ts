@@ -9,6 +9,7 @@ import { Notebook } from "../model/notebook.ts";
 import { completeConversion } from "./repair.ts";
 
 type Version = Side | "base";
+export type MergeSources = Readonly<Record<Version, Uint8Array>>;
 
 export type MergedFile =
   | {
@@ -16,25 +17,26 @@ export type MergedFile =
     readonly content: Content;
     readonly conflicts: readonly Conflict[];
     readonly notes: readonly string[];
+    readonly losers: readonly Side[];
   }
   | { readonly kind: "failed"; readonly content: Content; readonly cause: NbEditError };
 
 /** Never throws: git would leave plain ours in the work tree, and `git add` would then drop theirs unseen. */
-export function mergeFiles(files: Readonly<Record<Version, Uint8Array>>): MergedFile {
+export function mergeFiles(files: MergeSources): MergedFile {
   try {
     const [base, ours, theirs] = [open(files, "base"), open(files, "ours"), open(files, "theirs")];
-    const { notebook, conflicts, notes } = mergeNotebooks({ base, ours, theirs });
-    if (notebook === ours) return { kind: "by_cell", content: Content.of(files.ours), conflicts, notes };
-    if (!ours.storage.isVersion3) return { kind: "by_cell", content: notebook.print(), conflicts, notes };
-    const content = completeConversion(notebook).print();
-    return { kind: "by_cell", content, conflicts, notes: [...notes, "Converted the notebook from version 3 to 4.5."] };
+    const { notebook, ...outcome } = mergeNotebooks({ base, ours, theirs });
+    if (notebook === ours) return { ...outcome, kind: "by_cell", content: Content.of(files.ours) };
+    if (!ours.storage.isVersion3) return { ...outcome, kind: "by_cell", content: notebook.print() };
+    const notes = [...outcome.notes, "Converted the notebook from version 3 to 4.5."];
+    return { ...outcome, kind: "by_cell", content: completeConversion(notebook).print(), notes };
   } catch (error) {
     const cause = error instanceof NbEditError ? error : new NbEditError("internal_error", String(error));
     return { kind: "failed", content: Content.of(betweenMarkers(files.ours, files.theirs)), cause };
   }
 }
 
-function open(files: Readonly<Record<Version, Uint8Array>>, version: Version): Notebook {
+function open(files: MergeSources, version: Version): Notebook {
   try {
     const notebook = Notebook.open(files[version], "");
     // An empty base means that both sides added the file. An empty side would read as the deletion of every cell.

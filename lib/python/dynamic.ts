@@ -7,6 +7,7 @@ import { wordsOf } from "./words.ts";
 const NAMESPACES = setOf("globals locals vars dir");
 /** Members of IPython's shell that run code or hand out the globals. */
 const SHELL_MEMBERS = setOf("ex magic push run_cell run_cell_magic run_line_magic user_ns");
+const QUERIES = setOf("eval query");
 const CATCH_NAME_ERROR = setOf("NameError Exception BaseException");
 
 /** What this node, apart from its children, may define. */
@@ -15,8 +16,20 @@ export function hiddenEffectsOf(node: Node): Effect[] {
   // `"x" in globals()` guards a use of `x`, and SymPy's `var("x y")` defines its symbols.
   const isGuard = node.nodeType === "Compare" && node.comparators.some(isNamespace);
   const named = isGuard ? node.left : node.nodeType === "Call" && calleeOf(node) === "var" ? node.args[0] : undefined;
-  if (named?.nodeType !== "Constant" || typeof named.value !== "string") return [];
-  return [...wordsOf(named.value)].map((name) => ({ kind: "guess", name }));
+  const text = named ? stringOf(named) : evaluatedBy(node);
+  return text === "" ? [] : [...wordsOf(text)].map((name) => ({ kind: "guess", name }));
+}
+
+/** The text in which `eval("x + 1")`, `globals()["x"]` or `frame.query("a > @x")` looks up names. */
+function evaluatedBy(node: Node): string {
+  if (node.nodeType === "Subscript") return isNamespace(node.value) ? stringOf(node.slice) : "";
+  if (node.nodeType !== "Call" || !QUERIES.has(calleeOf(node) ?? "")) return "";
+  const code = stringOf(node.args[0]);
+  return node.func.nodeType === "Name" ? code : code.match(/@\S+/g)?.join(" ") ?? "";
+}
+
+function stringOf(node: Node | undefined): string {
+  return node?.nodeType === "Constant" && typeof node.value === "string" ? node.value : "";
 }
 
 /** Whether a handler of this type lets the code above it try a name that may not exist. */

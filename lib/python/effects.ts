@@ -1,6 +1,13 @@
 /** What running some code does to global names, in the order in which it does it. */
 
-export type Effect = Read | Bind | Change | Run | Guess | Unknown;
+export type Effect = Read | Bind | Mutation | Link | Pass | ArgumentUse | Run | Calling | StateUse | Guess | Unknown;
+
+/** One statement at the top of a source. A loop or an `if` is one, with all that it holds. */
+export interface Statement {
+  /** The same for statements that differ only in comments and layout. */
+  readonly shape: number;
+  readonly effects: readonly Effect[];
+}
 
 /** What a function, or all the methods of a class, do when called. */
 export type Body = readonly Effect[];
@@ -20,6 +27,10 @@ export interface Read {
   readonly isCall: boolean;
   /** This code has bound the name on every way here or, in a function, to its definition. */
   readonly isOwn: boolean;
+  /** This very statement has. */
+  readonly isFresh: boolean;
+  /** The only columns or entries that it looks at. */
+  readonly keys: readonly string[] | undefined;
 }
 
 export interface Bind {
@@ -31,18 +42,84 @@ export interface Bind {
 }
 
 export type Bound =
-  | { readonly kind: "data" }
-  /** `what` is the same for imports of the same thing. */
-  | { readonly kind: "import"; readonly what: string }
+  /** Nothing can change a `constant`, and `updated` is what `x += 1` leaves, which may be the object that was there. */
+  | { readonly kind: "data" | "constant" | "figure" | "updated" }
+  /** `what` is the same for imports of the same thing. `import a.b` binds "a", and `loads` is then "a.b". */
+  | { readonly kind: "import"; readonly what: string; readonly loads: string }
   | { readonly kind: "function" | "lambda" | "class"; readonly body: Body }
   /** The value of another global, or what calling that returned. */
   | { readonly kind: "alias" | "result"; readonly of: string };
 
-/** `x[i] =` or `x.a =`; `x.f()`; `del x`. */
-export interface Change {
+/** `x[i] =` or `x.a =`; `x.f()`, or anything else that need not change `x`; `del x`. */
+export interface Mutation {
   readonly kind: "store" | "method" | "delete";
   readonly name: string;
   readonly isSure: boolean;
+  /** This very statement has bound the name on every way here. */
+  readonly isFresh?: boolean;
+  /** The only column or entry that it touches. */
+  readonly key?: string;
+  /** It changes something that the object holds, as `x[0].append(1)` does. */
+  readonly isDeep?: boolean;
+  /** The method's name, if methods of that name usually only read. */
+  readonly reader?: string;
+}
+
+/**
+ * How one object stands to another: it is the `same`; a `view` of the same data; a `part` taken from it; a container
+ * that `holds` it; or `drawn` on it, if that is a figure.
+ */
+export type Relation = "same" | "view" | "part" | "holds" | "drawn";
+
+/** The object of `name` shares something with that of `other`. */
+export interface Link {
+  readonly kind: "link";
+  readonly name: string;
+  readonly other: string;
+  readonly relation: Relation;
+  /** It is about the object that the next binding of the name gives it. */
+  readonly awaitsBind: boolean;
+  /** This very statement has bound `other` on every way here. */
+  readonly isFresh: boolean;
+}
+
+/** A parameter of a global function, by position or by keyword. */
+export interface Receiver {
+  readonly callee: string;
+  readonly parameter: number | string;
+}
+
+/** The object is an argument of a function, which may change it. */
+export interface Pass {
+  readonly kind: "pass";
+  readonly name: string;
+  readonly to: Receiver;
+}
+
+/** In a body: the function or method `owner` changes one of its arguments, or passes it on. */
+export interface ArgumentUse {
+  readonly kind: "argument";
+  readonly owner: string;
+  readonly position: number;
+  readonly keyword: string;
+  readonly to: Receiver | undefined;
+}
+
+/** What a call shows. It is `nothing` for all that its name and place tell, and `anything` if its result is dropped. */
+export type Shown = "nothing" | "text" | "figure" | "anything";
+
+/** A call, a magic, or the display of a cell's last value. */
+export interface Calling {
+  readonly kind: "call";
+  readonly shows: Shown;
+}
+
+/** State that no variable holds: a file, a display setting, the random generator. */
+export interface StateUse {
+  readonly kind: "state";
+  /** One of `STATES`, or a file's. No variable can have such a name. */
+  readonly name: string;
+  readonly use: "read" | "change" | "reset";
 }
 
 /** A function without a name, which whatever receives it may call. */
@@ -65,6 +142,28 @@ export interface Unknown {
 }
 
 export const DATA: Bound = { kind: "data" };
+
+export const CALLS: Readonly<Record<Shown, Calling>> = {
+  nothing: { kind: "call", shows: "nothing" },
+  text: { kind: "call", shows: "text" },
+  figure: { kind: "call", shows: "figure" },
+  anything: { kind: "call", shows: "anything" },
+};
+
+export const STATES = {
+  figures: "plot settings",
+  tables: "pandas options",
+  arrays: "print options",
+  random: "random state",
+  setup: "set-up",
+} as const;
+
+export const FILE_PREFIX = "file ";
+
+/** NumPy adds its ending to a name that lacks it. */
+export function fileState(path: string, use: StateUse["use"]): StateUse {
+  return { kind: "state", name: FILE_PREFIX + path.replace(/^\.?\/|\.np[yz]$/g, ""), use };
+}
 
 /** The function that an effect makes, if any. */
 export function bodyOf(effect: Effect): Body | undefined {

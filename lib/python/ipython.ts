@@ -3,7 +3,7 @@ import type { Replacement } from "../text/replacement.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { PythonSyntaxError } from "./limits.ts";
 import { endOfLine, LogicalLine } from "./logical_line.ts";
-import { cellMagic, isAutomagic, lineMagic, type Magic, shellLine } from "./magics.ts";
+import { cellMagic, isAutomagic, lineMagic, type Magic, misplaced, shellLine } from "./magics.ts";
 import type { Parser, Tree } from "./parser.ts";
 
 export interface Parsed {
@@ -12,7 +12,7 @@ export interface Parsed {
   readonly magics: ReadonlyMap<number, Magic>;
 }
 
-/** Colab allows comments above a cell magic. */
+const CELL_MAGIC = /^%%(?!\w+\?)/;
 const FIRST_CODE = /^[ \t]*[^\s#]/m;
 /** Databricks gives a cell another language with a single `%`. */
 const OTHER_LANGUAGE = /^%(?:md|md-sandbox|scala|r|sql|sh|fs)(?!\S)/;
@@ -26,11 +26,12 @@ export function parseIPython(source: Excerpt, parse: Parser): Parsed {
   const start = Math.max(code.text.search(FIRST_CODE), 0);
   const firstLine = code.slice(start, endOfLine(code.text, start));
   const asCellMagic = (marks: number): Parsed => {
-    const magic = cellMagic(firstLine.slice(marks), code.slice(start + firstLine.text.length + 1));
+    let magic = cellMagic(firstLine.slice(marks), code.slice(start + firstLine.text.length + 1));
+    if (marks === 2 && code.text.slice(0, start).includes("#")) magic = misplaced(magic, firstLine, "a comment");
     const tree = parse(code.edit([{ start: 0, end: code.text.length, text: "0" }]));
     return { tree, magics: new Map([[code.origin(0), magic]]) };
   };
-  if (/^%%(?!\w+\?)/.test(firstLine.text)) return asCellMagic(2);
+  if (CELL_MAGIC.test(firstLine.text)) return asCellMagic(2);
   const language = OTHER_LANGUAGE.exec(firstLine.text)?.[0];
   if (language === firstLine.text.trim()) return asCellMagic(1);
   try {
@@ -108,6 +109,7 @@ function endOfCommand(text: string, start: number): number {
 function escapedMagic(line: Excerpt): Magic {
   const { text } = line;
   if (text.startsWith("!")) return shellLine(line);
+  if (CELL_MAGIC.test(text)) return misplaced(lineMagic(line.slice(2)), line, "code");
   if (text.startsWith("%")) return lineMagic(line.slice(text.startsWith("%%") ? 2 : 1));
   // The other escapes call a function: `/f a b`, `,f a b` and `;f a b`.
   return helpMagic(line) ?? { text, actions: [{ kind: "guess", text }] };

@@ -1,4 +1,5 @@
 /** What IPython's magics and shell lines do to names. */
+import { CALLS, type Effect, fileState, STATES } from "./effects.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { setOf } from "./known_names.ts";
 
@@ -9,11 +10,12 @@ export type Action =
   | { readonly kind: "measure"; readonly codes: readonly Excerpt[] }
   /** What may be Python, and is plain text if it is not, or if its names are undefined. */
   | { readonly kind: "expand"; readonly code: Excerpt }
-  | { readonly kind: "bind" | "save" | "restore"; readonly name: Excerpt }
+  | { readonly kind: "bind" | "save" | "restore" | "import"; readonly name: Excerpt }
   /** Text that is not understood, and may read or define any of its words. */
   | { readonly kind: "guess"; readonly text: string }
-  /** It may define any name. */
-  | { readonly kind: "unknown"; readonly what: string };
+  | { readonly kind: "effect"; readonly effect: Effect }
+  /** IPython would not run the magic. */
+  | { readonly kind: "refuse"; readonly message: string; readonly offset: number; readonly suitsColab?: boolean };
 
 export interface Magic {
   /** All of it that is not Python to run or measure. A change here changes what it does. */
@@ -33,6 +35,15 @@ const SCRIPT_MAGICS = setOf("bash cmd perl pypy python python2 python3 ruby scri
 const INSPECTING_MAGICS = setOf("page pdef pdoc pfile pinfo pinfo2 psource");
 const DEFINING_MAGICS = setOf("edit load loadpy pylab rerun run");
 
+/** They evaluate their argument, or may take it for a variable's name. */
+const EVALUATING_MAGICS = setOf("config edit load loadpy pycat");
+const SETUP_MAGICS = setOf("cd conda config env load_ext mamba matplotlib pip pylab reload_ext set_env uv");
+/** They take a comment on their line for arguments, and fail. */
+const STRICT_CELL_MAGICS = setOf("HTML capture file html writefile");
+
+const SETUP: Action = { kind: "effect", effect: { kind: "state", name: STATES.setup, use: "change" } };
+const PRINTS: Action = { kind: "effect", effect: CALLS.text };
+
 const OPTIONS = {
   time: /^(?:\s*--no-raise-error)?\s*/,
   timeit: /^(?:\s*-(?:[tcqo]*[nrp] *\d+|v *\w+|[tcqo]+(?!\S)))*\s*/,
@@ -46,7 +57,7 @@ export function isAutomagic(name: string): boolean {
 }
 
 export function shellLine(line: Excerpt): Magic {
-  return { text: line.text.trim(), actions: expansionsIn(line) };
+  return { text: line.text.trim(), actions: [PRINTS, ...expansionsIn(line), ...commandActions(line.text)] };
 }
 
 /** `line` begins with the magic's name. */
@@ -55,10 +66,16 @@ export function lineMagic(line: Excerpt): Magic {
   const python = pythonMagic(name, rest, []);
   if (python) return python;
   const text = line.text.trim();
-  if (INSPECTING_MAGICS.has(name)) return { text, actions: [{ kind: "expand", code: rest }] };
+  if (INSPECTING_MAGICS.has(name)) return { text, actions: [PRINTS, { kind: "expand", code: rest }] };
   if (name === "store") return { text, actions: storeActions(rest) };
-  const actions = expansionsIn(rest);
-  if (DEFINING_MAGICS.has(name)) actions.push({ kind: "unknown", what: `%${name}` });
+  if (name === "aimport") return { text, actions: importActions(rest) };
+  const actions = [PRINTS, ...expansionsIn(rest), ...commandActions(text)];
+  if (SETUP_MAGICS.has(name)) actions.push(SETUP);
+  if (name === "precision") {
+    actions.push({ kind: "effect", effect: { kind: "state", name: STATES.arrays, use: "change" } });
+  }
+  if (EVALUATING_MAGICS.has(name)) actions.push({ kind: "guess", text: evaluatedPartOf(rest.text) });
+  if (DEFINING_MAGICS.has(name)) actions.push(definesAnything(`%${name}`));
   else if (name === "sql") actions.push(...queryActions(rest.text, ""));
   else if (!PLAIN_LINE_MAGICS.has(name)) actions.push({ kind: "guess", text: withoutExpansions(rest.text) });
   return { text, actions };
@@ -66,19 +83,64 @@ export function lineMagic(line: Excerpt): Magic {
 
 export function cellMagic(line: Excerpt, body: Excerpt): Magic {
   const [name, rest] = splitName(line);
-  const python = pythonMagic(name, rest, [body]);
-  if (python) return python;
+  const { text, actions } = pythonMagic(name, rest, [body]) ?? otherCellMagic(name, rest, body);
+  const afterOptions = name === "time" ? rest.text.replace(OPTIONS.time, "") : "";
+  const hasComment = afterOptions.startsWith("#") || (STRICT_CELL_MAGICS.has(name) && /(?:^|\s)#\s+\w/.test(rest.text));
+  if (!hasComment && afterOptions === "") return { text, actions };
+  const message = `IPython refuses ${
+    hasComment ? "a comment" : "code"
+  } on the line of %%${name}; move it to the next line`;
+  return { text, actions: [{ kind: "refuse", message, offset: line.origin(0) }, ...actions] };
+}
+
+/** A cell magic that is not on its cell's first line. Colab lets comments stand above one. */
+export function misplaced(magic: Magic, line: Excerpt, below: "a comment" | "code"): Magic {
+  const message = `IPython refuses ${splitName(line)[0]} below ${below}; it must be the cell's first line`;
+  const refusal: Action = { kind: "refuse", message, offset: line.origin(0), suitsColab: below === "a comment" };
+  return { text: magic.text, actions: [refusal, ...magic.actions] };
+}
+
+function otherCellMagic(name: string, rest: Excerpt, body: Excerpt): Magic {
+  const head = `${name} ${rest.text.trim()}`;
   if (name === "capture") {
     const bound = captured(rest, /^(?:\s*--\S+)*\s*([^\s#-]+)/dg).map(bind);
-    return { text: line.text.trim(), actions: [{ kind: "run", code: body }, ...bound] };
+    return { text: head, actions: [{ kind: "run", code: body }, ...bound] };
   }
-  const actions = expansionsIn(rest);
-  if (SCRIPT_MAGICS.has(name)) actions.push(...captured(rest, /--(?:out|err|proc)[ =]+(\S+)/dg).map(bind));
-  else if (name === "sql") actions.push({ kind: "guess", text: rest.text }, ...queryActions("", body.text));
+  const actions = [PRINTS, ...expansionsIn(rest)];
+  if (SCRIPT_MAGICS.has(name)) {
+    actions.push(...captured(rest, /--(?:out|err|proc)[ =]+(\S+)/dg).map(bind), ...commandActions(body.text));
+  } else if (name === "writefile" || name === "file") {
+    actions.push({ kind: "effect", effect: fileState(/([^\s"']*)["'\s]*$/.exec(head)![1]!, "change") });
+  } else if (name === "sql") actions.push({ kind: "guess", text: rest.text }, ...queryActions("", body.text));
   else if (!PLAIN_CELL_MAGICS.has(name)) {
     actions.push({ kind: "guess", text: `${withoutExpansions(rest.text)}\n${body.text}` });
   }
-  return { text: `${line.text.trim()}\n${body.text.trimEnd()}`, actions };
+  return { text: `${head}\n${body.text.trimEnd()}`, actions };
+}
+
+/** A command reads the files that it names, and some commands write them or install what later code needs. */
+function commandActions(command: string): Action[] {
+  const writes = /\b(?:cp|curl|gdown|mv|touch|wget)\b|>/.test(command);
+  const files = new Set(command.split(/[\s"'=<>|;]+/).filter((word) => /\w\.[a-z]\w{0,7}$/i.test(word)));
+  const actions = [...files].map((file): Action => ({
+    kind: "effect",
+    effect: fileState(file.replace(/^\w+:\/\/.*\//, ""), writes ? "change" : "read"),
+  }));
+  return /\b(?:install|clone|unzip|tar|mkdir)\b/.test(command) ? [...actions, SETUP] : actions;
+}
+
+/** What follows the `=` of `%config A.b = value`, less its strings. */
+function evaluatedPartOf(text: string): string {
+  return withoutExpansions(text.replace(/^[\w.]+\s*=/, "").replace(/"[^"]*"|'[^']*'/g, " "));
+}
+
+/** `%aimport a.b, -c` imports `a.b`, and only stops reloading `c`. */
+function importActions(rest: Excerpt): Action[] {
+  return captured(rest, /(?:^|,)\s*([^\s,.#-]+)/dg).map((name) => ({ kind: "import", name }));
+}
+
+function definesAnything(what: string): Action {
+  return { kind: "effect", effect: { kind: "unknown", what } };
 }
 
 function pythonMagic(name: string, rest: Excerpt, bodies: readonly Excerpt[]): Magic | undefined {
@@ -86,7 +148,7 @@ function pythonMagic(name: string, rest: Excerpt, bodies: readonly Excerpt[]): M
   const options = rest.slice(0, OPTIONS[name].exec(rest.text)![0].length);
   const codes = [rest.slice(options.text.length), ...bodies];
   const actions: Action[] = name === "timeit"
-    ? [{ kind: "measure", codes }, ...captured(options, /-v *(\w+)/dg).map(bind)]
+    ? [PRINTS, { kind: "measure", codes }, ...captured(options, /-v *(\w+)/dg).map(bind)]
     : codes.map((code) => ({ kind: "run", code }));
   return { text: `${name} ${options.text.trim()}`, actions };
 }
@@ -95,7 +157,7 @@ function storeActions(rest: Excerpt): Action[] {
   const names = captured(rest.slice(0, rest.text.search(/[>#]|$/)), /(?<!\S)([^\s-]\S*)/dg);
   if (/^-[dz]/.test(rest.text)) return [];
   if (!rest.text.startsWith("-r")) return names.map((name) => ({ kind: "save", name }));
-  if (names.length === 0) return [{ kind: "unknown", what: "%store -r" }];
+  if (names.length === 0) return [definesAnything("%store -r")];
   return names.map((name) => ({ kind: "restore", name }));
 }
 

@@ -1,15 +1,14 @@
 /** Source in; what it does to global names, and where they stand, out. */
 import { withCommas } from "../text/excerpts.ts";
 import { countNewlines } from "../text/lines.ts";
-import { fingerprint } from "../text/fingerprint.ts";
-import { DATA, type Effect } from "./effects.ts";
+import { CALLS, DATA, type Effect, type Statement } from "./effects.ts";
 import { Excerpt } from "./excerpt.ts";
 import { type Parsed, parseIPython, parsePlainLine } from "./ipython.ts";
 import { DEEPEST_MAGICS, LONGEST_SOURCE, PythonSyntaxError, Unreadable } from "./limits.ts";
 import type { Action } from "./magics.ts";
-import type { Parser } from "./parser.ts";
+import type { Node, Parser } from "./parser.ts";
 import { type Occurrence, Recorder } from "./recorder.ts";
-import { shapeOf } from "./shape.ts";
+import { spellingOf } from "./shape.ts";
 import { Walker } from "./walker.ts";
 import { isIdentifier, normalName, wordsOf } from "./words.ts";
 
@@ -17,13 +16,24 @@ export type Reading = Understood | Invalid | Skipped;
 
 export interface Understood {
   readonly kind: "understood";
+  readonly statements: readonly Statement[];
+  /** Those of all the statements. */
   readonly effects: readonly Effect[];
   /** Of globals, in no order. One place may be there twice. */
   readonly occurrences: readonly Occurrence[];
   /** The words of magics that are not understood. */
   readonly foreignWords: ReadonlySet<string>;
-  /** The same for sources that differ only in comments and layout. Those of two sources join to that of both. */
-  readonly shape: string;
+  /** It ends in a `;`, which hides its last value. */
+  readonly isQuiet: boolean;
+  /** The first magic that IPython would refuse. The code is read as it was meant. */
+  readonly refusal: RefusedMagic | undefined;
+}
+
+export interface RefusedMagic {
+  readonly message: string;
+  /** From 1. */
+  readonly line: number;
+  readonly suitsColab: boolean;
 }
 
 export interface Invalid {
@@ -45,7 +55,7 @@ export function readPython(source: string, parser: Parser): Reading {
     return { kind: "skipped", reason: `is past the limit of ${withCommas(LONGEST_SOURCE)} characters` };
   }
   try {
-    return new Reader(parser).read(source);
+    return new SourceReader(source, parser).read();
   } catch (error) {
     if (error instanceof PythonSyntaxError) {
       return { kind: "invalid", message: error.message, line: lineAt(source, error.offset) };
@@ -61,49 +71,73 @@ export function lineAt(source: string, offset: number): number {
 }
 
 /** Follows the code of one source into the magics that hold more of it. */
-class Reader {
+class SourceReader {
   readonly #names = new Recorder();
   readonly #foreignWords = new Set<string>();
-  #shape = "";
+  #isQuiet = false;
+  #refusal: RefusedMagic | undefined;
   #depth = 0;
 
-  constructor(readonly parser: Parser) {}
+  constructor(readonly source: string, readonly parser: Parser) {}
 
-  read(source: string): Understood {
-    this.#run(new Excerpt(source));
-    return { kind: "understood", ...this.#names.finish(), foreignWords: this.#foreignWords, shape: this.#shape };
+  read(): Understood {
+    this.#run(new Excerpt(this.source), true);
+    return {
+      kind: "understood",
+      ...this.#names.finish(),
+      foreignWords: this.#foreignWords,
+      isQuiet: this.#isQuiet,
+      refusal: this.#refusal,
+    };
   }
 
-  #run(code: Excerpt): void {
-    this.#walk(parseIPython(code, this.parser));
+  /** `isTop` says that its statements stand by themselves, and are not part of the one that holds the magic. */
+  #run(code: Excerpt, isTop = false): void {
+    this.#walk(parseIPython(code, this.parser), isTop);
   }
 
-  #walk({ tree, magics }: Parsed): void {
+  #walk({ tree, magics }: Parsed, isTop = false): void {
     if (++this.#depth > DEEPEST_MAGICS) throw new Unreadable(`nests past the limit of ${DEEPEST_MAGICS} magics`);
-    const walker = new Walker(tree, this.#names, (offset) => {
+    const names = this.#names;
+    let isWholeStatement = false;
+    const walker = new Walker(tree, names, (offset) => {
       const magic = magics.get(offset);
       if (!magic) return;
-      this.#shape += fingerprint(magic.text);
-      for (const action of magic.actions) this.#act(action);
+      names.spell(magic.text);
+      // What `%%capture` binds comes from all of its statements together.
+      const staysTop = isTop && isWholeStatement && magic.actions.every(({ kind }) => kind !== "bind");
+      for (const action of magic.actions) this.#act(action, staysTop);
     });
+    const endsInSemicolon = tree.code.text.trimEnd().endsWith(";");
+    if (isTop) this.#isQuiet = endsInSemicolon;
     for (const statement of tree.statements) {
-      this.#shape += shapeOf(statement, tree);
+      if (isTop) names.beginStatement();
+      names.spell(spellingOf(statement, tree));
+      isWholeStatement = isBareConstant(statement);
+      const isShown = statement === tree.statements.at(-1) && statement.nodeType === "Expr" && !endsInSemicolon;
+      if (isShown && !isWholeStatement) names.add(CALLS.anything);
       walker.walk(statement);
     }
     this.#depth--;
   }
 
-  #act(action: Action): void {
+  #act(action: Action, isTop: boolean): void {
     const names = this.#names;
     switch (action.kind) {
       case "run":
-        return this.#run(action.code);
+        return this.#run(action.code, isTop);
       case "measure":
         return names.measuring(() => action.codes.forEach((code) => this.#run(code)));
       case "expand":
         return this.#expand(action.code);
-      case "unknown":
-        return names.addAtTopLevel(action);
+      case "effect":
+        return action.effect.kind === "unknown" ? names.addAtTopLevel(action.effect) : names.add(action.effect);
+      case "refuse": {
+        const { message, offset, suitsColab = false } = action;
+        if (this.#refusal && !this.#refusal.suitsColab) return;
+        this.#refusal = { message, line: lineAt(this.source, offset), suitsColab };
+        return;
+      }
       case "guess":
         for (const name of wordsOf(action.text)) {
           this.#foreignWords.add(name);
@@ -114,7 +148,9 @@ class Reader {
         if (!isIdentifier(action.name.text)) return;
         const [name, offset] = [normalName(action.name.text), action.name.origin(0)];
         if (action.kind === "save") names.needing("never", () => names.read(name, offset, { form: "stored" }));
-        else names.bind(name, offset, DATA, action.kind === "restore" ? "stored" : "plain");
+        else if (action.kind === "import") {
+          names.bind(name, offset, { kind: "import", what: name, loads: name }, "package");
+        } else names.bind(name, offset, DATA, action.kind === "restore" ? "stored" : "plain");
       }
     }
   }
@@ -124,4 +160,9 @@ class Reader {
     if (!tree?.statements.every(({ nodeType }) => nodeType === "Expr")) return;
     this.#names.needing("never", () => this.#walk({ tree, magics: new Map() }));
   }
+}
+
+/** A magic is masked as such a statement. */
+function isBareConstant(statement: Node): boolean {
+  return statement.nodeType === "Expr" && statement.value.nodeType === "Constant" && statement.value.value === 0;
 }

@@ -1,7 +1,19 @@
 /** Keeps track of scopes and branches during a walk, and in the end tells the globals from the locals. */
-import { type Body, type Bound, type Change, DATA, type Effect, type Need, type Read } from "./effects.ts";
+import { fingerprint } from "../text/fingerprint.ts";
+import {
+  type Body,
+  type Bound,
+  DATA,
+  type Effect,
+  type Mutation,
+  type Need,
+  type Read,
+  type Receiver,
+  type Statement,
+} from "./effects.ts";
 import { PLATFORM_FUNCTIONS } from "./known_names.ts";
-import { Scope } from "./scope.ts";
+import type { Share } from "./objects.ts";
+import { type Provenance, Scope } from "./scope.ts";
 
 /** A place where a global's name is written. */
 export interface Occurrence {
@@ -12,8 +24,25 @@ export interface Occurrence {
   readonly scope: Scope | undefined;
 }
 
-/** `imported` is the `a` of `import a`, `package` that of `import a.b`, and `stored` that of `%store a`. */
-export type Form = "plain" | "imported" | "package" | "stored";
+/**
+ * `imported` is the `a` of `import a`, `package` that of `import a.b`, `stored` that of `%store a`, and `printed` that
+ * of `f"{a=}"`. A `wavering` name is read in a class body that may or may not have bound it by then.
+ */
+export type Form = "plain" | "imported" | "package" | "stored" | "printed" | "wavering";
+
+interface ReadOptions {
+  readonly isCall?: boolean;
+  /** It is the `a` of `a += 1`. */
+  readonly isUpdate?: boolean;
+  readonly form?: Form;
+  readonly keys?: readonly string[];
+}
+
+/** A statement whose walk may not be over. */
+interface OpenStatement {
+  spelling: string;
+  readonly effects: Effect[];
+}
 
 /** Where the walk is. */
 interface Context {
@@ -26,6 +55,7 @@ interface Context {
   readonly depth: number;
   readonly need: Need;
   readonly onlyReads: boolean;
+  readonly form: Form;
 }
 
 interface Entry {
@@ -33,16 +63,25 @@ interface Entry {
   readonly context: Context;
   /** Where its name is looked up. */
   readonly scope: Scope | undefined;
+  readonly statement: OpenStatement;
 }
 
 export class Recorder {
   readonly #effects: Effect[] = [];
+  readonly #statements: OpenStatement[] = [];
   readonly #entries: Entry[] = [];
-  readonly #occurrences: { occurrence: Occurrence; seenFrom: Scope | undefined }[] = [];
-  /** The globals that are bound on every way to here. */
-  readonly #own = new Set<string>();
-  /** The same names in order, so that a branch can take its own back. */
-  readonly #ownInOrder: string[] = [];
+  readonly #occurrences: Occurrence[] = [];
+  /**
+   * The reads in class bodies, which take the global for as long as the class has not bound the name. Each has whether
+   * it runs once, and before any such binding.
+   */
+  readonly #classReads = new Map<Occurrence, boolean>();
+  /** The globals that are bound on every way to here, each with the last statement that did so. */
+  readonly #own = new Map<string, OpenStatement | undefined>();
+  /** What `#own` had before each of its changes, so that a branch can take its own back. */
+  readonly #formerlyOwn: [string, OpenStatement | undefined][] = [];
+  /** For the locals that are about to be bound. */
+  readonly #awaited = new Map<string, Provenance[]>();
   /** The functions that may have returned by now. */
   readonly #left = new Set<Effect[]>();
   #context: Context = {
@@ -52,6 +91,7 @@ export class Recorder {
     depth: 0,
     need: "now",
     onlyReads: false,
+    form: "plain",
   };
 
   get isTopLevel(): boolean {
@@ -63,22 +103,55 @@ export class Recorder {
     return this.#context.scope?.kind === "function";
   }
 
-  read(name: string, offset: number, { isCall = false, form = "plain" as Form } = {}): void {
-    const { scope } = this.#context;
-    const need = isCall && PLATFORM_FUNCTIONS.has(name) ? "never" : this.#context.need;
-    // A class body reads the global until it has bound the name itself.
-    const isEarlyInClass = scope?.kind === "class" && !scope.locals.has(name);
-    const seenFrom = isEarlyInClass && !scope.globals.has(name) ? new Scope("function", scope.parent) : scope;
-    const isOwn = this.#own.has(name);
-    const effect: Read = { kind: "read", name, offset, need, isSure: this.#isSure, isCall, isOwn };
-    this.#entries.push({ effect, context: this.#context, scope: seenFrom });
-    this.#occurrences.push({ occurrence: { name, offset, form, scope }, seenFrom });
+  /** What is recorded from here on belongs to a new statement. */
+  beginStatement(): void {
+    this.#statements.push({ spelling: "", effects: [] });
+  }
+
+  /** Adds to what tells this statement from others. */
+  spell(text: string): void {
+    this.#statement.spelling += text;
+  }
+
+  read(name: string, offset: number, options: ReadOptions = {}): void {
+    const { scope, depth } = this.#context;
+    const { isCall = false, form = this.#context.form, keys } = options;
+    const occurrence = { name, offset, form, scope };
+    let need = isCall && PLATFORM_FUNCTIONS.has(name) ? "never" : this.#context.need;
+    let seenFrom = scope;
+    if (scope?.kind === "class" && !scope.settled.has(name) && !scope.globals.has(name)) {
+      if (scope.locals.has(name)) need = "never";
+      this.#classReads.set(occurrence, !scope.locals.has(name) && depth === scope.depth && !options.isUpdate);
+      seenFrom = new Scope("function", scope.parent);
+    } else this.#occurrences.push(occurrence);
+    const [isOwn, isFresh] = [this.#own.get(name) !== undefined, this.#isFresh(name)];
+    const effect: Read = { kind: "read", name, offset, need, isSure: this.#isSure, isCall, isOwn, isFresh, keys };
+    this.#entries.push({ effect, context: this.#context, scope: seenFrom, statement: this.#statement });
   }
 
   bind(name: string, offset: number, value: Bound = DATA, form: Form = "plain"): void {
+    const { scope, depth } = this.#context;
     this.declare(name, offset, form);
     this.add({ kind: "bind", name, offset, isSure: this.#isSure, value });
-    if (this.isTopLevel) this.#noteOwn(name);
+    if (!scope) return this.#noteOwn(name);
+    const isReplaced = depth === scope.depth && value.kind !== "updated";
+    const kept = isReplaced ? [] : scope.provenances.get(name) ?? [];
+    scope.provenances.set(name, [...new Set([...kept, ...this.#awaited.get(name) ?? []])]);
+    this.#awaited.delete(name);
+    if (depth === scope.depth) scope.settled.add(name);
+  }
+
+  /** Says what the name will share once it is bound, which must follow. */
+  linkNext(name: string, shares: readonly Share[]): void {
+    const { scope } = this.#context;
+    if (!scope || scope.globals.has(name)) return this.#link(name, shares, true);
+    const reached = shares.filter(({ relation }) => relation !== "holds" && relation !== "drawn");
+    this.#awaited.set(name, reached.flatMap(({ other }) => this.#provenancesOf(other)));
+  }
+
+  /** Says what the name's present object has come to share. */
+  link(name: string, shares: readonly Share[]): void {
+    if (!this.#isLocal(name)) this.#link(name, shares, false);
   }
 
   /** `name := ...` binds outside the comprehensions around it. */
@@ -100,11 +173,20 @@ export class Recorder {
   /** Makes the name a local without giving it a value, as `x: int` does. */
   declare(name: string, offset: number, form: Form = "plain"): void {
     this.declareLocal(name);
-    const { scope } = this.#context;
-    this.#occurrences.push({ occurrence: { name, offset, form, scope }, seenFrom: scope });
+    this.#occurrences.push({ name, offset, form, scope: this.#context.scope });
   }
 
-  /** A parameter, or a `nonlocal` name. */
+  /** The parameters of the function `owner`, in order. */
+  declareParameters(owner: string, keywords: readonly string[]): void {
+    const scope = this.#context.scope!;
+    const isOutermost = !scope.parent || (scope.parent.kind === "class" && !scope.parent.parent);
+    for (const [position, keyword] of keywords.entries()) {
+      scope.locals.add(keyword);
+      if (isOutermost) scope.provenances.set(keyword, [{ owner, position, keyword }]);
+    }
+  }
+
+  /** A name that is no global here, whether or not it gets a value. */
   declareLocal(name: string): void {
     this.#context.scope?.locals.add(name);
   }
@@ -114,20 +196,38 @@ export class Recorder {
     this.declare(name, offset);
   }
 
-  change(kind: Change["kind"], name: string): void {
-    if (kind === "delete" && this.isTopLevel) this.#own.delete(name);
-    if (kind === "delete") this.declareLocal(name);
-    this.add({ kind, name, isSure: this.#isSure });
+  delete(name: string): void {
+    if (this.isTopLevel) this.#own.delete(name);
+    this.#context.scope?.settled.delete(name);
+    this.add({ kind: "delete", name, isSure: this.#isSure });
+  }
+
+  /** A change to a local's object is one that may reach the globals and arguments that it comes from. */
+  change(change: Omit<Mutation, "isSure">): void {
+    const { name, reader } = change;
+    if (!this.#isLocal(name)) return this.add({ ...change, isSure: this.#isSure, isFresh: this.#isFresh(name) });
+    for (const from of reader === undefined ? this.#provenancesOf(name) : []) {
+      if (typeof from === "string") this.add({ kind: "method", name: from, isSure: false, isDeep: true });
+      else this.add({ kind: "argument", ...from, to: undefined });
+    }
+  }
+
+  pass(name: string, to: Receiver): void {
+    if (this.#isLocal(to.callee)) return;
+    for (const from of this.#provenancesOf(name)) {
+      this.add(typeof from === "string" ? { kind: "pass", name: from, to } : { kind: "argument", ...from, to });
+    }
   }
 
   add(effect: Effect): void {
     const context = this.#context;
-    if (!context.onlyReads) this.#entries.push({ effect, context, scope: context.scope });
+    if (!context.onlyReads) this.#entries.push({ effect, context, scope: context.scope, statement: this.#statement });
   }
 
   /** For what must count from here on, even if it is in a function. */
   addAtTopLevel(effect: Effect): void {
-    this.#entries.push({ effect, context: { ...this.#context, effects: this.#effects }, scope: undefined });
+    const context = { ...this.#context, effects: this.#effects };
+    this.#entries.push({ effect, context, scope: undefined, statement: this.#statement });
   }
 
   /** What follows in this function may not be reached. */
@@ -137,9 +237,12 @@ export class Recorder {
 
   /** Code that may not run. */
   branch(walk: () => void): void {
-    const known = this.#ownInOrder.length;
+    const known = this.#formerlyOwn.length;
     this.#within({ depth: this.#context.depth + 1 }, walk);
-    for (const name of this.#ownInOrder.splice(known)) this.#own.delete(name);
+    for (const [name, statement] of this.#formerlyOwn.splice(known).reverse()) {
+      // A name that the branch has deleted stays in doubt.
+      if (this.#own.has(name)) this.#own.set(name, statement);
+    }
   }
 
   /** In a branch of a loop's body, a name may come from a later line of an earlier round. */
@@ -148,12 +251,10 @@ export class Recorder {
     this.branch(walk);
     const entries = this.#entries.slice(first);
     const bound = new Set<string>();
-    entries.forEach(({ effect }, at) => {
-      const previous = entries[at - 1]?.effect;
+    for (const { effect } of entries) {
       // `n += 1` cannot be the first to bind `n`.
-      const isUpdate = effect.kind === "bind" && previous?.kind === "read" && previous.name === effect.name;
-      if (effect.kind === "bind" && !isUpdate) bound.add(effect.name);
-    });
+      if (effect.kind === "bind" && effect.value.kind !== "updated") bound.add(effect.name);
+    }
     for (const entry of entries) {
       const { effect, context } = entry;
       if (effect.kind !== "read" || effect.need !== "now" || context.depth <= depth) continue;
@@ -164,6 +265,11 @@ export class Recorder {
   /** Code whose names are needed no sooner than `need`. */
   needing(need: Exclude<Need, "now">, walk: () => void): void {
     this.#within({ need: this.#context.need === "never" ? "never" : need }, walk);
+  }
+
+  /** Code whose own text is printed. */
+  printing(walk: () => void): void {
+    this.#within({ form: "printed" }, walk);
   }
 
   /** A scope whose code runs on the spot. */
@@ -179,7 +285,7 @@ export class Recorder {
   /** Returns what the methods do. It is filled in by `finish`. */
   inClass(walk: () => void): Body {
     const body: Effect[] = [];
-    const scope = new Scope("class", this.#context.scope);
+    const scope = new Scope("class", this.#context.scope, this.#context.depth);
     this.#within({ scope, methods: this.#context.methods ?? body }, walk);
     return body;
   }
@@ -190,7 +296,7 @@ export class Recorder {
     const { scope, methods, need } = this.#context;
     const effects = methods ?? body;
     this.#within({
-      scope: new Scope("function", scope),
+      scope: new Scope("function", scope, methods ? 1 : 0),
       effects,
       methods: effects,
       depth: methods ? 1 : 0,
@@ -199,24 +305,60 @@ export class Recorder {
     return body;
   }
 
-  finish(): { effects: Effect[]; occurrences: Occurrence[] } {
-    for (const { effect, context, scope } of this.#entries) {
-      if (!scope || !("name" in effect) || scope.meansGlobal(effect.name)) context.effects.push(effect);
+  finish(): { statements: Statement[]; effects: Effect[]; occurrences: Occurrence[] } {
+    for (const { effect, context, scope, statement } of this.#entries) {
+      if (scope && "name" in effect && !scope.meansGlobal(effect.name)) continue;
+      context.effects.push(effect);
+      if (context.effects === this.#effects) statement.effects.push(effect);
     }
-    const occurrences = this.#occurrences.filter(({ occurrence, seenFrom }) =>
-      seenFrom?.meansGlobal(occurrence.name) ?? true
-    ).map(({ occurrence }) => occurrence);
-    return { effects: this.#effects, occurrences };
+    const occurrences = this.#occurrences.filter(({ name, scope }) => scope?.meansGlobal(name) ?? true);
+    for (const [read, isFirst] of this.#classReads) {
+      const { name, scope } = read;
+      // Where the class binds the name too, Python looks past the functions around it.
+      if (scope!.locals.has(name)) occurrences.push(isFirst ? read : { ...read, form: "wavering" });
+      else if (scope!.meansGlobal(name)) occurrences.push(read);
+    }
+    const statements = this.#statements.map(({ spelling, effects }) => ({
+      shape: parseInt(fingerprint(spelling), 16) | 0,
+      effects,
+    }));
+    return { statements, effects: this.#effects, occurrences };
+  }
+
+  get #statement(): OpenStatement {
+    return this.#statements.at(-1)!;
   }
 
   get #isSure(): boolean {
     return this.#context.depth === 0 && !this.#left.has(this.#context.effects);
   }
 
+  #isFresh(name: string): boolean {
+    return this.#context.effects === this.#effects && this.#own.get(name) === this.#statement;
+  }
+
+  /** As far as the walk has come, which is enough where the name already has a value. */
+  #isLocal(name: string): boolean {
+    return this.#context.scope?.holderOf(name) !== undefined;
+  }
+
+  #provenancesOf(name: string): readonly Provenance[] {
+    const holder = this.#context.scope?.holderOf(name);
+    return holder ? holder.provenances.get(name) ?? [] : [name];
+  }
+
+  #link(name: string, shares: readonly Share[], awaitsBind: boolean): void {
+    for (const { other, relation } of shares) {
+      for (const from of this.#provenancesOf(other)) {
+        if (typeof from !== "string") continue;
+        this.add({ kind: "link", name, other: from, relation, awaitsBind, isFresh: this.#isFresh(from) });
+      }
+    }
+  }
+
   #noteOwn(name: string): void {
-    if (this.#own.has(name)) return;
-    this.#own.add(name);
-    this.#ownInOrder.push(name);
+    this.#formerlyOwn.push([name, this.#own.get(name)]);
+    this.#own.set(name, this.#statement);
   }
 
   #within(changes: Partial<Context>, walk: () => void): void {

@@ -1,8 +1,9 @@
 /** Renaming a global within one source. Whether that is safe across sources is for the caller to say. */
 import type { Replacement } from "../text/replacement.ts";
+import { lookupsIn } from "./lookups.ts";
 import type { Understood } from "./reading.ts";
 import type { Occurrence } from "./recorder.ts";
-import { placesOf } from "./words.ts";
+import { placesOf, wordsOf } from "./words.ts";
 
 export interface Renaming {
   readonly from: string;
@@ -28,18 +29,24 @@ const PROSE = new RegExp(
   "gm",
 );
 
-/** In order. An import gains an `as`. */
-export function renamed(source: string, reading: Understood, { from, to }: Renaming): Replacement[] {
+/** In order. An import gains an `as`. `printedAs` is the new text for the `x` of `f"{x=}"`. */
+export function renamed(source: string, reading: Understood, { from, to }: Renaming, printedAs = to): Replacement[] {
   const byOffset = new Map(reading.occurrences.filter(({ name }) => name === from).map((one) => [one.offset, one]));
   return [...byOffset.values()].sort((a, b) => a.offset - b.offset).map(({ offset, form }) => {
     const [place] = placesOf(from, source, offset);
     if (place?.start !== offset) throw new Error(`${from} is not at offset ${offset}.`);
-    return { ...place, text: form === "imported" ? `${source.slice(offset, place.end)} as ${to}` : to };
+    if (form === "imported") return { ...place, text: `${source.slice(offset, place.end)} as ${to}` };
+    return { ...place, text: form === "printed" ? printedAs : to };
   });
 }
 
 /** The first place in this source that stands in the way. */
-export function obstacleTo({ from, to }: Renaming, reading: Understood): Obstacle | undefined {
+export function obstacleTo({ from, to }: Renaming, source: string, reading: Understood): Obstacle | undefined {
+  for (const { offset, means, text = "" } of lookupsIn(source, reading)) {
+    const words = wordsOf(text.replace(/\\[nt]/g, " "));
+    const word = [from, to].find((name) => words.has(name));
+    if (word) return { offset, reason: `looks up ${word} through ${means}` };
+  }
   for (const occurrence of reading.occurrences) {
     const { name, offset } = occurrence;
     const reason = name === to
@@ -53,7 +60,8 @@ export function obstacleTo({ from, to }: Renaming, reading: Understood): Obstacl
 }
 
 function reasonAgainst({ name, form, scope }: Occurrence, to: string): string | undefined {
-  if (form === "package") return `binds ${name} by importing one of its modules, which no "as" can rename`;
+  if (form === "package") return `binds ${name} by an import that no "as" can rename`;
+  if (form === "wavering") return `reads ${name} in a class body that binds it too, so that it may mean either`;
   if (form === "stored") return `gives ${name} to %store, which keeps it under that name outside this code`;
   if (scope && !scope.meansGlobal(to)) return `uses ${name} where a local ${to} would take its place`;
   const mangled = [name, to].find((each) => scope?.mangles(each));

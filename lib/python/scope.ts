@@ -1,12 +1,23 @@
+import type { ArgumentUse } from "./effects.ts";
+
+/** Where a local's object may come from: a global, by its name, or a parameter. */
+export type Provenance = string | Omit<ArgumentUse, "kind" | "to">;
+
 /** A scope below the global one. Its sets are complete only when all its code has been walked. */
 export class Scope {
   readonly locals: Set<string> = new Set();
   readonly globals: Set<string> = new Set();
+  /** The locals that are bound on every way to where the walk is. */
+  readonly settled: Set<string> = new Set();
+  /** Of the locals, where the walk is. */
+  readonly provenances: Map<string, readonly Provenance[]> = new Map();
 
   constructor(
     /** `parameters` is the scope of type parameters, which alone can see into the class around it. */
     readonly kind: "function" | "comprehension" | "class" | "parameters",
     readonly parent: Scope | undefined,
+    /** How many branches, loops and `try`s are around its own statements. */
+    readonly depth: number = 0,
   ) {}
 
   /** This scope and those whose names it sees, innermost first. */
@@ -25,12 +36,17 @@ export class Scope {
     return this.kind === "class" || !!this.parent?.mangles(name);
   }
 
+  /** The scope of which `name`, written in this one, is a local. */
+  holderOf(name: string): Scope | undefined {
+    for (const scope of this.visible()) {
+      if (scope.globals.has(name)) return undefined;
+      if (scope.locals.has(name)) return scope;
+    }
+    return undefined;
+  }
+
   /** Whether `name`, written in this scope, is the global. */
   meansGlobal(name: string): boolean {
-    for (const scope of this.visible()) {
-      if (scope.globals.has(name)) return true;
-      if (scope.locals.has(name)) return false;
-    }
-    return true;
+    return this.holderOf(name) === undefined;
   }
 }

@@ -1,12 +1,11 @@
 /** Tells code apart by its syntax tree, so that comments, layout and the choice of quotes make no difference. */
-import { fingerprint } from "../text/fingerprint.ts";
 import { DEEPEST_TREE, Unreadable } from "./limits.ts";
 import { isNode, type Node, type NodeOf, type Tree } from "./parser.ts";
 
 const LAYOUT = new Set(["lineno", "col_offset", "end_lineno", "end_col_offset", "quote_style", "ctx"]);
 
 /** Throws if the tree is too deep to walk. */
-export function shapeOf(statement: Node, tree: Tree): string {
+export function spellingOf(statement: Node, tree: Tree): string {
   let spelling = "";
   const spell = (value: unknown, depth: number): void => {
     if (depth > DEEPEST_TREE) throw new Unreadable(`nests past the limit of ${DEEPEST_TREE} levels`);
@@ -18,13 +17,12 @@ export function shapeOf(statement: Node, tree: Tree): string {
     else for (const key in value) if (!LAYOUT.has(key)) spell(value[key as keyof Node], depth + 1);
   };
   spell(statement, 0);
-  return fingerprint(spelling);
+  return spelling;
 }
 
-/** The parser gives `1` and `1.0` one value, and `"a"` and `b"a"` too. */
+/** The parser gives `1` and `1.0` one value, and `"a"` and `b"a"` too, and it rounds long integers. */
 function spellConstant(node: NodeOf<"Constant">, tree: Tree): string {
   const value: unknown = node.value;
   if (typeof value === "string") return ` ${/b/i.test(node.quote_style ?? "") ? "b" : "s"}${value.length}:${value}`;
-  const isFloat = /^[\d_]*[.e]/i.test(tree.code.text.slice(tree.startOf(node), tree.endOf(node)));
-  return ` ${isFloat ? "f" : "c"}${value}`;
+  return ` c${tree.code.text.slice(tree.startOf(node), tree.endOf(node)).replaceAll("_", "").toLowerCase()}`;
 }

@@ -1,4 +1,5 @@
-import { type Effect, withBodies } from "./effects.ts";
+import { fingerprint } from "../text/fingerprint.ts";
+import { CALLS, type Effect, type Statement, withBodies } from "./effects.ts";
 import type { Parser } from "./parser.ts";
 import { type Reading, readPython } from "./reading.ts";
 import { assignedWordsOf, bindableWordsOf, wordsOf } from "./words.ts";
@@ -10,7 +11,7 @@ export class Source {
   #words: ReadonlySet<string> | undefined;
   #bindableWords: ReadonlySet<string> | undefined;
   #reading: Reading | undefined;
-  #effects: readonly Effect[] | undefined;
+  #guessed: [Statement] | undefined;
   #allEffects: readonly Effect[] | undefined;
   #touches: ReadonlyMap<string, readonly Effect[]> | undefined;
 
@@ -41,17 +42,30 @@ export class Source {
       : { kind: "skipped", reason: "is not Python" };
   }
 
-  /** Equal for sources that differ only in comments and layout. */
-  get shape(): string {
-    return this.reading.kind === "understood" ? this.reading.shape : `(${this.text})`;
+  /** Whether the two differ only in comments and layout. Code that cannot be read is the same only as its own text. */
+  isSameCodeAs(other: Source): boolean {
+    if (this.text === other.text && this.isForeign === other.isForeign) return true;
+    const [mine, theirs] = [this.reading, other.reading];
+    if (mine.kind !== "understood" || theirs.kind !== "understood") return false;
+    return mine.isQuiet === theirs.isQuiet && mine.statements.length === theirs.statements.length &&
+      mine.statements.every(({ shape }, at) => shape === theirs.statements[at]!.shape);
   }
 
-  /** Of code that cannot be read, a guess: it may read any of its words, and change those that it seems to assign. */
+  /** Code that cannot be read is one guess: it may read any of its words, and change those that it seems to assign. */
+  get statements(): readonly Statement[] {
+    if (this.reading.kind === "understood") return this.reading.statements;
+    return this.#guessed ??= [{
+      shape: parseInt(fingerprint(this.text), 16) | 0,
+      effects: [
+        CALLS.text,
+        ...[...this.words].map((name): Effect => ({ kind: "guess", name })),
+        ...[...assignedWordsOf(this.text)].map((name): Effect => ({ kind: "method", name, isSure: false })),
+      ],
+    }];
+  }
+
   get effects(): readonly Effect[] {
-    return this.#effects ??= this.reading.kind === "understood" ? this.reading.effects : [
-      ...[...this.words].map((name): Effect => ({ kind: "guess", name })),
-      ...[...assignedWordsOf(this.text)].map((name): Effect => ({ kind: "method", name, isSure: false })),
-    ];
+    return this.reading.kind === "understood" ? this.reading.effects : this.statements[0]!.effects;
   }
 
   /** With those of its functions. */

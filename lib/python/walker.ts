@@ -1,6 +1,17 @@
 /** Walks a syntax tree in the order in which Python runs it, and tells the recorder of each name. */
+import {
+  changedArguments,
+  drawsFigure,
+  effectsOfCall,
+  keepsArguments,
+  lastNameOf,
+  onlyReads,
+  settingChangedBy,
+} from "./calls.ts";
 import { catchesNameError, hiddenEffectsOf } from "./dynamic.ts";
-import { type Body, type Bound, DATA } from "./effects.ts";
+import { type Body, type Bound, DATA, fileState } from "./effects.ts";
+import { isBuiltin } from "./known_names.ts";
+import { heldIn, partsOf, pathOf, selectionOf, type Share, sharesOf, sharesOfElements } from "./objects.ts";
 import { isNode, type Located, type Node, type NodeOf, type Tree } from "./parser.ts";
 import type { Recorder } from "./recorder.ts";
 import { placesOf } from "./words.ts";
@@ -30,15 +41,18 @@ export class Walker {
         if (node.ctx.nodeType === "Store") return names.bind(node.id, this.#offsetOf(node));
         if (node.ctx.nodeType === "Del") names.declareLocal(node.id);
         names.read(node.id, this.#offsetOf(node));
-        return node.ctx.nodeType === "Del" ? names.change("delete", node.id) : undefined;
+        return node.ctx.nodeType === "Del" ? names.delete(node.id) : undefined;
       case "Attribute":
       case "Subscript":
-        this.walk(node.value);
-        if (node.nodeType === "Subscript") this.walk(node.slice);
-        if (node.ctx.nodeType !== "Load") this.#change("store", node);
-        return this.#noteHiddenEffects(node);
+        return this.#member(node);
+      case "Expr":
+        return node.value.nodeType === "Call" ? this.#call(node.value, true) : this.walk(node.value);
       case "Call":
-        return this.#call(node);
+        return this.#call(node, false);
+      case "FormattedValue":
+        if (!this.#isLabelled(node)) return this.#visitChildren(node);
+        names.printing(() => this.walk(node.value));
+        return this.walk(node.format_spec);
       case "Compare":
         this.walk([node.left, node.comparators]);
         return this.#noteHiddenEffects(node);
@@ -53,8 +67,7 @@ export class Walker {
         return;
       case "AugAssign":
         this.walk(node.value);
-        if (node.target.nodeType === "Name") names.read(node.target.id, this.#offsetOf(node.target));
-        return this.walk(node.target);
+        return node.target.nodeType === "Name" ? this.#update(node.target) : this.walk(node.target);
       case "NamedExpr":
         this.walk(node.value);
         if (node.target.nodeType === "Name") {
@@ -94,7 +107,10 @@ export class Walker {
       case "For":
       case "AsyncFor":
         this.walk(node.iter);
-        names.loop(() => this.walk([node.target, node.body]));
+        names.loop(() => {
+          this.#takeElements(node);
+          this.walk(node.body);
+        });
         return this.#branches(node.orelse);
       case "While":
         this.walk(node.test);
@@ -127,18 +143,58 @@ export class Walker {
     for (const branch of branches) this.names.branch(() => this.walk(branch));
   }
 
-  #call(node: NodeOf<"Call">): void {
-    const { func } = node;
-    this.walk([func.nodeType === "Name" ? undefined : func, node.args, node.keywords]);
-    if (func.nodeType === "Name") this.names.read(func.id, this.#offsetOf(func), { isCall: true });
-    else if (func.nodeType === "Attribute") this.#change("method", func);
+  #member(node: NodeOf<"Attribute" | "Subscript">): void {
+    const { names } = this;
+    const selection = node.nodeType === "Subscript" ? selectionOf(node) : undefined;
+    if (selection) {
+      names.read(selection.name.id, this.#offsetOf(selection.name), { keys: selection.keys });
+      this.walk(selection.rest);
+    } else {
+      this.walk(node.value);
+      if (node.nodeType === "Subscript") this.walk(node.slice);
+    }
+    if (node.ctx.nodeType !== "Load") {
+      const [setting, path] = [settingChangedBy(node), pathOf(node)];
+      if (setting) names.add(setting);
+      else if (path) names.change({ kind: "store", name: path.name, key: path.key, isDeep: path.length > 1 });
+    }
     this.#noteHiddenEffects(node);
   }
 
-  /** Changes the `x` of `x.a[i].b`. */
-  #change(kind: "store" | "method", node: Node): void {
-    while (node.nodeType === "Attribute" || node.nodeType === "Subscript") node = node.value;
-    if (node.nodeType === "Name") this.names.change(kind, node.id);
+  #call(node: NodeOf<"Call">, isStatement: boolean): void {
+    const { names } = this;
+    const { func } = node;
+    this.walk([func.nodeType === "Name" ? undefined : func, node.args, node.keywords]);
+    if (func.nodeType === "Name") {
+      names.read(func.id, this.#offsetOf(func), { isCall: true });
+      if (!isBuiltin(func.id)) this.#pass(node, func.id);
+    } else if (func.nodeType === "Attribute") {
+      const receiver = this.#mayChange(func.value, onlyReads(node, func) ? func.attr : undefined);
+      if (receiver && keepsArguments(func.attr)) names.link(receiver, heldIn(node.args));
+    }
+    for (const argument of changedArguments(node)) this.#mayChange(argument);
+    for (const effect of effectsOfCall(node, isStatement)) names.add(effect);
+    this.#noteHiddenEffects(node);
+  }
+
+  /** Returns the `x` of `x.a[i]`. */
+  #mayChange(node: Node, reader?: string): string | undefined {
+    const path = pathOf(node);
+    if (path) this.names.change({ kind: "method", name: path.name, key: path.key, isDeep: path.length > 0, reader });
+    return path?.name;
+  }
+
+  #pass({ args, keywords }: NodeOf<"Call">, callee: string): void {
+    const pass = (argument: Node, parameter: number | string): void => {
+      for (const { other } of sharesOf(argument)) this.names.pass(other, { callee, parameter });
+    };
+    args.forEach(pass);
+    for (const { arg, value } of keywords) if (arg) pass(value, arg);
+  }
+
+  /** Whether the field is written as `{x=}`. */
+  #isLabelled(field: NodeOf<"FormattedValue">): boolean {
+    return /^[\s)]*=/.test(this.tree.code.text.slice(this.tree.endOf(field.value), this.tree.endOf(field)));
   }
 
   #noteHiddenEffects(node: Node): void {
@@ -146,29 +202,73 @@ export class Walker {
   }
 
   #assign(targets: readonly Node[], value: Node): void {
-    const [target] = targets;
-    if (targets.length > 1 || target?.nodeType !== "Name" || !this.names.isTopLevel) return this.walk([value, targets]);
-    let bound = DATA;
-    if (value.nodeType === "Lambda") bound = { kind: "lambda", body: this.#function(value) };
-    else this.walk(value);
-    if (value.nodeType === "Name") bound = { kind: "alias", of: value.id };
-    if (value.nodeType === "Call" && value.func.nodeType === "Name") bound = { kind: "result", of: value.func.id };
-    this.names.bind(target.id, this.#offsetOf(target), bound);
+    const { names } = this;
+    let bound = names.isTopLevel ? boundTo(value) : DATA;
+    if (value.nodeType === "Lambda" && names.isTopLevel && targets.length === 1 && targets[0]!.nodeType === "Name") {
+      bound = { kind: "lambda", body: this.#function(value) };
+    } else this.walk(value);
+    // Every value is taken before a name is bound, as `a, b = b, a` needs.
+    for (const target of targets) this.#linkTarget(target, value);
+    let first: string | undefined;
+    for (const target of targets) {
+      const isFigure = bound.kind === "figure";
+      if (target.nodeType !== "Name" && !isFigure) this.walk(target);
+      for (const leaf of isFigure ? leavesOf(target) : target.nodeType === "Name" ? [target] : []) {
+        if (leaf.nodeType !== "Name") {
+          this.walk(leaf);
+          continue;
+        }
+        // `a = b = []` makes one object, and `figure, axes = subplots()` a whole and its parts.
+        if (first) names.linkNext(leaf.id, [{ other: first, relation: isFigure ? "drawn" : "same" }]);
+        first ??= leaf.id;
+        names.bind(leaf.id, this.#offsetOf(leaf), bound);
+      }
+    }
+  }
+
+  #linkTarget(target: Node, value: Node): void {
+    if (target.nodeType === "Name") return this.names.linkNext(target.id, sharesOf(value));
+    if (target.nodeType !== "Tuple" && target.nodeType !== "List") {
+      const container = pathOf(target);
+      return container && this.names.link(container.name, heldIn([value]));
+    }
+    const values = value.nodeType === "Tuple" || value.nodeType === "List" ? value.elts : [];
+    if (values.length !== target.elts.length) return this.#linkLeaves(target, partsOf(sharesOf(value)));
+    target.elts.forEach((element, at) => this.#linkTarget(element, values[at]!));
+  }
+
+  #linkLeaves(target: Node, shares: readonly Share[]): void {
+    for (const leaf of leavesOf(target)) if (leaf.nodeType === "Name") this.names.linkNext(leaf.id, shares);
+  }
+
+  /** Binds the variables of a loop. */
+  #takeElements({ target, iter }: { readonly target: Node; readonly iter: Node }): void {
+    this.#linkLeaves(target, sharesOfElements(iter));
+    this.walk(target);
+  }
+
+  /** `x += y` changes a list or an array in place. */
+  #update(target: NodeOf<"Name">): void {
+    const offset = this.#offsetOf(target);
+    this.names.read(target.id, offset, { isUpdate: true });
+    this.#mayChange(target);
+    this.names.bind(target.id, offset, { kind: "updated" });
   }
 
   #import(node: NodeOf<"Import" | "ImportFrom">): void {
+    const { names } = this;
     const from = node.nodeType === "Import" ? "" : `${".".repeat(node.level ?? 0)}${node.module ?? ""}:`;
     for (const alias of node.names) {
       const { name, asname } = alias;
-      const value: Bound = { kind: "import", what: from + name };
-      if (name === "*") this.names.addAtTopLevel({ kind: "unknown", what: "a star import" });
-      else if (asname) this.names.bind(asname, this.#lastNameOf(alias, asname), value);
-      else {this.names.bind(
-          name.split(".")[0]!,
-          this.#offsetOf(alias),
-          value,
-          name.includes(".") ? "package" : "imported",
-        );}
+      const [loads, top] = [from + name, name.split(".")[0]!];
+      // The notebook may have written the module itself.
+      names.add(fileState(`${(from.slice(0, -1) || name).replaceAll(".", "/")}.py`, "read"));
+      if (name === "*") names.addAtTopLevel({ kind: "unknown", what: "a star import" });
+      else if (asname) names.bind(asname, this.#lastNameOf(alias, asname), { kind: "import", what: loads, loads });
+      else {
+        const form = top === name ? "imported" : "package";
+        names.bind(top, this.#offsetOf(alias), { kind: "import", what: from + top, loads }, form);
+      }
     }
   }
 
@@ -207,7 +307,7 @@ export class Walker {
     names.needing("ever", () => this.walk([parameters.map(({ annotation }) => annotation), returns]));
     return names.inFunction(() => {
       names.declareLocal("__class__");
-      for (const { arg } of parameters) names.declareLocal(arg);
+      names.declareParameters(node.nodeType === "Lambda" ? "" : node.name, parameters.map(({ arg }) => arg));
       if (!this.#runsWhenCalled(node)) names.mayLeave();
       this.walk(node.body);
     });
@@ -233,7 +333,11 @@ export class Walker {
     this.walk(generators[0]?.iter);
     this.names.inScope("comprehension", () => {
       this.names.loop(() => {
-        generators.forEach(({ iter, target, ifs }, at) => this.walk([at > 0 ? iter : undefined, target, ifs]));
+        for (const generator of generators) {
+          if (generator !== generators[0]) this.walk(generator.iter);
+          this.#takeElements(generator);
+          this.walk(generator.ifs);
+        }
         this.walk(result);
       });
     });
@@ -274,4 +378,18 @@ export class Walker {
     const { code } = this.tree;
     return code.origin(code.text.lastIndexOf(name, this.tree.endOf(node) - name.length));
   }
+}
+
+function boundTo(value: Node): Bound {
+  if (value.nodeType === "Constant" || value.nodeType === "JoinedStr") return { kind: "constant" };
+  if (value.nodeType === "Name") return { kind: "alias", of: value.id };
+  if (value.nodeType !== "Call") return DATA;
+  if (drawsFigure(lastNameOf(value.func))) return { kind: "figure" };
+  return value.func.nodeType === "Name" ? { kind: "result", of: value.func.id } : DATA;
+}
+
+/** The names, attributes and items that a target such as `a, (b.c, *d)` assigns. */
+function leavesOf(target: Node): Node[] {
+  if (target.nodeType === "Starred") return leavesOf(target.value);
+  return target.nodeType === "Tuple" || target.nodeType === "List" ? target.elts.flatMap(leavesOf) : [target];
 }

@@ -2,13 +2,15 @@
 import type { Words } from "../base/words.ts";
 import type { Draft } from "../notebook/edit/draft.ts";
 import type { Analyzer } from "../notebook/flow/analyzer.ts";
-import { changesCode, impactOf } from "../notebook/flow/impact.ts";
+import { baselinesOf, type EarlierVersion } from "../notebook/flow/baselines.ts";
+import { changesCode, impactOf, isFirstEdit } from "../notebook/flow/impact.ts";
 import { isPython } from "../notebook/model/language.ts";
 import { skipWarning, warningsOf } from "../notebook/flow/problems.ts";
-import { type Program, TooMuchCode } from "../notebook/flow/program.ts";
+import { type Program, type Revision, TooMuchCode } from "../notebook/flow/program.ts";
 import type { Renaming } from "../notebook/flow/rename.ts";
 import { mayChangeCode, revisionOf, type Versions } from "../notebook/flow/revision.ts";
 import { pythonWords } from "../notebook/flow/select_words.ts";
+import { staleByEdits } from "../notebook/flow/staleness.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
 
@@ -31,37 +33,75 @@ export interface AnalysisOptions {
 
 export class Analysis {
   readonly #renamings = new WeakMap<Draft, Renaming[]>();
+  readonly #histories = new WeakMap<Notebook, () => Iterable<EarlierVersion>>();
+  /** By index, what each cell that `upstream:` has picked in this call supplies. */
+  readonly reasons: Map<number, string> = new Map();
   readonly words: Vocabulary = pythonWords((notebook, question) => {
     if (!isPython(notebook)) this.warn(NOT_PYTHON);
     return this.ask(notebook, question);
-  });
+  }, this.reasons);
 
   constructor(readonly analyzer: Analyzer, readonly options: AnalysisOptions, readonly warn: (words: Words) => void) {}
 
   /** `undefined` if the notebook is not Python, or is past a limit. `path` names it among several. */
   ask<Answer>(notebook: Notebook, question: (program: Program) => Answer, path?: string): Answer | undefined {
-    return isPython(notebook) ? this.#attempt(() => question(this.analyzer.programOf(notebook)), path) : undefined;
+    return isPython(notebook) ? this.#attempt(() => question(this.#programOf(notebook)), path) : undefined;
   }
 
   noteRename(draft: Draft, renaming: Renaming): void {
     this.#renamings.set(draft, [...this.#renamings.get(draft) ?? [], renaming]);
   }
 
+  /** For a notebook that we have written before. Its versions are newest first, and are read only when needed. */
+  noteHistory(notebook: Notebook, versions: () => Iterable<EarlierVersion>): void {
+    this.#histories.set(notebook, versions);
+  }
+
   /** Warns of the faults that a write has caused. */
   async review(versions: Versions): Promise<Outdated | undefined> {
     const { after, draft } = versions;
     if (!this.options.isAutomatic || !isPython(after) || (draft && !mayChangeCode(draft))) return undefined;
-    const renamings = (draft && this.#renamings.get(draft)) ?? [];
-    const revision = this.#attempt(() => revisionOf(versions, renamings, this.analyzer));
-    if (!revision || !changesCode(revision)) return undefined;
+    if (!this.#attempt(() => this.analyzer.programOf(after))) return undefined;
     try {
       await this.analyzer.load();
     } catch (error) {
       return this.#skip(error);
     }
-    const impact = this.#attempt(() => impactOf(revision));
-    if (impact) [...warningsOf(impact.faults), ...impact.skipped.map(skipWarning)].forEach(this.warn);
-    return impact;
+    return this.#attempt(() => {
+      const revision = revisionOf(versions, draft && (this.#renamings.get(draft) ?? []), this.analyzer);
+      if (!changesCode(revision)) return undefined;
+      const { outdated, faults, skipped, isSound } = impactOf(revision);
+      [...warningsOf(faults), ...skipped.map(skipWarning)].forEach(this.warn);
+      const lasting = outdated.size > 0 ? this.#lastingly(versions, revision) : undefined;
+      const named = [...outdated].filter(([index]) => lasting?.has(index) ?? true);
+      const [stale = [], maybeStale = []] = ["sure", "maybe"].map((wanted) =>
+        named.filter(([, certainty]) => certainty === wanted).map(([index]) => index)
+      );
+      return { stale, maybeStale, isSound };
+    });
+  }
+
+  #programOf(notebook: Notebook): Program {
+    const program = this.analyzer.programOf(notebook);
+    const versions = this.#histories.get(notebook);
+    return versions
+      ? { ...program, baselines: () => baselinesOf(notebook, program, versions(), this.analyzer) }
+      : program;
+  }
+
+  /**
+   * A write that takes back an earlier one makes outputs right again. This gives the cells that are stale for all the
+   * edits together, unless the write only changed cells that had run as they stood, which needs no history.
+   */
+  #lastingly({ before, after, draft }: Versions, revision: Revision): Set<number> | undefined {
+    const earlier = this.#histories.get(before);
+    if (!earlier || (draft && isFirstEdit(revision))) return undefined;
+    function* versions(): Generator<EarlierVersion> {
+      yield { notebook: before, wasOnlyEdited: true };
+      yield* earlier!();
+    }
+    const baselines = baselinesOf(after, revision.after, versions(), this.analyzer);
+    return new Set(baselines.flatMap(staleByEdits).map(({ index }) => index));
   }
 
   #attempt<Answer>(analyse: () => Answer, path?: string): Answer | undefined {

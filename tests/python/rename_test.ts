@@ -118,7 +118,7 @@ Deno.test("an old name that may mean something else is refused", async () => {
   await refuses(["def f():\n  return max([1])", "max = 1"], "max", "top", /builtin/);
   await refuses(["from m import *", "x = x + 1"], "x", "y", /cell 1 may mean what a star import/);
   await refuses(["x = 1", "%run a.py", "x"], "x", "y", /star import/);
-  await refuses(["import os.path"], "os", "y", /importing one of its modules/);
+  await refuses(["import os.path"], "os", "y", /no "as" can rename/);
   await refuses(["%store -r x", "x"], "x", "y", /%store/);
   await refuses(["x = 1", "print(x"], "x", "y", /cell 1 has the word x and does not parse/);
   await refuses(["x = 1", "%%R -i x\n1"], "x", "y", /not understood/);

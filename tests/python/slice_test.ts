@@ -1,15 +1,14 @@
 /** Leaving cells unparsed is only for speed, and must never show. */
 import assert from "node:assert/strict";
-import { staleIn, staleOutputs } from "../../lib/notebook/flow/dependence.ts";
+import { staleIn, staleOutputs } from "../../lib/notebook/flow/staleness.ts";
 import { fullImpactOf, type Impact, impactOf } from "../../lib/notebook/flow/impact.ts";
 import { cellsAround } from "../../lib/notebook/flow/slice.ts";
 import { Trace } from "../../lib/notebook/flow/trace.ts";
 import { rounds, seeded } from "../support/random.ts";
 import { programOf, ranAs, randomCell } from "./support.ts";
 
-const told = ({ stale, maybeStale, faults }: Impact) => ({
-  stale,
-  maybeStale,
+const told = ({ outdated, faults }: Impact) => ({
+  outdated: [...outdated],
   faults: faults.map(({ cell, code, line }) => [cell.index, code, line]),
 });
 
@@ -31,10 +30,10 @@ Deno.test("a write's impact is the same as if every cell were parsed", () => {
         origin === undefined ? [] : [[after.cells[at]!, before.cells[origin]!] as const]
       ),
     );
-    const whole = told(fullImpactOf({ before, after, origins }));
-    const narrow = told(impactOf({ before, after, origins }));
+    const whole = told(fullImpactOf({ before, after, origins, relabelled: new Set() }));
+    const narrow = told(impactOf({ before, after, origins, relabelled: new Set() }));
     assert.deepEqual(narrow, whole, JSON.stringify({ old, cells, narrow, whole }));
-    reported += Number(whole.stale.length > 0);
+    reported += Number(whole.outdated.length > 0);
   }
   assert(reported > 150);
 });
@@ -47,7 +46,7 @@ Deno.test("the stale outputs of a file are the same as if every cell were parsed
     const count = (at: number) => random.below(8) > 0 ? at + 1 : random.pick([null, 50]);
     const cells = Array.from({ length: 5 + random.below(15) }, (_, at) => ranAs(count(at), randomCell(random, names)));
     const program = programOf(cells);
-    const whole = staleIn(new Trace(program.cells)).map(({ index }) => index);
+    const whole = staleIn(new Trace(program.cells), program).map(({ index }) => index);
     assert.deepEqual(staleOutputs(program).map(({ index }) => index), whole, JSON.stringify(cells));
     reported += Number(whole.length > 0);
   }

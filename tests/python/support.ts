@@ -46,8 +46,21 @@ const STATEMENTS = [
   "(A,\n B) = C",
   "!echo $A",
   "%time A = B",
+  "A = B[0]",
+  "A = [B, C]",
+  "A.append(B)",
+  "A['k'] = B['j']",
+  "print(A['k'])",
+  "A = B.head()",
+  "A = subplots()",
+  "A.plot(B)",
+  "for A in B:\n    A.sort()",
+  "def A(v):\n    v.append(B)",
+  "A.to_csv('a.csv')",
+  "A = read_csv('a.csv')",
+  "A = rand(B)",
 ];
-const ODD_STATEMENTS = ["from m import *", "A = (", "%R -o A", "%%capture A\nB = C"];
+const ODD_STATEMENTS = ["from m import *", "A = (", "%R -o A", "%%capture A\nB = C", "set_option(A)", "seed(A)"];
 
 /** A small cell over few names, so that cells depend on each other in every way. */
 export function randomCell(random: Random, names: number): string {

@@ -6,7 +6,16 @@ import type { Cell, CellFacts } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { isPython2, languageOf, markedLanguage } from "../model/language.ts";
-import { type Code, type CodeCell, MOST_CODE, MOST_CODE_CELLS, type Program, TooMuchCode } from "./program.ts";
+import {
+  type Code,
+  type CodeCell,
+  isForColab,
+  MOST_CODE,
+  MOST_CODE_CELLS,
+  type Program,
+  TooMuchCode,
+} from "./program.ts";
+import { savedOutputsOf } from "./saved_outputs.ts";
 
 /** Characters of source that are kept beside the latest notebook's. Each takes some 30 bytes once it is parsed. */
 const CACHE_BUDGET = 1_000_000;
@@ -58,7 +67,12 @@ export class Analyzer {
       cells.push({ index, source: code.source, count: code.count, hasOutputs: code.hasOutputs });
     }
     this.#ahead = size <= MOST_READ_AHEAD ? cells.map(({ source }) => source) : [];
-    return { cells, isPython2: isPython2(notebook.metadata) };
+    return {
+      cells,
+      isPython2: isPython2(notebook.metadata),
+      isForColab: isForColab(notebook),
+      savedOutputs: (index) => savedOutputsOf(notebook.cells.at(index)),
+    };
   }
 
   /** Parses one more source of the latest notebook, for a caller with time to spare. Returns whether more are left. */

@@ -3,9 +3,12 @@ import { partitionPoint } from "../../base/sorted.ts";
 import type { Bind } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { isOldBuiltin, mayBeOldSyntax } from "../../python/python2.ts";
+import type { Source } from "../../python/source.ts";
+import { excusesFileOfNames, excusesNames } from "../../python/noqa.ts";
 import { countNewlines } from "../../text/lines.ts";
 import type { CodeCell, Program } from "./program.ts";
-import type { Missing, Trace } from "./trace.ts";
+import type { Missing } from "./steps.ts";
+import type { Trace } from "./trace.ts";
 
 export type Fault = SyntaxFault | NameFault;
 
@@ -35,11 +38,11 @@ export interface NameFault {
 export function faultsIn(trace: Trace, program: Program): Fault[] {
   const binds = bindsIn(trace);
   const faults: Fault[] = [];
-  for (const { cell, missing } of trace.steps) {
-    const reading = cell.source.reading;
-    if (reading.kind === "invalid") {
-      faults.push({ code: "python_syntax", cell, line: reading.line, message: reading.message });
-    }
+  const isExcused = program.cells.some(({ source }) => excusesFileOfNames(source.text));
+  for (const { cell, missing } of trace.runs) {
+    const refusal = refusalIn(cell.source, program.isForColab);
+    if (refusal) faults.push({ code: "python_syntax", cell, line: refusal.line, message: refusal.message });
+    if (isExcused) continue;
     // A name that a function needs and no cell binds is told where the function uses it, not at each call.
     const needed = missing.filter(({ name, caller }) => caller === undefined || binds.has(name));
     const unbound = neverBound(cell, trace, binds);
@@ -50,7 +53,7 @@ export function faultsIn(trace: Trace, program: Program): Fault[] {
     let [line, counted] = [1, 0];
     for (const use of all) {
       const { name, offset, caller, isCertain } = use;
-      if (told.has(name)) continue;
+      if (told.has(name) || excusesNames(cell.source.text, offset)) continue;
       told.add(name);
       line += countNewlines(cell.source.text, counted, offset);
       counted = offset;
@@ -62,12 +65,18 @@ export function faultsIn(trace: Trace, program: Program): Fault[] {
   return program.isPython2 ? faultsOfPython2(faults, program) : faults;
 }
 
+/** Why Python or IPython would not run the source. */
+export function refusalIn({ reading }: Source, isForColab: boolean): { line: number; message: string } | undefined {
+  if (reading.kind !== "understood") return reading.kind === "invalid" ? reading : undefined;
+  return isForColab && reading.refusal?.suitsColab ? undefined : reading.refusal;
+}
+
 /** Python 2 has more builtins, and binds names where Python 3 does not: in comprehensions and in `except A, e`. */
 function faultsOfPython2(faults: readonly Fault[], { cells }: Program): Fault[] {
   const bindable = new Set(cells.flatMap(({ source }) => [...source.bindableWords]));
   return faults.filter((fault) =>
     fault.code === "python_syntax"
-      ? !mayBeOldSyntax(fault.cell.source.text)
+      ? fault.cell.source.reading.kind === "understood" || !mayBeOldSyntax(fault.cell.source.text)
       : !isOldBuiltin(fault.name) && !bindable.has(fault.name)
   );
 }
@@ -83,9 +92,9 @@ interface PlacedBind {
 
 type Binds = ReadonlyMap<string, readonly PlacedBind[]>;
 
-function bindsIn({ steps }: Trace): Binds {
+function bindsIn({ runs }: Trace): Binds {
   const all: PlacedBind[] = [];
-  for (const { cell } of steps) {
+  for (const { cell } of runs) {
     for (const bind of cell.source.allEffects) if (bind.kind === "bind") all.push({ cell, bind });
   }
   return Map.groupBy(all, ({ bind }) => bind.name);

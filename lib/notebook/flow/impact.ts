@@ -1,20 +1,15 @@
 /** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
+import { type Certainty, exposureIn, obeys } from "./exposure.ts";
 import { type Fault, faultsIn, isCertain } from "./faults.ts";
-import { lineagesOf } from "./lineage.ts";
-import { type CodeCell, type Program, skippedIn, type Unread } from "./program.ts";
+import { Lineages } from "./lineage.ts";
+import { type CodeCell, type Program, type Revision, skippedIn, type Unread } from "./program.ts";
 import { cellsAround } from "./slice.ts";
+import type { CellRun } from "./steps.ts";
 import { Trace } from "./trace.ts";
 
-export interface Revision {
-  readonly before: Program;
-  readonly after: Program;
-  /** For each cell of `after` that was a code cell before, the cell that it was. */
-  readonly origins: ReadonlyMap<CodeCell, CodeCell>;
-}
-
 export interface Impact {
-  readonly stale: number[];
-  readonly maybeStale: number[];
+  /** By index, down the page. */
+  readonly outdated: Map<number, Certainty>;
   readonly faults: Fault[];
   /** The new or changed cells that are past a limit. */
   readonly skipped: Unread[];
@@ -23,78 +18,102 @@ export interface Impact {
 }
 
 /** Tells without parsing. */
-export function changesCode({ before, after, origins }: Revision): boolean {
-  return before.cells.length !== after.cells.length ||
+export function changesCode({ before, after, origins, relabelled }: Revision): boolean {
+  return before.cells.length !== after.cells.length || relabelled.size > 0 ||
     after.cells.some((cell, at) => origins.get(cell) !== before.cells[at] || !isSameText(cell, before.cells[at]));
 }
 
+/** Whether the edits only rewrote cells that had run, and took their counts. Such edits take back no earlier one. */
+export function isFirstEdit({ before, after, origins }: Revision): boolean {
+  return before.cells.length === after.cells.length && after.cells.every((cell, at) => {
+    const origin = before.cells[at]!;
+    return origins.get(cell) === origin &&
+      (isSameText(cell, origin) || (origin.count !== undefined && cell.count === undefined));
+  });
+}
+
 export function impactOf(revision: Revision): Impact {
-  if (keepsStatements(revision)) return { stale: [], maybeStale: [], faults: [], skipped: [], isSound: false };
-  const narrow = narrowed(revision);
-  const impact = narrow && fullImpactOf(narrow);
+  const impact = fullImpactOf(narrowed(revision));
   // A cell that was left out may define a name that seems to be missing.
-  return impact?.faults.every(({ code }) => code === "python_syntax") ? impact : fullImpactOf(revision);
+  return impact.faults.every(({ code }) => code === "python_syntax") ? impact : fullImpactOf(revision);
+}
+
+export function outdatedBy(whole: Revision): Map<number, Certainty> {
+  if (!changesCode(whole)) return new Map();
+  const revision = narrowed(whole);
+  return outdatedIn(new Trace(revision.before.cells), new Trace(revision.after.cells), revision);
 }
 
 /** Parses every cell. */
 export function fullImpactOf(revision: Revision): Impact {
   const { before, after, origins } = revision;
   const [old, current] = [new Trace(before.cells), new Trace(after.cells)];
-  const keptOrigin = (cell: CodeCell): CodeCell | undefined => {
-    const origin = origins.get(cell);
-    return isSameCode(cell, origin) ? origin : undefined;
-  };
-  const was = lineagesOf(old, (cell) => cell.index);
-  const is = lineagesOf(current, (cell) => keptOrigin(cell)?.index ?? -1 - cell.index);
-  const [stale, maybeStale]: [number[], number[]] = [[], []];
-  for (const [cell, lineage] of is) {
-    const origin = cell.hasOutputs ? keptOrigin(cell) : undefined;
-    const { sure, possible } = (origin && was.get(origin)) ?? lineage;
-    if (sure !== lineage.sure) stale.push(cell.index);
-    else if (possible !== lineage.possible) maybeStale.push(cell.index);
-  }
+  const isEdited = (cell: CodeCell): boolean => !isSameText(cell, origins.get(cell));
   const allFaults = faultsIn(current, after);
-  const faults = newFaults(faultsIn(old, before), allFaults, revision);
+  const faults = allFaults.length > 0 ? newFaults(faultsIn(old, before), allFaults, revision) : [];
   const isSeenInFull = current.unknowns === 0 && !current.hasUnreadable;
   return {
-    stale,
-    maybeStale,
+    outdated: outdatedIn(old, current, revision),
     faults,
-    isSound: isSeenInFull && faults.length === 0 && allFaults.every(({ cell }) => keptOrigin(cell)),
-    skipped: skippedIn(after.cells.filter((cell) => !keptOrigin(cell))),
+    skipped: skippedIn(after.cells.filter(isEdited)),
+    isSound: isSeenInFull && faults.length === 0 && !allFaults.some(({ cell }) => isEdited(cell)),
   };
 }
 
-function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }: Revision): Fault[] {
-  const keyOf = (cell: CodeCell | undefined, fault: Fault): string =>
-    fault.code === "python_syntax"
-      ? `${cell?.index} ${fault.message} ${fault.cell.source.text.split("\n", fault.line).at(-1)?.trim()}`
-      : `${cell?.index} ${fault.name} ${fault.isLatent}`;
-  const known = new Set(old.map((fault) => keyOf(fault.cell, fault)));
-  return current.filter((fault) => isCertain(fault) && !known.has(keyOf(origins.get(fault.cell), fault)));
-}
+/** A cell whose own code was edited has lost its outputs, or they were kept on purpose. It is not among these. */
+function outdatedIn(old: Trace, current: Trace, { after, origins, relabelled }: Revision): Map<number, Certainty> {
+  const [was, is] = [new Lineages(old), new Lineages(current)];
+  const certaintyOf = (run: CellRun, oldRun: CellRun): Certainty | undefined => {
+    // A statement that has lost a name fails, whether or not it shows anything.
+    if (run.steps.some(({ unseenNames }, at) => unseenNames > oldRun.steps[at]!.unseenNames)) return "sure";
+    const reached = run.steps.flatMap((step, at) => {
+      const [mine, theirs] = [is.of(step), was.of(oldRun.steps[at])];
+      const isSure = mine.sure !== theirs.sure;
+      return isSure || mine.possible !== theirs.possible ? { step, isSure } : [];
+    });
+    const settings = [...new Set([...run.settings.keys(), ...oldRun.settings.keys()])]
+      .filter((name) => is.of(run.settings.get(name)).possible !== was.of(oldRun.settings.get(name)).possible);
+    if (reached.length + settings.length === 0) return undefined;
+    const saved = after.savedOutputs(run.cell.index);
+    const exposureOf = exposureIn(run, saved);
+    if (reached.some(({ step, isSure }) => isSure && exposureOf(step) === "sure")) return "sure";
+    return reached.some(({ step }) => exposureOf(step)) || settings.some((name) => obeys(name, run, saved))
+      ? "maybe"
+      : undefined;
+  };
 
-/** The same statements in the same order: only comments, layout or the borders between cells have changed. */
-function keepsStatements({ before, after }: Revision): boolean {
-  // Each side's statements that the other has yet to match. While there are none, equal cells need not be parsed.
-  let [was, is, oldAt, newAt] = ["", "", 0, 0];
-  for (;;) {
-    const [old, current] = [before.cells[oldAt], after.cells[newAt]];
-    if (was === "" && is === "" && old && isSameText(old, current)) [oldAt, newAt] = [oldAt + 1, newAt + 1];
-    else if (was === "" && old) [was, oldAt] = [old.source.shape, oldAt + 1];
-    else if (is === "" && current) [is, newAt] = [current.source.shape, newAt + 1];
-    else return was === is;
-    const shared = Math.min(was.length, is.length);
-    if (was.slice(0, shared) !== is.slice(0, shared)) return false;
-    [was, is] = [was.slice(shared), is.slice(shared)];
+  const oldRuns = new Map<CodeCell | undefined, CellRun>(old.runs.map((run) => [run.cell, run]));
+  const outdated = new Map<number, Certainty>();
+  for (const run of current.runs) {
+    const oldRun = oldRuns.get(origins.get(run.cell));
+    if (!oldRun || !run.cell.hasOutputs) continue;
+    const isKept = run.cell.source.isSameCodeAs(oldRun.cell.source);
+    const certainty = isKept ? certaintyOf(run, oldRun) : relabelled.has(oldRun.cell.index) ? "sure" : undefined;
+    if (certainty) outdated.set(run.cell.index, certainty);
   }
+  return outdated;
 }
 
-/** Without the cells that cannot matter. `undefined` if cells have moved. */
-function narrowed({ before, after, origins }: Revision): Revision | undefined {
-  const kept = after.cells.filter((cell) => isSameCode(cell, origins.get(cell)));
+/** A fault is known by its cell, and also by its line, which a split or a merge takes to another cell. */
+function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }: Revision): Fault[] {
+  const untouched = new Set([...origins].flatMap(([cell, origin]) => isSameText(cell, origin) ? [cell, origin] : []));
+  const keysOf = (fault: Fault, origin: CodeCell | undefined): string[] => {
+    const line = fault.cell.source.text.split("\n", fault.line).at(-1)?.trim();
+    const what = fault.code === "python_syntax" ? `${fault.message} ${line}` : `${fault.name} ${fault.isLatent}`;
+    return [`${origin?.index} ${what}`, ...untouched.has(fault.cell) ? [] : [`line ${line} ${what}`]];
+  };
+  const known = new Set(old.flatMap((fault) => keysOf(fault, fault.cell)));
+  return current.filter((fault) =>
+    isCertain(fault) && !keysOf(fault, origins.get(fault.cell)).some((key) => known.has(key))
+  );
+}
+
+/** Without the cells that cannot matter, where those can be told. */
+function narrowed(revision: Revision): Revision {
+  const { before, after, origins } = revision;
+  const kept = after.cells.filter((cell) => isSameText(cell, origins.get(cell)));
   const keptOrigins = kept.map((cell) => origins.get(cell)!);
-  if (keptOrigins.some((cell, at) => at > 0 && cell.index < keptOrigins[at - 1]!.index)) return undefined;
+  if (keptOrigins.some((cell, at) => at > 0 && cell.index < keptOrigins[at - 1]!.index)) return revision;
 
   const unchanged = new Set([...kept, ...keptOrigins]);
   const changed = [...before.cells, ...after.cells].filter((cell) => !unchanged.has(cell));
@@ -105,13 +124,28 @@ function narrowed({ before, after, origins }: Revision): Revision | undefined {
     ...program,
     cells: program.cells.filter((cell) => picked.has(cell) || !unchanged.has(cell)),
   });
-  return { before: within(before), after: within(after), origins };
+  const narrow = { ...revision, before: within(before), after: within(after) };
+  return hasTwins(narrow, changed) ? revision : narrow;
+}
+
+/**
+ * Whether a statement of a changed cell also stands in another cell. One may then take the other's place, and a cell
+ * that was left out may make them give different values.
+ */
+function hasTwins({ before, after, origins }: Revision, changed: readonly CodeCell[]): boolean {
+  const homes = new Map<number, Set<CodeCell>>();
+  for (const cell of changed) {
+    for (const { shape, effects } of cell.source.statements) {
+      const isMadeOfNames = effects.some(({ kind }) => kind === "read") && effects.some(({ kind }) => kind === "bind");
+      if (isMadeOfNames) homes.set(shape, new Set());
+    }
+  }
+  for (const cell of [...before.cells, ...after.cells]) {
+    for (const { shape } of cell.source.statements) homes.get(shape)?.add(origins.get(cell) ?? cell);
+  }
+  return [...homes.values()].some(({ size }) => size > 1);
 }
 
 function isSameText(cell: CodeCell, other: CodeCell | undefined): boolean {
   return cell.source.text === other?.source.text && cell.source.isForeign === other.source.isForeign;
-}
-
-function isSameCode(cell: CodeCell, other: CodeCell | undefined): boolean {
-  return other !== undefined && (isSameText(cell, other) || cell.source.shape === other.source.shape);
 }

@@ -1,7 +1,7 @@
-/** Hashes where values come from: two have the same hash if the same code made them from the same values. */
+/** Hashes where values come from: two have the same hash if the same statements made them from the same values. */
 import { fingerprint } from "../../text/fingerprint.ts";
-import type { CodeCell } from "./program.ts";
-import type { Trace, Value } from "./trace.ts";
+import type { TracedStatement, Value } from "./steps.ts";
+import type { Trace } from "./trace.ts";
 
 export interface Lineage {
   /** Through bindings and stores. */
@@ -12,40 +12,49 @@ export interface Lineage {
 
 const NONE: Lineage = { sure: 0, possible: 0 };
 
-/** For each cell, the lineage of all that it reads. `keyOf` tells one cell's code from another's. */
-export function lineagesOf({ steps }: Trace, keyOf: (cell: CodeCell) => number): Map<CodeCell, Lineage> {
-  const ofValues = new Map<Value | undefined, Lineage>();
-  const ofValue = (value: Value | undefined): Lineage => ofValues.get(value) ?? NONE;
-  const ofCells = new Map<CodeCell, Lineage>();
-  for (const { cell, inputs, possibleInputs, outputs } of steps) {
-    let { sure, possible } = NONE;
-    for (const input of inputs) {
-      const lineage = ofValue(input);
-      // A value that only method calls have touched is no more than none.
-      if (lineage.sure !== NONE.sure) sure = mix(sure, lineage.sure);
-      possible = mix(possible, lineage.possible);
-    }
-    for (const input of possibleInputs) possible = mix(possible, ofValue(input).possible);
-    ofCells.set(cell, { sure, possible });
+export class Lineages {
+  readonly #known = new Map<Value | TracedStatement | undefined, Lineage>();
 
-    const key = keyOf(cell);
-    const run = { sure: mix(sure, key), possible: mix(possible, key) };
-    for (const value of outputs) {
-      const made = value.kind === "import" ? ofImport(value.imports) : run;
-      const earlier = ofValue(value.earlier);
-      ofValues.set(value, {
+  constructor({ runs }: Trace) {
+    for (const { steps } of runs) for (const step of steps) this.#add(step);
+  }
+
+  /** Of a value, or of a statement with all that it reads. */
+  of(subject: Value | TracedStatement | undefined): Lineage {
+    return this.#known.get(subject) ?? NONE;
+  }
+
+  #add(step: TracedStatement): void {
+    const guessed = this.#sumOf(step.possibleInputs).possible;
+    const read = this.#sumOf(step.inputs);
+    const run = { sure: mix(read.sure, step.shape), possible: mix(read.possible + guessed, step.shape) };
+    this.#known.set(step, run);
+    for (const value of step.outputs) {
+      const made = value.kind === "import" ? ofImport(value, guessed) : run;
+      const earlier = this.of(value.earlier);
+      this.#known.set(value, {
         sure: value.kind === "maybe" ? earlier.sure : mix(earlier.sure, made.sure),
         possible: mix(earlier.possible, made.possible),
       });
     }
   }
-  return ofCells;
+
+  /** In a sum, a value that only method calls have touched counts for no more than none. */
+  #sumOf(values: readonly Value[]): Lineage {
+    let { sure, possible } = NONE;
+    for (const value of values) {
+      const lineage = this.of(value);
+      sure = sure + lineage.sure | 0;
+      possible = possible + lineage.possible | 0;
+    }
+    return { sure, possible };
+  }
 }
 
-/** The same import gives the same module, whichever cell has it and whatever else that cell does. */
-function ofImport(imports: string): Lineage {
-  const hash = parseInt(fingerprint(imports), 16);
-  return { sure: hash, possible: hash };
+/** The same import gives the same module, whichever statement has it, unless the notebook writes its `files`. */
+function ofImport({ imported }: Value, files: number): Lineage {
+  const hash = parseInt(fingerprint(imported?.what ?? ""), 16);
+  return { sure: hash, possible: hash + files };
 }
 
 function mix(hash: number, next: number): number {

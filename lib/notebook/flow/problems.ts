@@ -1,8 +1,8 @@
 /** What is wrong with a notebook's code, in words. */
 import { clip, listSome } from "../../text/excerpts.ts";
-import { staleIn } from "./dependence.ts";
 import { type Fault, faultsIn, isCertain, type NameFault } from "./faults.ts";
 import type { Program, Unread } from "./program.ts";
+import { type StaleOutput, staleOutputs } from "./staleness.ts";
 import { Trace } from "./trace.ts";
 
 const LONGEST_NAME = 100;
@@ -10,7 +10,7 @@ const LONGEST_NAME = 100;
 /** A fault in a notebook's code, which Jupyter would not notice before running it. */
 export interface CodeProblem {
   /** What kind it is. */
-  code: "python_syntax" | "undefined_name" | "defined_later" | "stale_output";
+  code: "python_syntax" | "undefined_name" | "defined_later" | "stale_output" | "maybe_stale_output";
   /** The cell's. */
   index: number;
   /** In the cell, from 1. */
@@ -31,12 +31,17 @@ export function codeProblemsIn(program: Program): CodeProblem[] {
     ...(fault.code !== "python_syntax" && { name: fault.name }),
     message: fault.code === "python_syntax" ? `Invalid Python: ${fault.message}.` : `${findingOf(fault)}.`,
   }));
-  const stale = staleIn(trace).map(({ index, cause }): CodeProblem => ({
-    code: "stale_output",
-    index,
-    message: `It needs cell ${cause.index}, which ${cause.count === undefined ? "has not run" : "ran after it"}.`,
-  }));
-  return [...faults, ...stale].sort((a, b) => a.index - b.index);
+  return [...faults, ...staleOutputs(program).map(staleProblem)].sort((a, b) => a.index - b.index);
+}
+
+function staleProblem({ index, certainty, cause }: StaleOutput): CodeProblem {
+  if (certainty === "maybe") {
+    return { code: "maybe_stale_output", index, message: "Code that it may depend on was edited after it ran." };
+  }
+  const message = cause
+    ? `It needs cell ${cause.index}, which ${cause.count === undefined ? "has not run" : "ran after it"}.`
+    : "Code that it depends on was edited after it ran.";
+  return { code: "stale_output", index, message };
 }
 
 /** The first cell that may define any name, so that none below it is called undefined. */

@@ -1,5 +1,7 @@
 /** A notebook as the analysis sees it: its code cells, down the page. */
 import type { Source } from "../../python/source.ts";
+import type { Notebook } from "../model/notebook.ts";
+import type { SavedOutputs } from "./saved_outputs.ts";
 
 /** The most characters of code in a notebook that is analysed. */
 export const MOST_CODE = 2_000_000;
@@ -22,6 +24,32 @@ export interface CodeCell extends Code {
 export interface Program {
   readonly cells: readonly CodeCell[];
   readonly isPython2: boolean;
+  readonly isForColab: boolean;
+  /** Of the cell with this index. */
+  readonly savedOutputs: (index: number) => SavedOutputs;
+  /** Absent if the history has no write to the notebook. */
+  readonly baselines?: () => readonly Baseline[];
+}
+
+/** A notebook's code before and after some edits. */
+export interface Revision {
+  readonly before: Program;
+  readonly after: Program;
+  /** For each cell of `after` that was a code cell before, the cell that it was. */
+  readonly origins: ReadonlyMap<CodeCell, CodeCell>;
+  /** The indices in `before` of the cells that print a name which was renamed, as `f"{x=}"` does. */
+  readonly relabelled: ReadonlySet<number>;
+}
+
+/** The edits that a notebook has had since some of its outputs were made. */
+export interface Baseline {
+  readonly revision: Revision;
+  /** Of the cells with those outputs. */
+  readonly indices: ReadonlySet<number>;
+}
+
+export function isForColab({ metadata }: Notebook): boolean {
+  return metadata?.get("colab") !== undefined;
 }
 
 export interface Unread {

@@ -3,6 +3,7 @@ import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall, type Words } from "../../base/words.ts";
 import { bodyOf } from "../../python/effects.ts";
 import { isBuiltin, isSupplied, KEYWORDS } from "../../python/known_names.ts";
+import { lookupsIn, maySpell } from "../../python/lookups.ts";
 import { lineAt } from "../../python/reading.ts";
 import { obstacleTo, renamed, type Renaming } from "../../python/rename.ts";
 import { isIdentifier, normalName } from "../../python/words.ts";
@@ -48,10 +49,12 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
     const finding = obstacleIn(cell, normal);
     if (finding) throw unsafe(finding, BY_HAND);
   }
+  const lookup = computedLookupOf([from, normal.to], program);
+  if (lookup) throw unsafe(lookup, BY_HAND);
   const plan = new Map(concerned.map((cell) => [cell.index, replacementsIn(cell, renaming)]));
   for (const [index, replacements] of plan) if (replacements.length === 0) plan.delete(index);
 
-  const user = new Trace(program.cells).steps.find(({ ambiguous }) => ambiguous.includes(from))?.cell ??
+  const user = new Trace(program.cells).runs.find(({ ambiguous }) => ambiguous.includes(from))?.cell ??
     (isSupplied(from) ? earlyUserOf(from, concerned) : undefined);
   if (user) {
     const other = isSupplied(from) ? "the builtin or the platform's name" : "what a star import, %run or exec defines";
@@ -60,24 +63,84 @@ export function planRename(program: Program, renaming: Renaming): Map<number, Re
   return concerned.some((cell) => declares(cell, from)) ? plan : new Map();
 }
 
-/** The program as if the renames had been made in it, as far as they can be. */
-export function withRenames(program: Program, renamings: readonly Renaming[], analyzer: Analyzer): Program {
-  if (renamings.length === 0) return program;
-  const cells = program.cells.map((original) =>
-    renamings.reduce((cell, renaming) => {
+/** The program as if the renames had been made in it, as far as they can be, and the cells that print such a name. */
+export function withRenames(
+  program: Program,
+  renamings: readonly Renaming[],
+  analyzer: Analyzer,
+): { program: Program; relabelled: Set<number> } {
+  const relabelled = new Set<number>();
+  let { cells } = program;
+  for (const renaming of renamings) {
+    cells = cells.map((cell) => {
       if (cell.source.isForeign || !cell.source.words.has(renaming.from)) return cell;
-      return {
-        ...cell,
-        source: analyzer.sourceOf(applyReplacements(cell.source.text, replacementsIn(cell, renaming))),
-      };
-    }, original)
-  );
-  return { ...program, cells };
+      // With a space after it, a printed name differs from the one that the rename leaves, as its output does.
+      const printedAs = `${renaming.to} `;
+      const replacements = replacementsIn(cell, renaming, printedAs);
+      if (replacements.some(({ text }) => text === printedAs)) relabelled.add(cell.index);
+      return { ...cell, source: analyzer.sourceOf(applyReplacements(cell.source.text, replacements)) };
+    });
+  }
+  return { program: { ...program, cells }, relabelled };
 }
 
-function replacementsIn(cell: CodeCell, renaming: Renaming): Replacement[] {
+/**
+ * The renames that seem to lie between two versions: a global that is gone, where one stands that is new. A wrong
+ * guess does no harm, since giving a global an unused name changes nothing that the code does.
+ */
+export function renamingsBetween(
+  before: Program,
+  after: Program,
+  origins: ReadonlyMap<CodeCell, CodeCell>,
+): Renaming[] {
+  const candidates = new Map<string, string>();
+  for (const [cell, origin] of origins) {
+    if (cell.source.text === origin.source.text) continue;
+    const [was, is] = [globalsIn(origin), globalsIn(cell)];
+    if (was.length !== is.length) continue;
+    for (const [at, from] of was.entries()) if (from !== is[at] && !candidates.has(from)) candidates.set(from, is[at]!);
+  }
+  const has = ({ cells }: Program, name: string): boolean =>
+    cells.some((cell) => cell.source.words.has(name) && mayMean(cell, name));
+  const renamings = new Map<string, Renaming>();
+  for (const [from, to] of candidates) {
+    if (has(after, from) || has(before, to) || isBuiltin(to)) continue;
+    if (before.cells.some((cell) => cell.source.words.has(from) && declares(cell, from))) {
+      renamings.set(to, { from, to });
+    }
+  }
+  return [...renamings.values()];
+}
+
+/** In the order of the text. */
+function globalsIn({ source: { reading } }: CodeCell): string[] {
+  if (reading.kind !== "understood") return [];
+  return reading.occurrences.toSorted((a, b) => a.offset - b.offset).map(({ name }) => name);
+}
+
+function replacementsIn(cell: CodeCell, renaming: Renaming, printedAs?: string): Replacement[] {
   const reading = cell.source.reading;
-  return reading.kind === "understood" ? renamed(cell.source.text, reading, renaming) : [];
+  return reading.kind === "understood" ? renamed(cell.source.text, reading, renaming, printedAs) : [];
+}
+
+/** A lookup whose text is computed may be given a string of any cell. */
+function computedLookupOf(names: readonly string[], { cells }: Program): string | undefined {
+  const tried = new Set<string>();
+  for (const { index, source } of cells) {
+    if (source.reading.kind !== "understood") continue;
+    for (const lookup of lookupsIn(source.text, source.reading)) {
+      if (lookup.text !== undefined || tried.has(lookup.means)) continue;
+      tried.add(lookup.means);
+      for (const name of names) {
+        const speller = cells.find((cell) => maySpell(name, cell.source.text, lookup));
+        const place = `line ${lineAt(source.text, lookup.offset)} of cell ${index}`;
+        if (speller) {
+          return `${place} finds names through ${lookup.means}, and cell ${speller.index} may give it ${name}`;
+        }
+      }
+    }
+  }
+  return undefined;
 }
 
 function mayMean({ source }: CodeCell, name: string): boolean {
@@ -96,7 +159,7 @@ function obstacleIn(cell: CodeCell, renaming: Renaming): string | undefined {
   }
   if (reading.kind === "skipped") return `cell ${index} has the word ${word} and ${reading.reason}`;
   if (word) return `cell ${index} has the word ${word} in a magic that is not understood`;
-  const obstacle = obstacleTo(renaming, reading);
+  const obstacle = obstacleTo(renaming, source.text, reading);
   return obstacle && `line ${lineAt(source.text, obstacle.offset)} of cell ${index} ${obstacle.reason}`;
 }
 

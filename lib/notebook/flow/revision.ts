@@ -5,9 +5,8 @@ import type { Draft } from "../edit/draft.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import type { Analyzer } from "./analyzer.ts";
-import type { Revision } from "./impact.ts";
-import type { CodeCell } from "./program.ts";
-import { withRenames } from "./rename.ts";
+import type { CodeCell, Program, Revision } from "./program.ts";
+import { renamingsBetween, withRenames } from "./rename.ts";
 
 export interface Versions {
   readonly before: Notebook;
@@ -16,18 +15,37 @@ export interface Versions {
   readonly draft?: Draft;
 }
 
-/** The `renamings` that the write made count as made before it, since they change nothing that the code does. */
-export function revisionOf(versions: Versions, renamings: readonly Renaming[], analyzer: Analyzer): Revision {
-  const before = withRenames(analyzer.programOf(versions.before), renamings, analyzer);
-  const after = analyzer.programOf(versions.after);
-  const oldOf = versions.draft?.order ?? matchCells(versions.before.cells, versions.after.cells).oldOf;
+/** Without `renamings`, they are told from the code, which needs the parser. */
+export function revisionOf(
+  { before, after, draft }: Versions,
+  renamings: readonly Renaming[] | undefined,
+  analyzer: Analyzer,
+): Revision {
+  const oldOf = draft?.order ?? matchCells(before.cells, after.cells).oldOf;
+  return revisionBetween(analyzer.programOf(before), analyzer.programOf(after), oldOf, renamings, analyzer);
+}
+
+/** `oldOf` has each cell's old index. Renamings count as made before, since they change nothing that the code does. */
+export function revisionBetween(
+  original: Program,
+  after: Program,
+  oldOf: ArrayLike<number>,
+  renamings: readonly Renaming[] | undefined,
+  analyzer: Analyzer,
+): Revision {
+  const made = renamings ?? renamingsBetween(original, after, originsIn(original, after, oldOf));
+  const { program: before, relabelled } = withRenames(original, made, analyzer);
+  return { before, after, origins: originsIn(before, after, oldOf), relabelled };
+}
+
+function originsIn(before: Program, after: Program, oldOf: ArrayLike<number>): Map<CodeCell, CodeCell> {
   const oldCells = new Map(before.cells.map((cell) => [cell.index, cell]));
   const origins = new Map<CodeCell, CodeCell>();
   for (const cell of after.cells) {
     const origin = oldCells.get(oldOf[cell.index]!);
     if (origin) origins.set(cell, origin);
   }
-  return { before, after, origins };
+  return origins;
 }
 
 /** Looks only at the cells that the draft has touched. */

@@ -6,18 +6,20 @@ import { quote } from "../../text/excerpts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { checkIndices } from "../pick/positions.ts";
 import type { CellTest, SelectWord, Vocabulary } from "../pick/words.ts";
-import { downstreamOf, staleOutputs, upstreamOf } from "./dependence.ts";
 import { type Names, namesIn } from "./names.ts";
 import type { Program } from "./program.ts";
+import { downstreamOf, upstreamOf } from "./relatives.ts";
+import { surelyStale } from "./staleness.ts";
 
 /** Asks the notebook's code for indices. `undefined` if it cannot be analysed. */
 export type Inquiry = (notebook: Notebook, question: (program: Program) => number[]) => number[] | undefined;
 
 export function mayHavePythonWords(select: string): boolean {
-  return [...pythonWords(() => undefined).keys()].some((word) => select.includes(word));
+  return [...pythonWords(() => undefined, new Map()).keys()].some((word) => select.includes(word));
 }
 
-export function pythonWords(ask: Inquiry): Vocabulary {
+/** `reasons` is told, by index, what each cell that `upstream:` picks supplies. */
+export function pythonWords(ask: Inquiry, reasons: Map<number, string>): Vocabulary {
   const among = (indices: number[] | undefined): CellTest | undefined =>
     indices && Set.prototype.has.bind(new Set(indices));
   const byName = (key: keyof Names): SelectWord => ({
@@ -29,21 +31,26 @@ export function pythonWords(ask: Inquiry): Vocabulary {
       return among(ask(notebook, (program) => cellsWith(key, normalName(given), program)));
     },
   });
-  const byCell = (relatives: typeof upstreamOf): SelectWord => ({
+  const byCell = (relatives: typeof downstreamOf): SelectWord => ({
     value: "CELL",
     namesCell: true,
     test(notebook, cell) {
       const index = indexOf(cell, notebook);
-      return among(ask(notebook, (program) => relatives(index, program)));
+      return among(ask(notebook, (program) => [index, ...relatives(index, program)]));
     },
   });
+  const upstream = (index: number, program: Program): number[] => {
+    const found = upstreamOf(index, program);
+    for (const [supplier, reason] of found) reasons.set(supplier, reason);
+    return [...found.keys()];
+  };
   return new Map([
     ["defines", byName("defines")],
     ["uses", byName("uses")],
     ["stale", {
-      test: (notebook) => among(ask(notebook, (program) => staleOutputs(program).map(({ index }) => index))),
+      test: (notebook) => among(ask(notebook, surelyStale)),
     }],
-    ["upstream", byCell(upstreamOf)],
+    ["upstream", byCell(upstream)],
     ["downstream", byCell(downstreamOf)],
   ]);
 }

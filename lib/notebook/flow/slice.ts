@@ -1,65 +1,115 @@
 /** Picks the cells that can matter to a change by their words, so that the others need not be parsed. */
-import { type Bind, bodyOf, type Effect } from "../../python/effects.ts";
-import { mayHoldFunctions } from "../../python/words.ts";
+import { type Bind, bodyOf, type Effect, FILE_PREFIX, STATES } from "../../python/effects.ts";
+import { mayHoldFunctions, wordsOf } from "../../python/words.ts";
 import type { Code, CodeCell } from "./program.ts";
 
 /**
- * Of `cells`, those that may depend on what `changed` write, and those that say what the names in all of these are.
- * No cell above the index `from` runs after a change. A trace of the result finds what one of all cells would about
- * who depends on the change; it may miss definitions.
+ * Of `cells`, picks those that may depend on what the `changed` cells write, and those that say what the names in all
+ * of these are. Cells above the index `from` run before every change. A trace of the picked cells finds the same
+ * dependents as a trace of all, but it may miss definitions.
  */
 export function cellsAround(changed: readonly Code[], cells: readonly CodeCell[], from: number): Set<CodeCell> {
-  const slice = new Slice(cells, from);
-  for (const cell of changed) slice.affect(cell);
+  const slice = new Slice(changed, cells, from);
   const picked = slice.complete();
-  return slice.affectsUnknownNames ? new Set(cells) : picked;
+  return slice.affectsAll ? new Set(cells) : picked;
 }
 
 /**
- * Why a name is looked up: its value may differ; it is a function or a class that may behave otherwise, which
- * matters above the change too; or it is used, and must be known for an import, a function or data.
+ * Why a name is looked up. Its `value` may differ. Its `object` may be changed, and other names may share that. Its
+ * `code` may behave otherwise, which matters above the change too. Or it is used, and its `meaning` must be known: an
+ * import, a function or data.
  */
-type Concern = "value" | "code" | "meaning";
+type Concern = "value" | "object" | "code" | "meaning";
+
+const DISPLAY_SETTINGS: readonly string[] = [STATES.figures, STATES.tables, STATES.arrays];
 
 class Slice {
-  /** A star import or the like may run otherwise, and no word tells who depends on that. */
-  affectsUnknownNames = false;
+  /** A star import or a display setting may run otherwise, and no word tells which cells depend on that. */
+  affectsAll = false;
   readonly #mentioning = new Map<string, CodeCell[]>();
   readonly #picked = new Set<CodeCell>();
   readonly #affected = new Set<Code>();
   /** The names whose methods have been seen called. */
   readonly #receivers = new Set<string>();
-  readonly #known: Record<Concern, Set<string>> = { value: new Set(), code: new Set(), meaning: new Set() };
+  /** The names that are passed to functions, until a function or a figure is seen that makes this a change. */
+  #passed: string[] | undefined = [];
+  readonly #known: Record<Concern, Set<string>> = {
+    value: new Set(),
+    object: new Set(),
+    code: new Set(),
+    meaning: new Set(),
+  };
   readonly #queue: [Concern, string][] = [];
 
-  constructor(cells: readonly CodeCell[], readonly from: number) {
+  constructor(readonly changed: readonly Code[], cells: readonly CodeCell[], readonly from: number) {
     for (const cell of cells) for (const word of cell.source.words) append(this.#mentioning, word, cell);
-  }
-
-  /** The cell may now run otherwise. */
-  affect(cell: Code): void {
-    if (this.#affected.has(cell)) return;
-    this.#affected.add(cell);
-    this.#mayRunOtherwise(cell.source.allEffects);
+    for (const cell of changed) this.#affect(cell);
   }
 
   complete(): Set<CodeCell> {
     for (const [concern, name] of this.#queue) {
-      for (const cell of this.#mentioning.get(name) ?? []) {
+      if (concern === "object") { for (const cell of this.changed) this.#followLinks(name, cell); }
+      const word = name.startsWith(FILE_PREFIX) ? [...wordsOf(name)][1] ?? name : name;
+      for (const cell of this.#mentioning.get(word) ?? []) {
         if (concern === "meaning") this.#explain(name, cell);
-        else this.#follow(concern, name, cell);
+        else if (concern !== "object") this.#follow(concern, name, cell);
+        else {
+          this.#picked.add(cell);
+          this.#followLinks(name, cell);
+        }
       }
     }
     return this.#picked;
   }
 
+  /** The cell may now run otherwise. */
+  #affect(cell: Code): void {
+    if (this.#affected.has(cell)) return;
+    this.#affected.add(cell);
+    this.#mayRunOtherwise(cell.source.allEffects);
+  }
+
   #mayRunOtherwise(effects: readonly Effect[]): void {
     for (const effect of effects) {
-      if (effect.kind === "unknown") this.affectsUnknownNames = true;
+      if (effect.kind === "unknown") this.affectsAll = true;
+      if (effect.kind === "argument" || (effect.kind === "bind" && effect.value.kind === "figure")) this.#countPasses();
       if (!("name" in effect)) continue;
-      this.#add("meaning", effect.name);
-      const writes = effect.kind === "method" ? this.#isNewReceiver(effect.name) : effect.kind !== "read";
-      if (writes) this.#add("value", effect.name);
+      const { kind, name } = effect;
+      if (kind === "state") {
+        this.affectsAll ||= DISPLAY_SETTINGS.includes(name);
+        if (effect.use !== "read" && name.startsWith(FILE_PREFIX)) this.#add("value", name);
+        continue;
+      }
+      this.#add("meaning", name);
+      if (kind === "pass" && this.#passed) this.#passed.push(name);
+      else if (kind === "method" || kind === "pass") this.#mayChange(name);
+      else if (kind === "store") this.#change(name);
+      else if (kind !== "read") this.#add("value", name);
+    }
+  }
+
+  #countPasses(): void {
+    const passed = this.#passed ?? [];
+    this.#passed = undefined;
+    for (const name of passed) this.#mayChange(name);
+  }
+
+  #mayChange(name: string): void {
+    if (this.#isNewReceiver(name)) this.#change(name);
+  }
+
+  #change(name: string): void {
+    this.#add("value", name);
+    this.#add("object", name);
+  }
+
+  #followLinks(name: string, { source }: Code): void {
+    for (const effect of source.words.has(name) ? source.allEffects : []) {
+      if (effect.kind !== "link" || (effect.name !== name && effect.other !== name)) continue;
+      for (const end of [effect.name, effect.other]) {
+        this.#add("meaning", end);
+        this.#mayChange(end);
+      }
     }
   }
 
@@ -77,11 +127,11 @@ class Slice {
     return !isImported;
   }
 
-  #follow(concern: Concern, name: string, cell: CodeCell): void {
+  #follow(concern: "value" | "code", name: string, cell: CodeCell): void {
     const runsAfter = cell.index >= this.from;
     if (!runsAfter && concern === "value" && !mayHoldFunctions(cell.source.words)) return;
     const effects = this.#pick(cell, name);
-    if (effects.length > 0 && runsAfter) return this.affect(cell);
+    if (effects.length > 0 && runsAfter) return this.#affect(cell);
     for (const effect of effects) {
       if (effect.kind !== "bind" || effect.name === name) continue;
       if (concern === "code" || bodyOf(effect)) this.#add("code", effect.name);
@@ -92,7 +142,11 @@ class Slice {
   #explain(name: string, cell: CodeCell): void {
     for (const bind of this.#bindsOf(name, cell)) {
       if ("of" in bind.value) this.#add("meaning", bind.value.of);
+      if (bind.value.kind === "figure") this.#countPasses();
       this.#mayRunOtherwise(bodyOf(bind) ?? []);
+    }
+    for (const effect of cell.source.bindableWords.has(name) ? cell.source.effectsOn(name) : []) {
+      if (effect.kind === "link" && effect.awaitsBind) this.#add("meaning", effect.other);
     }
   }
 

@@ -1,59 +1,26 @@
-/** Goes down the page as a kernel would, and notes which cell's value each use of a name takes. */
+/** Goes down the page as a kernel would, and notes which statement's value each use of a name takes. */
 import { withCommas } from "../../text/excerpts.ts";
-import type { Bind, Body, Change, Effect, Read } from "../../python/effects.ts";
+import type { Bind, Body, Effect, Link, Mutation, Pass, Read, Receiver, Statement } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { type CodeCell, TooMuchCode } from "./program.ts";
-
-/** What one cell left in a name. */
-export interface Value {
-  readonly step: Step;
-  /** `maybe` is a method call, which need not have changed anything. */
-  kind: "import" | "write" | "maybe";
-  /** What was imported. */
-  imports: string;
-  /** What was in the name before, unless this has surely replaced it. */
-  earlier: Value | undefined;
-}
-
-/** One cell's run. */
-export interface Step {
-  readonly cell: CodeCell;
-  /** The values of earlier cells that it reads, through the functions that it calls too. */
-  readonly inputs: Value[];
-  /** Those that it may read, for all that can be told. */
-  readonly possibleInputs: Value[];
-  /** Those that the functions which it defines would read if they were called now. */
-  readonly latentInputs: Value[];
-  readonly outputs: Value[];
-  /** The names that it needs, and that nothing above is seen to define. */
-  readonly missing: Missing[];
-  /** The names that it reads and that may be a builtin's, a platform's or an unknown definer's. */
-  readonly ambiguous: string[];
-}
-
-export interface Missing {
-  readonly name: string;
-  /** Of the use in the cell, or of the call that leads to it. */
-  readonly offset: number;
-  /** The function whose call needs the name. */
-  readonly caller: string | undefined;
-  /** False below a cell that cannot be read, though that does not have the word. */
-  readonly isCertain: boolean;
-}
+import { Sharing } from "./sharing.ts";
+import { States } from "./states.ts";
+import { type CellRun, LIBRARIES, type TracedStatement, type Value, ValueChain } from "./steps.ts";
 
 interface Binding {
-  value: Value | undefined;
+  readonly values: ValueChain;
   exists: "surely" | "maybe" | "no";
   /** How many unknown definers had run when it was last bound for sure. */
   unknowns: number;
-  isImported: boolean;
-  isClass: boolean;
+  nature: "data" | "constant" | "figure" | "class" | "import";
   /** What may run when the name is used. */
   bodies: readonly Body[];
+  /** While it surely holds what was imported: the first import of each module that was loaded under the name. */
+  imports: Map<string, Value> | undefined;
 }
 
 /** A function that is reached from a place in the cell. */
-interface Call {
+interface ReachedBody {
   readonly body: Body;
   readonly offset: number;
   /** Given only if it is sure to be called. */
@@ -62,69 +29,101 @@ interface Call {
 
 /** Functions that call functions make the work quadratic at worst. Notebooks that people write need a thousandth. */
 const MOST_EFFECTS = 3_000_000;
-/** Stands for all that unknown definers define. */
-const UNKNOWN = "*";
+/** The name of all that unknown definers define. */
+export const UNKNOWN = "*";
 
 export class Trace {
-  readonly steps: Step[] = [];
-  /** The names that something not understood may have defined. */
-  readonly guessed: Set<string> = new Set();
+  readonly runs: CellRun[] = [];
+  /** The names that something not understood may have defined, each with the last such guess. */
+  readonly guessed: Map<string, Value | undefined> = new Map();
   /** How many star imports and the like there are. */
   unknowns = 0;
   hasUnreadable = false;
   readonly #bindings = new Map<string, Binding>();
-  #step!: Step;
+  readonly #sharing = new Sharing((work) => this.#spend(work));
+  readonly #states = new States();
+  #step!: TracedStatement;
+  /** The functions that this statement has reached, and the list of those that are yet to be followed. */
   readonly #followed = new Set<Body>();
+  #reached: ReachedBody[] = [];
+  /** The names whose next binding gives them a part of a figure. */
+  readonly #nextFigures = new Set<string>();
+  #position = 0;
   #work = 0;
 
   /** Throws `TooMuchCode`. */
   constructor(cells: readonly CodeCell[]) {
-    for (const cell of cells) this.#run(cell);
-  }
-
-  #run(cell: CodeCell): void {
-    this.steps.push(
-      this.#step = {
-        cell,
-        inputs: [],
-        possibleInputs: [],
-        latentInputs: [],
-        outputs: [],
-        missing: [],
-        ambiguous: [],
-      },
-    );
-    if (this.#followed.size > 0) this.#followed.clear();
-    for (const effect of cell.source.effects) {
-      // The list grows as calls lead to calls.
-      const calls: Call[] = [];
-      this.#apply(effect, undefined, calls);
-      for (const call of calls) for (const inner of call.body) this.#apply(inner, call, calls);
+    for (const cell of cells) {
+      const { settings } = this.#states;
+      const run: CellRun = { cell, steps: [], latentInputs: [], settings, missing: [], ambiguous: [] };
+      this.runs.push(run);
+      for (const statement of cell.source.statements) this.#run(statement, run);
+      run.settings = this.#states.settings;
+      if (cell.source.reading.kind !== "understood") this.hasUnreadable = true;
     }
-    if (cell.source.reading.kind !== "understood") this.hasUnreadable = true;
   }
 
-  #apply(effect: Effect, within: Call | undefined, calls: Call[]): void {
+  #run({ shape, effects }: Statement, run: CellRun): void {
+    this.#step = {
+      run,
+      position: this.#position++,
+      shape,
+      inputs: [],
+      possibleInputs: [],
+      prerequisites: [],
+      outputs: [],
+      shows: [],
+      libraries: 0,
+      unseenNames: 0,
+    };
+    run.steps.push(this.#step);
+    if (this.#followed.size > 0) this.#followed.clear();
+    for (const effect of effects) {
+      this.#apply(effect, undefined);
+      if (this.#reached.length === 0) continue;
+      // The list grows as calls lead to calls.
+      for (const reached of this.#reached) for (const inner of reached.body) this.#apply(inner, reached);
+      this.#reached = [];
+    }
+  }
+
+  #apply(effect: Effect, within: ReachedBody | undefined): void {
+    const step = this.#step;
     this.#spend(1);
     switch (effect.kind) {
       case "read":
-        return this.#read(effect, within, calls);
+        return this.#read(effect, within);
       case "bind":
         return this.#bind(within ? { ...effect, isSure: false } : effect);
+      case "store":
+      case "method":
+        return this.#mutate(effect);
+      case "delete":
+        return this.#delete(effect.name, effect.isSure && !within);
+      case "link":
+        return this.#link(effect);
+      case "pass":
+        return this.#pass(effect);
+      case "argument":
+        return;
       case "run":
-        return this.#follow({ body: effect.body, offset: 0, caller: undefined }, calls);
+        return this.#follow({ body: effect.body, offset: 0, caller: undefined });
+      case "call":
+        if (step.shows.length === 0) this.#states.noteCall(step);
+        if (!step.shows.includes(effect.shows)) step.shows.push(effect.shows);
+        return;
+      case "state":
+        return this.#states.apply(effect, step);
       case "guess":
-        this.guessed.add(effect.name);
-        return this.#take(effect.name, this.#step.possibleInputs);
+        this.guessed.set(effect.name, { name: effect.name, step, kind: "maybe", earlier: undefined });
+        return this.#bindings.get(effect.name)?.values.read(step, step.possibleInputs);
       case "unknown":
         this.unknowns++;
-        return void this.#write(UNKNOWN, "maybe");
-      default:
-        return this.#change(within ? { ...effect, isSure: false } : effect);
+        this.#bindingOf(UNKNOWN).values.write(step, "maybe");
     }
   }
 
-  #read(read: Read, within: Call | undefined, calls: Call[]): void {
+  #read(read: Read, within: ReachedBody | undefined): void {
     const { name } = read;
     const step = this.#step;
     const binding = this.#bindingOf(name);
@@ -132,88 +131,155 @@ export class Trace {
     const isReached = within ? within.caller !== undefined && read.isSure && read.need === "ever" : read.need === "now";
     const caller = isReached && read.isCall && binding.bodies.length === 1 ? within?.caller ?? name : undefined;
     this.#spend(binding.bodies.length);
-    for (const body of binding.bodies) this.#follow({ body, offset, caller }, calls);
+    for (const body of binding.bodies) this.#follow({ body, offset, caller });
+    if (!read.isFresh) binding.values.read(step, step.inputs, read.keys);
+    for (const imported of binding.imports?.values() ?? []) step.prerequisites.push(imported);
     if (read.isOwn && !within) return;
 
-    this.#take(name, step.inputs);
     const isSure = binding.exists === "surely";
     const isSuppliedName = !isSure && isSupplied(name);
-    if (isSuppliedName || this.unknowns > (isSure ? binding.unknowns : 0)) step.ambiguous.push(name);
-    if (!isSure && !isSuppliedName) this.#take(UNKNOWN, step.possibleInputs);
-    if (isReached && binding.exists === "no" && !isSuppliedName && this.unknowns === 0 && !this.guessed.has(name)) {
-      step.missing.push({ name, offset, caller: within?.caller, isCertain: !this.hasUnreadable });
+    if (isSuppliedName || this.unknowns > (isSure ? binding.unknowns : 0)) step.run.ambiguous.push(name);
+    if (isSure) return;
+    // A star import may replace a builtin, as NumPy's does with `sum`.
+    this.#bindings.get(UNKNOWN)?.values.read(step, isSuppliedName ? step.prerequisites : step.possibleInputs);
+    if (isSuppliedName) return;
+    const guess = this.guessed.get(name);
+    if (guess) step.prerequisites.push(guess);
+    if (!isReached || binding.exists !== "no") return;
+    step.unseenNames++;
+    if (this.unknowns === 0 && !this.guessed.has(name)) {
+      step.run.missing.push({ name, offset, caller: within?.caller, isCertain: !this.hasUnreadable });
     }
   }
 
-  #follow(call: Call, calls: Call[]): void {
-    if (this.#followed.has(call.body)) return;
-    this.#followed.add(call.body);
-    calls.push(call);
+  #follow(reached: ReachedBody): void {
+    if (this.#followed.has(reached.body)) return;
+    this.#followed.add(reached.body);
+    this.#reached.push(reached);
   }
 
   #bind({ name, isSure, value: bound }: Bind): void {
+    const step = this.#step;
     const binding = this.#bindingOf(name);
+    if (bound.kind === "import" && this.#importsAgain(binding, bound, isSure)) return;
     const from = "of" in bound ? this.#bindingOf(bound.of) : undefined;
     // An alias runs what its original runs, and an instance its class's methods.
-    const inherited = from && (bound.kind === "alias" || from.isClass) ? from.bodies : [];
+    const inherited = from && (bound.kind === "alias" || from.nature === "class") ? from.bodies : [];
     const bodies = "body" in bound ? [bound.body] : inherited;
-    const isClass = bound.kind === "class" || (bound.kind === "alias" && !!from?.isClass);
-    const isImport = bound.kind === "import";
-    const value = this.#write(name, isImport ? "import" : "write");
-    if (isImport) value.imports += ` ${bound.what}`;
+    const nature = this.#nextFigures.delete(name) ? "figure" : natureOf(bound, from);
     if ("body" in bound) this.#noteDefined(bound.body);
+    if (bound.kind !== "updated") this.#sharing.bind(name, step.position, isSure);
+    if (isSure) binding.values.clear();
+    const value = binding.values.write(step, bound.kind === "import" ? "import" : "write");
+    binding.imports = undefined;
+    if (bound.kind === "import") {
+      value.imported = { what: `${value.imported?.what ?? ""} ${bound.what}`, repeats: [] };
+      if (isSure) binding.imports = new Map([[bound.loads, value]]);
+    }
     if (isSure) {
-      [value.earlier, value.kind] = [undefined, isImport ? "import" : "write"];
-      Object.assign(binding, { exists: "surely", unknowns: this.unknowns, isImported: isImport, isClass, bodies });
+      [binding.exists, binding.unknowns, binding.nature, binding.bodies] = ["surely", this.unknowns, nature, bodies];
       return;
     }
-    if (binding.exists === "no") binding.exists = "maybe";
-    binding.isImported ||= isImport;
-    binding.isClass ||= isClass;
+    if (binding.exists === "no") [binding.exists, binding.nature] = ["maybe", nature];
+    else if (nature !== "constant" && (binding.nature === "constant" || nature !== "data")) binding.nature = nature;
     if (bodies.length > 0) binding.bodies = [...new Set([...binding.bodies, ...bodies])];
     this.#spend(binding.bodies.length);
   }
 
+  /** Notes an import. If the name already holds that module, it stays as it is, with all that was done to it. */
+  #importsAgain(binding: Binding, { what, loads }: { what: string; loads: string }, isSure: boolean): boolean {
+    const step = this.#step;
+    this.#states.noteImport(step);
+    for (const [library, bit] of Object.entries(LIBRARIES)) if (what.startsWith(library)) step.libraries |= bit;
+    const { imports } = binding;
+    if (!imports || imports.values().next().value?.imported?.what !== ` ${what}`) return false;
+    if (!isSure) return true;
+    binding.unknowns = this.unknowns;
+    const first = imports.get(loads);
+    if (first) first.imported?.repeats.push(step);
+    else {
+      const { name } = binding.values;
+      imports.set(loads, { name, step, kind: "import", imported: { what, repeats: [] }, earlier: undefined });
+    }
+    return true;
+  }
+
   /** A function may be called in ways that are not seen, so the globals that it binds may exist from now on. */
   #noteDefined(body: Body): void {
+    const step = this.#step;
     for (const effect of body) {
-      if (effect.kind === "bind") this.guessed.add(effect.name);
-      if (effect.kind === "read") this.#take(effect.name, this.#step.latentInputs);
+      if (effect.kind === "bind" && !this.guessed.has(effect.name)) this.guessed.set(effect.name, undefined);
+      if (effect.kind === "read") this.#bindings.get(effect.name)?.values.read(step, step.run.latentInputs);
     }
   }
 
-  #change({ kind, name, isSure }: Change): void {
+  #link({ name, other, relation, awaitsBind, isFresh }: Link): void {
+    const { nature } = this.#bindingOf(other);
+    if (nature === "import" || nature === "constant" || (relation === "drawn" && nature !== "figure")) return;
+    if (nature === "figure" && awaitsBind) this.#nextFigures.add(name);
+    const use = { name: other, position: this.#step.position, isFresh };
+    this.#sharing.link(name, relation === "drawn" ? "part" : relation, use, awaitsBind);
+  }
+
+  #mutate({ kind, name, key, reader, isDeep = false, isFresh = false }: Mutation): void {
+    const step = this.#step;
     const binding = this.#bindingOf(name);
-    if (kind === "method") {
-      if (!binding.isImported && (binding.value || this.guessed.has(name))) this.#write(name, "maybe");
-      return;
+    if (kind === "method" && !this.#mayBeChanged(binding, reader)) return;
+    const certainty = kind === "store" ? "write" : "maybe";
+    binding.values.write(step, certainty, key);
+    const reached = this.#sharing.reachedBy({ name, position: step.position, isFresh }, isDeep);
+    if (!reached) return;
+    for (const alias of reached.same) this.#bindingOf(alias).values.write(step, certainty, key);
+    for (const other of reached.overlapping) {
+      if (!reached.same.has(other)) this.#bindingOf(other).values.write(step, "maybe");
     }
-    const value = this.#write(name, "write");
-    if (kind !== "delete") return;
-    if (isSure) [value.earlier, binding.exists, binding.bodies] = [undefined, "no", []];
-    else if (binding.exists === "surely") binding.exists = "maybe";
   }
 
-  /** This cell's value of the name, which is the surest of all that it does to it. */
-  #write(name: string, kind: Value["kind"]): Value {
+  /** A method that usually only reads still draws on a figure, and the notebook's own class may mean it otherwise. */
+  #mayBeChanged({ nature, values, bodies }: Binding, reader: string | undefined): boolean {
+    if (nature === "import" || !(values.latest || this.guessed.has(values.name))) return false;
+    if (reader === undefined || nature === "figure") return true;
+    return bodies.some((body) =>
+      body.some((effect) => effect.kind === "argument" && effect.owner === reader && effect.position === 0)
+    );
+  }
+
+  #pass({ name, to }: Pass): void {
+    const { nature } = this.#bindingOf(name);
+    if (nature === "constant" || (nature !== "figure" && !this.#changes(to, new Set()))) return;
+    this.#mutate({ kind: "method", name, isSure: false, isDeep: true });
+  }
+
+  /** Whether a function of the notebook may change this argument. */
+  #changes({ callee, parameter }: Receiver, seen: Set<Effect>): boolean {
+    const { bodies, nature } = this.#bindingOf(callee);
+    for (const body of nature === "class" ? [] : bodies) {
+      this.#spend(body.length);
+      for (const effect of body) {
+        if (effect.kind !== "argument" || seen.has(effect)) continue;
+        if (effect.position !== parameter && effect.keyword !== parameter) continue;
+        if (!effect.to || this.#changes(effect.to, seen.add(effect))) return true;
+      }
+    }
+    return false;
+  }
+
+  #delete(name: string, isSure: boolean): void {
     const binding = this.#bindingOf(name);
-    if (binding.value?.step !== this.#step) {
-      this.#step.outputs.push(binding.value = { step: this.#step, kind, imports: "", earlier: binding.value });
-    } else if (kind !== "maybe" && kind !== binding.value.kind) binding.value.kind = "write";
-    return binding.value;
-  }
-
-  /** Notes what earlier cells have left in the name. */
-  #take(name: string, inputs: Value[]): void {
-    const value = this.#bindings.get(name)?.value;
-    const outside = value?.step === this.#step ? value.earlier : value;
-    if (outside) inputs.push(outside);
+    binding.imports = undefined;
+    if (isSure) {
+      binding.values.clear();
+      this.#sharing.unbind(name);
+      [binding.exists, binding.bodies] = ["no", []];
+    } else if (binding.exists === "surely") binding.exists = "maybe";
+    binding.values.write(this.#step, "write");
   }
 
   #bindingOf(name: string): Binding {
     let binding = this.#bindings.get(name);
     if (!binding) {
-      binding = { value: undefined, exists: "no", unknowns: 0, isImported: false, isClass: false, bodies: [] };
+      const values = new ValueChain(name);
+      binding = { values, exists: "no", unknowns: 0, nature: "data", bodies: [], imports: undefined };
       this.#bindings.set(name, binding);
     }
     return binding;
@@ -224,4 +290,9 @@ export class Trace {
       throw new TooMuchCode(`following its calls is past the limit of ${withCommas(MOST_EFFECTS)} steps`);
     }
   }
+}
+
+function natureOf({ kind }: Bind["value"], from: Binding | undefined): Binding["nature"] {
+  if (kind === "alias") return from && from.nature !== "import" ? from.nature : "data";
+  return kind === "constant" || kind === "figure" || kind === "class" || kind === "import" ? kind : "data";
 }

@@ -1,8 +1,8 @@
 /** What an outline tells of a cell's Python. */
-import { outOfOrder, staleOutputs } from "../../notebook/flow/dependence.ts";
 import { definitionsOf, mayHaveDefinitions, namesIn } from "../../notebook/flow/names.ts";
 import { skipWarning } from "../../notebook/flow/problems.ts";
 import { type Program, skippedIn } from "../../notebook/flow/program.ts";
+import { mayHaveStaleOutputs, surelyStale } from "../../notebook/flow/staleness.ts";
 import { isPython } from "../../notebook/model/language.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { clip, listSome } from "../../text/excerpts.ts";
@@ -38,15 +38,16 @@ export async function codeOutline(
 ): Promise<CodeOutline> {
   const withMarks = analysis.options.isAutomatic && analysis.options.isForText;
   if (withNames && !isPython(notebook)) analysis.warn(NOT_PYTHON);
-  if (!withNames && !withMarks) return EMPTY;
-  const needsParser = ({ cells }: Program): boolean =>
-    withNames || cells.some(mayHaveDefinitions) || outOfOrder(cells).length > 0;
+  const isAsked = withNames || analysis.reasons.size > 0;
+  if (!isAsked && !withMarks) return EMPTY;
+  const needsParser = (program: Program): boolean =>
+    isAsked || program.cells.some(mayHaveDefinitions) || mayHaveStaleOutputs(program);
   if (!analysis.ask(notebook, needsParser)) return EMPTY;
   await analysis.analyzer.load();
   return analysis.ask(notebook, (program) => {
     if (withNames) skippedIn(program.cells).map(skipWarning).forEach(analysis.warn);
     const names = withNames ? nameFields(program) : EMPTY.names;
-    return { names, marks: marksOf(program, names, withMarks) };
+    return { names, marks: marksOf(program, names, analysis.reasons, withMarks) };
   }) ?? EMPTY;
 }
 
@@ -61,15 +62,22 @@ function nameFields(program: Program): Map<number, NameFields> {
   }));
 }
 
-function marksOf(program: Program, names: CodeOutline["names"], isAutomatic: boolean): Map<number, string[]> {
-  const stale = new Set(isAutomatic ? staleOutputs(program).map(({ index }) => index) : []);
+function marksOf(
+  program: Program,
+  names: CodeOutline["names"],
+  reasons: ReadonlyMap<number, string>,
+  isAutomatic: boolean,
+): Map<number, string[]> {
+  const stale = new Set(isAutomatic ? surelyStale(program) : []);
   const labelled = (label: string, items: readonly string[], most: number): string[] =>
     items.length > 0 ? [`${label} ${listSome(items.map((name) => clip(name, LONGEST_NAME)), most)}`] : [];
   return new Map(program.cells.map((cell) => {
     const definitions = isAutomatic ? definitionsOf(cell) : [];
     const ofKind = (wanted: string): string[] => definitions.flatMap(({ kind, name }) => kind === wanted ? name : []);
     const { defines = [], uses = [], unreadable } = names.get(cell.index) ?? {};
+    const reason = reasons.get(cell.index);
     return [cell.index, [
+      ...reason ? [`for ${clip(reason, LONGEST_NAME)}`] : [],
       ...stale.has(cell.index) ? ["stale"] : [],
       ...labelled("def", ofKind("function"), MOST_DEFINITIONS),
       ...labelled("class", ofKind("class"), MOST_DEFINITIONS),

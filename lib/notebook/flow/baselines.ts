@@ -1,0 +1,67 @@
+/** Finds, for each saved output, the oldest known version of the notebook in which it already stood. */
+import { matchCells } from "../compare/match_cells.ts";
+import { haveSameOutputs } from "../compare/same_outputs.ts";
+import type { Notebook } from "../model/notebook.ts";
+import type { Analyzer } from "./analyzer.ts";
+import type { Baseline, Program } from "./program.ts";
+import { revisionBetween } from "./revision.ts";
+
+/** An older version of a notebook. */
+export interface EarlierVersion {
+  readonly notebook: Notebook;
+  /** Whether only our own writes lead from it to the next newer version. Otherwise cells may have run in between. */
+  readonly wasOnlyEdited: boolean;
+}
+
+/** `versions` are newest first. An output that is newer than all of our edits has no baseline. */
+export function baselinesOf(
+  notebook: Notebook,
+  program: Program,
+  versions: Iterable<EarlierVersion>,
+  analyzer: Analyzer,
+): Baseline[] {
+  const baselines: { revision: () => Baseline["revision"]; indices: Set<number> }[] = [];
+  let newer = notebook;
+  /** Where each cell stands in `newer`, or -1. */
+  let places: readonly number[] = notebook.cells.indices();
+  let indices = program.cells.filter(({ hasOutputs }) => hasOutputs).map(({ index }) => index);
+  for (const { notebook: older, wasOnlyEdited } of indices.length > 0 ? versions : []) {
+    const { oldOf } = matchCells(older.cells, newer.cells);
+    const firstRun = wasOnlyEdited ? Infinity : firstCountSince(older, newer, oldOf);
+    const hasNotRun = (place: number): boolean =>
+      oldOf[place]! >= 0 && (firstRun === Infinity || (countAt(newer, place) ?? 0) < firstRun);
+    indices = indices.filter((index) => hasNotRun(places[index]!));
+    if (indices.length === 0) break;
+    const oldPlaces = places.map((place) => oldOf[place] ?? -1);
+    [newer, places] = [older, oldPlaces];
+    if (!wasOnlyEdited) continue;
+    for (const index of indices) baselines.at(-1)?.indices.delete(index);
+    if (baselines.at(-1)?.indices.size === 0) baselines.pop();
+    const before = analyzer.programOf(older);
+    baselines.push({
+      revision: () => revisionBetween(before, program, oldPlaces, undefined, analyzer),
+      indices: new Set(indices),
+    });
+  }
+  return baselines.map(({ revision, indices }) => ({ revision: revision(), indices }));
+}
+
+/**
+ * The lowest count among the cells that were seen to run between two versions. A cell with a higher one has run too,
+ * though after a restart of the kernel it may have the very count and outputs that it had.
+ */
+function firstCountSince(older: Notebook, newer: Notebook, oldOf: Int32Array): number {
+  let first = Infinity;
+  for (const [place, oldPlace] of oldOf.entries()) {
+    const count = countAt(newer, place);
+    if (count === undefined || count >= first) continue;
+    const hasRun = oldPlace < 0 || count !== countAt(older, oldPlace) ||
+      !haveSameOutputs(older.cells.at(oldPlace), newer.cells.at(place));
+    if (hasRun) first = count;
+  }
+  return first;
+}
+
+function countAt({ cells }: Notebook, place: number): number | undefined {
+  return cells.at(place).json.get("execution_count")?.integer;
+}

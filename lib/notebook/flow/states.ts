@@ -1,0 +1,58 @@
+/** The state that no variable holds: files, display settings, the random generator, and the set-up of the process. */
+import { FILE_PREFIX, STATES, type StateUse } from "../../python/effects.ts";
+import { type TracedStatement, type Value, ValueChain } from "./steps.ts";
+
+export class States {
+  /** It is replaced at each change, so that a cell can keep the one that it left. */
+  settings: ReadonlyMap<string, Value> = new Map();
+  readonly #chains = new Map<string, ValueChain>();
+  readonly #random = new ValueChain(STATES.random);
+  readonly #setup = new ValueChain(STATES.setup);
+  #seeding: TracedStatement | undefined;
+
+  apply({ name, use }: StateUse, step: TracedStatement): void {
+    if (name === STATES.setup) return this.#passOn(this.#setup, step);
+    if (name === STATES.random) return use === "reset" ? this.#seed(step) : this.#draw(step);
+    if (use === "read") return this.#chains.get(name)?.read(step, step.possibleInputs);
+    const chain = this.#chains.get(name) ?? new ValueChain(name);
+    this.#chains.set(name, chain);
+    const value = chain.write(step, "maybe");
+    if (!name.startsWith(FILE_PREFIX)) this.settings = new Map(this.settings).set(name, value);
+  }
+
+  /** Any call may draw on a seed that its cell has set, and any code may need the set-up. */
+  noteCall(step: TracedStatement): void {
+    if (this.#seeding?.run === step.run) this.#take(this.#random, step);
+    this.#take(this.#setup, step);
+  }
+
+  noteImport(step: TracedStatement): void {
+    this.#setup.read(step, step.prerequisites);
+  }
+
+  #seed(step: TracedStatement): void {
+    this.#seeding = step;
+    this.#random.clear();
+    this.#random.write(step, "maybe");
+  }
+
+  #draw(step: TracedStatement): void {
+    // Without a seed no run gives the same numbers again, so the draws of earlier cells are not needed.
+    if (!this.#seeding && this.#random.latest?.step.run !== step.run) this.#random.clear();
+    this.#take(this.#random, step);
+    this.#passOn(this.#random, step);
+  }
+
+  /** Such state is an input within a cell. From one cell to the next it is only a prerequisite. */
+  #take(chain: ValueChain, step: TracedStatement): void {
+    chain.read(step, chain.latest?.step.run === step.run ? step.possibleInputs : step.prerequisites);
+  }
+
+  #passOn(chain: ValueChain, step: TracedStatement): void {
+    if (chain.latest?.step.run !== step.run) {
+      chain.read(step, step.prerequisites);
+      chain.clear();
+    }
+    chain.write(step, "maybe");
+  }
+}

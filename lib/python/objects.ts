@@ -1,0 +1,163 @@
+/** Which object an expression reaches, and which objects a value shares with the names in it. */
+import { drawsFigure } from "./calls.ts";
+import type { Relation } from "./effects.ts";
+import { setOf } from "./known_names.ts";
+import type { Node, NodeOf } from "./parser.ts";
+
+/** The way from a name to what is changed, as in `x["a"].b[0]`. */
+export interface Route {
+  readonly name: string;
+  /** How many attributes and items lie on the way. */
+  readonly length: number;
+  /** The column or entry through which it leads. */
+  readonly key: string | undefined;
+}
+
+export interface Share {
+  readonly other: string;
+  readonly relation: Relation;
+}
+
+const INDEXERS = setOf("at iat iloc loc");
+const VIEWS = setOf("T flat values");
+/** These attributes are numbers or tuples, which nothing can change. */
+const MEASURES = setOf("dtype ndim shape size");
+const METHODS_GIVING_PARTS = setOf("get setdefault");
+const METHODS_GIVING_VIEWS = setOf("items parameters ravel reshape values view");
+const ITERATING_FUNCTIONS = setOf("enumerate iter list reversed sorted tqdm tuple zip");
+/** A pipeline fits the very estimators that it was given. */
+const PIPELINES = setOf("Pipeline make_pipeline");
+
+export function pathOf(node: Node): Route | undefined {
+  let length = 0;
+  let key: string | undefined;
+  while (node.nodeType !== "Name") {
+    if (node.nodeType === "Call" && METHODS_GIVING_PARTS.has(methodOf(node) ?? "")) node = node.func;
+    if (node.nodeType !== "Attribute" && node.nodeType !== "Subscript") return undefined;
+    const selection = node.nodeType === "Subscript" ? selectionOf(node) : undefined;
+    key = selection?.keys.length === 1 ? selection.keys[0] : undefined;
+    node = selection?.name ?? node.value;
+    if (node.nodeType === "Attribute" && INDEXERS.has(node.attr)) node = node.value;
+    length++;
+  }
+  return { name: node.id, length, key };
+}
+
+interface KeyedRead {
+  readonly name: NodeOf<"Name">;
+  readonly keys: readonly string[];
+  /** What else the expression evaluates. */
+  readonly rest?: Node;
+}
+
+/** The columns or entries that `x["a"]`, `x[["a", "b"]]`, `x.loc[rows, "a"]` or `x.groupby("a")["b"]` is about. */
+export function selectionOf({ value, slice }: NodeOf<"Subscript">): KeyedRead | undefined {
+  if (value.nodeType === "Attribute" && value.attr === "loc" && value.value.nodeType === "Name") {
+    const [rows, columns] = slice.nodeType === "Tuple" && slice.elts.length === 2 ? slice.elts : [];
+    const keys = columns && stringsOf(columns);
+    return keys && { name: value.value, keys, rest: rows };
+  }
+  const keys = stringsOf(slice);
+  if (!keys) return undefined;
+  if (value.nodeType === "Name") return { name: value, keys };
+  if (value.nodeType !== "Call" || value.func.nodeType !== "Attribute" || value.func.attr !== "groupby") {
+    return undefined;
+  }
+  const groups = value.args.length === 1 && value.keywords.length === 0 ? stringsOf(value.args[0]!) : undefined;
+  const name = value.func.value;
+  return groups && name.nodeType === "Name" ? { name, keys: [...groups, ...keys] } : undefined;
+}
+
+function stringsOf(node: Node): string[] | undefined {
+  const strings: string[] = [];
+  for (const item of node.nodeType === "List" ? node.elts : [node]) {
+    if (item.nodeType !== "Constant" || typeof item.value !== "string") return undefined;
+    strings.push(item.value);
+  }
+  return strings;
+}
+
+/** How the value of an expression stands to the objects of the names in it. A new object shares nothing. */
+export function sharesOf(node: Node): Share[] {
+  switch (node.nodeType) {
+    case "Name":
+      return [{ other: node.id, relation: "same" }];
+    case "IfExp":
+      return [node.body, node.orelse].flatMap(sharesOf);
+    case "BoolOp":
+      return node.values.flatMap(sharesOf);
+    case "NamedExpr":
+      return sharesOf(node.value);
+    case "List":
+    case "Tuple":
+    case "Set":
+      return heldIn(node.elts);
+    case "Dict":
+      return heldIn(node.values);
+    case "Attribute":
+      if (MEASURES.has(node.attr)) return [];
+      return VIEWS.has(node.attr) ? viewsOf(sharesOf(node.value)) : partsOf(sharesOf(node.value));
+    case "Subscript":
+      return sharesOfItem(node);
+    case "Call":
+      return sharesOfResult(node);
+    default:
+      return [];
+  }
+}
+
+/** What a loop over this expression gives to its variables. */
+export function sharesOfElements(node: Node): Share[] {
+  const isWrapper = node.nodeType === "Call" && node.func.nodeType === "Name" && ITERATING_FUNCTIONS.has(node.func.id);
+  return isWrapper ? node.args.flatMap(sharesOfElements) : partsOf(sharesOf(node));
+}
+
+export function partsOf(shares: readonly Share[]): Share[] {
+  return shares.map(({ other, relation }) => ({
+    other,
+    relation: relation === "holds" ? "view" : relation === "drawn" ? "drawn" : "part",
+  }));
+}
+
+/** What a container shares once these values are in it. */
+export function heldIn(values: readonly Node[]): Share[] {
+  const whole = values.flatMap(sharesOf).filter(({ relation }) => relation === "same" || relation === "holds");
+  return whole.map(({ other }) => ({ other, relation: "holds" }));
+}
+
+function viewsOf(shares: readonly Share[]): Share[] {
+  return shares.map((share) => share.relation === "same" ? { ...share, relation: "view" } : share);
+}
+
+function sharesOfItem({ value, slice }: NodeOf<"Subscript">): Share[] {
+  const kinds = (slice.nodeType === "Tuple" ? slice.elts : [slice]).map(({ nodeType }) => nodeType);
+  // A mask or a list of columns selects a copy.
+  if (kinds.some((kind) => kind === "List" || kind === "Compare") || isMask(slice)) return [];
+  return kinds.includes("Slice") ? viewsOf(sharesOf(value)) : partsOf(sharesOf(value));
+}
+
+function isMask(node: Node): boolean {
+  if (node.nodeType === "UnaryOp") return node.op.nodeType === "Invert";
+  if (node.nodeType === "BinOp") return node.op.nodeType === "BitAnd" || node.op.nodeType === "BitOr";
+  return node.nodeType === "Call" && node.func.nodeType === "Attribute";
+}
+
+function sharesOfResult(node: NodeOf<"Call">): Share[] {
+  const { func, args } = node;
+  if (func.nodeType === "Attribute") {
+    if (func.attr === "fit") return sharesOf(func.value);
+    if (METHODS_GIVING_PARTS.has(func.attr)) return partsOf(sharesOf(func.value));
+    if (METHODS_GIVING_VIEWS.has(func.attr)) return viewsOf(sharesOf(func.value));
+    const canvas = drawsFigure(func.attr) ? pathOf(func.value) : undefined;
+    if (canvas) return [{ other: canvas.name, relation: "drawn" }];
+  }
+  if (func.nodeType === "Name" && PIPELINES.has(func.id)) {
+    return heldIn(args).map(({ other }) => ({ other, relation: "view" }));
+  }
+  // An optimiser changes the model whose parameters it was given.
+  return args.filter((argument) => methodOf(argument) === "parameters").flatMap(sharesOf);
+}
+
+function methodOf(node: Node): string | undefined {
+  return node.nodeType === "Call" && node.func.nodeType === "Attribute" ? node.func.attr : undefined;
+}

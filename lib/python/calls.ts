@@ -5,12 +5,12 @@ import type { Node, NodeOf } from "./parser.ts";
 
 /** They leave their object as it is, unless they are given `inplace=True`. */
 const READING_METHODS = setOf(`
-  abs agg aggregate all any apply applymap argmax argmin argsort assign astype between clip collect copy corr count cov
+  abs agg aggregate all any apply applymap argmax argmin argsort assign astype between cdf clip collect copy corr count cov
   cumsum decision_function decode describe diff dot drop drop_duplicates dropna duplicated encode endswith evalf
   evaluate expand explode ffill fillna filter find flatten format get groupby head idxmax idxmin index info
   inverse_transform item items iterrows itertuples join keys kurt lower map max mean median melt merge min mode nlargest
-  notna notnull nsmallest numpy nunique pct_change pivot pivot_table predict prod quantile query rank ravel reindex
-  rename replace resample reset_index reshape rolling round sample save score select select_dtypes set_index shift show
+  notna notnull nsmallest numpy nunique pct_change pivot pivot_table pdf pmf ppf predict prod quantile query rank ravel reindex
+  rename replace resample reset_index reshape rolling round rvs sample save score select select_dtypes set_index shift show
   simplify skew sort_index sort_values split squeeze stack startswith std strip subs sum summary tail take transform
   transpose unique unstack upper value_counts values var where`);
 const READING_PREFIX = /^(?:get_|to_|to[A-Zl]|predict_|score_|as_|has_|is(?!sue))/;

@@ -1,6 +1,17 @@
 /** What running some code does to global names, in the order in which it does it. */
 
-export type Effect = Read | Bind | Mutation | Link | Pass | ArgumentUse | Run | Calling | StateUse | Guess | Unknown;
+export type Effect =
+  | Read
+  | Bind
+  | Mutation
+  | ObjectLink
+  | Pass
+  | ArgumentUse
+  | Run
+  | Calling
+  | StateUse
+  | Guess
+  | Unknown;
 
 /** One statement at the top of a source. A loop or an `if` is one, with all that it holds. */
 export interface Statement {
@@ -72,7 +83,7 @@ export interface Mutation {
 export type Relation = "same" | "view" | "part" | "holds" | "drawn";
 
 /** The object of `name` shares something with that of `other`. */
-export interface Link {
+export interface ObjectLink {
   readonly kind: "link";
   readonly name: string;
   readonly other: string;

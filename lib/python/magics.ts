@@ -150,7 +150,9 @@ function pythonMagic(name: string, rest: Excerpt, bodies: readonly Excerpt[]): M
   const actions: Action[] = name === "timeit"
     ? [PRINTS, { kind: "measure", codes }, ...captured(options, /-v *(\w+)/dg).map(bind)]
     : codes.map((code) => ({ kind: "run", code }));
-  return { text: `${name} ${options.text.trim()}`, actions };
+  // The text also tells how far the magic reaches, and whether code on its line is the set-up of a body.
+  const reach = bodies.length === 0 ? "line" : /^[^#]/.test(codes[0]!.text) ? "line and cell" : "cell";
+  return { text: `${name} ${options.text.trim()} ${reach}`, actions };
 }
 
 function storeActions(rest: Excerpt): Action[] {

@@ -20,7 +20,7 @@ export interface Occurrence {
   readonly name: string;
   /** In the source. */
   readonly offset: number;
-  readonly form: Form;
+  readonly form: NameForm;
   readonly scope: Scope | undefined;
 }
 
@@ -28,13 +28,13 @@ export interface Occurrence {
  * `imported` is the `a` of `import a`, `package` that of `import a.b`, `stored` that of `%store a`, and `printed` that
  * of `f"{a=}"`. A `wavering` name is read in a class body that may or may not have bound it by then.
  */
-export type Form = "plain" | "imported" | "package" | "stored" | "printed" | "wavering";
+export type NameForm = "plain" | "imported" | "package" | "stored" | "printed" | "wavering";
 
-interface ReadOptions {
+interface ReadDetails {
   readonly isCall?: boolean;
   /** It is the `a` of `a += 1`. */
   readonly isUpdate?: boolean;
-  readonly form?: Form;
+  readonly form?: NameForm;
   readonly keys?: readonly string[];
 }
 
@@ -55,10 +55,10 @@ interface Context {
   readonly depth: number;
   readonly need: Need;
   readonly onlyReads: boolean;
-  readonly form: Form;
+  readonly form: NameForm;
 }
 
-interface Entry {
+interface RecordedEffect {
   effect: Effect;
   readonly context: Context;
   /** Where its name is looked up. */
@@ -69,7 +69,7 @@ interface Entry {
 export class Recorder {
   readonly #effects: Effect[] = [];
   readonly #statements: OpenStatement[] = [];
-  readonly #entries: Entry[] = [];
+  readonly #entries: RecordedEffect[] = [];
   readonly #occurrences: Occurrence[] = [];
   /**
    * The reads in class bodies, which take the global for as long as the class has not bound the name. Each has whether
@@ -113,7 +113,7 @@ export class Recorder {
     this.#statement.spelling += text;
   }
 
-  read(name: string, offset: number, options: ReadOptions = {}): void {
+  read(name: string, offset: number, options: ReadDetails = {}): void {
     const { scope, depth } = this.#context;
     const { isCall = false, form = this.#context.form, keys } = options;
     const occurrence = { name, offset, form, scope };
@@ -129,7 +129,7 @@ export class Recorder {
     this.#entries.push({ effect, context: this.#context, scope: seenFrom, statement: this.#statement });
   }
 
-  bind(name: string, offset: number, value: Bound = DATA, form: Form = "plain"): void {
+  bind(name: string, offset: number, value: Bound = DATA, form: NameForm = "plain"): void {
     const { scope, depth } = this.#context;
     this.declare(name, offset, form);
     this.add({ kind: "bind", name, offset, isSure: this.#isSure, value });
@@ -171,7 +171,7 @@ export class Recorder {
   }
 
   /** Makes the name a local without giving it a value, as `x: int` does. */
-  declare(name: string, offset: number, form: Form = "plain"): void {
+  declare(name: string, offset: number, form: NameForm = "plain"): void {
     this.declareLocal(name);
     this.#occurrences.push({ name, offset, form, scope: this.#context.scope });
   }

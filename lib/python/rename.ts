@@ -69,9 +69,14 @@ function reasonAgainst({ name, form, scope }: Occurrence, to: string): string | 
   return undefined;
 }
 
-/** The offsets at which `name` stands in a string, a comment or a shell command. */
-export function mentionsOf(name: string, source: string): number[] {
+export interface ProseMention {
+  readonly offset: number;
+  readonly isComment: boolean;
+}
+
+/** The places at which `name` stands in a string, a comment or a shell command. */
+export function mentionsOf(name: string, source: string): ProseMention[] {
   return [...source.matchAll(PROSE)].flatMap(({ 0: prose, index }) =>
-    [...placesOf(name, prose)].map(({ start }) => index + start)
+    [...placesOf(name, prose)].map(({ start }) => ({ offset: index + start, isComment: prose.startsWith("#") }))
   );
 }

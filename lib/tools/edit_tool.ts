@@ -101,6 +101,7 @@ export async function editNotebook<Fields, Gathered extends object>(
   steps: readonly Step<Fields>[],
   gather: (results: Fields[]) => Gathered,
 ): Promise<Reply<EditResult<Gathered>>> {
+  await prepareFor(steps, workspace);
   let edited!: Edited<Fields>;
   const written = await workspace.write(args, (file) => edited = edit(file, steps, { workspace, isInFolder: false }));
   const { draft, reports } = edited;
@@ -120,6 +121,7 @@ export async function editFolder(
   steps: readonly Step<object>[],
 ): Promise<Reply<FolderResult>> {
   for (const step of steps) refuseUnlessForFolders(step, workspace);
+  await prepareFor(steps, workspace);
   const written = await workspace.writeFolder(args, (file) => {
     const edited = edit(file, steps, { workspace, isInFolder: true });
     const { draft } = edited;
@@ -134,9 +136,16 @@ interface Edited<Fields> extends Rewrite {
   readonly reports: readonly Report<Fields>[];
 }
 
+/** An op that can clear outputs asks the parser whether the code is still the same. */
+async function prepareFor(steps: readonly Step<unknown>[], { analysis }: Workspace): Promise<void> {
+  if (steps.some(({ tool }) => "keep_outputs" in tool.op.args)) await analysis.analyzer.load();
+}
+
 function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): Edited<Fields> {
   const { workspace, isInFolder } = context;
-  const draft = new Draft(file.open(), {
+  const notebook = file.open();
+  const draft = new Draft(notebook, {
+    outputsSurvive: workspace.analysis.survivalIn(notebook),
     vocabulary: workspace.vocabulary,
     mayLackSection: isInFolder,
     onNoMatch: isInFolder ? undefined : (words) => workspace.warn(words),

@@ -8,7 +8,9 @@ import { isPython } from "../notebook/model/language.ts";
 import { skipWarning, warningsOf } from "../notebook/flow/problems.ts";
 import { type Program, type Revision, TooMuchCode } from "../notebook/flow/program.ts";
 import type { Renaming } from "../notebook/flow/rename.ts";
-import { mayChangeCode, revisionOf, type Versions } from "../notebook/flow/revision.ts";
+import { mayChangeCode, revisionOf, type WriteVersions } from "../notebook/flow/revision.ts";
+import { outputsSurvive } from "../notebook/flow/same_code.ts";
+import type { Cell } from "../notebook/model/cell.ts";
 import { pythonWords } from "../notebook/flow/select_words.ts";
 import { staleByEdits } from "../notebook/flow/staleness.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
@@ -48,6 +50,11 @@ export class Analysis {
     return isPython(notebook) ? this.#attempt(() => question(this.#programOf(notebook)), path) : undefined;
   }
 
+  /** Tells the edits of this notebook's cells that leave their outputs true. The analyzer must have been loaded. */
+  survivalIn(notebook: Notebook): (cell: Cell, source: string) => boolean {
+    return (cell, source) => outputsSurvive(cell, source, notebook, this.analyzer);
+  }
+
   noteRename(draft: Draft, renaming: Renaming): void {
     this.#renamings.set(draft, [...this.#renamings.get(draft) ?? [], renaming]);
   }
@@ -58,7 +65,7 @@ export class Analysis {
   }
 
   /** Warns of the faults that a write has caused. */
-  async review(versions: Versions): Promise<Outdated | undefined> {
+  async review(versions: WriteVersions): Promise<Outdated | undefined> {
     const { after, draft } = versions;
     if (!this.options.isAutomatic || !isPython(after) || (draft && !mayChangeCode(draft))) return undefined;
     if (!this.#attempt(() => this.analyzer.programOf(after))) return undefined;
@@ -93,7 +100,7 @@ export class Analysis {
    * A write that takes back an earlier one makes outputs right again. This gives the cells that are stale for all the
    * edits together, unless the write only changed cells that had run as they stood, which needs no history.
    */
-  #lastingly({ before, after, draft }: Versions, revision: Revision): Set<number> | undefined {
+  #lastingly({ before, after, draft }: WriteVersions, revision: Revision): Set<number> | undefined {
     const earlier = this.#histories.get(before);
     if (!earlier || (draft && isFirstEdit(revision))) return undefined;
     function* versions(): Generator<EarlierVersion> {

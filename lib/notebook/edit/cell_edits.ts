@@ -17,6 +17,8 @@ const MOST_EDITED_LINES = 3_000_000;
 
 export interface SourceChange {
   readonly keepOutputs: boolean;
+  /** Tells the new sources for which a cell's outputs still hold, and so stay without being asked for. */
+  readonly outputsSurvive?: (cell: Cell, source: string) => boolean;
 }
 
 export interface MetadataChange {
@@ -56,11 +58,21 @@ function refuseLongSource(source: string, growth = 0): void {
   );
 }
 
-function withStoredSource(cell: Cell, stored: Json, { keepOutputs }: SourceChange): Cell {
+function withStoredSource(cell: Cell, stored: Json, change: SourceChange): Cell {
   const changed = cell.become(objectOf(cell).with("source", stored));
   if (hasSameSource(cell, changed)) return cell;
   refuseHalfCharacter(cell.source, changed.source);
-  return keepOutputs ? changed : withoutOutputs(changed);
+  return change.keepOutputs || keepsItsRun(cell, changed.source, change) ? changed : withoutOutputs(changed);
+}
+
+/** Whether the cell has outputs or a count, and they hold for `source` too. */
+export function keepsItsRun(cell: Cell, source: string, { outputsSurvive }: SourceChange): boolean {
+  return outputsSurvive !== undefined && withoutOutputs(cell) !== cell && outputsSurvive(cell, source);
+}
+
+export function withRunOf(donor: Cell, cell: Cell): Cell {
+  const count = donor.json.get("execution_count") ?? null;
+  return cell.become(cell.json.with("execution_count", count).with("outputs", donor.outputs));
 }
 
 export function withoutOutputs(cell: Cell): Cell {

@@ -7,6 +7,7 @@ import type { Notebook } from "../model/notebook.ts";
 import { shownModels, withNeededWidgets } from "../outputs/widgets.ts";
 import { describesCells, Picker, type PickerOptions, type Picking, picksCells } from "../pick/picker.ts";
 import { checkIndices } from "../pick/positions.ts";
+import type { SourceChange } from "./cell_edits.ts";
 import { CellMaker } from "./new_cell.ts";
 import { admitCell, refuseNewCellFaults, refuseNewMetadataFaults } from "./validate.ts";
 
@@ -22,6 +23,8 @@ export interface Place {
   readonly after?: string;
   readonly before?: string;
 }
+
+export type DraftOptions = PickerOptions & Pick<SourceChange, "outputsSurvive">;
 
 /** A notebook in the course of a batch of edits. Addresses mean the notebook as it was when the batch began. */
 export class Draft {
@@ -43,9 +46,11 @@ export class Draft {
   readonly #baseSources = new Map<Slot, string>();
   #maker: CellMaker | undefined;
   readonly #picker: Picker;
+  readonly #outputsSurvive: SourceChange["outputsSurvive"];
 
-  constructor(readonly base: Notebook, picking: PickerOptions = {}) {
-    this.#picker = new Picker(base, picking);
+  constructor(readonly base: Notebook, options: DraftOptions = {}) {
+    this.#picker = new Picker(base, options);
+    this.#outputsSurvive = options.outputsSurvive;
     this.#root = base.shell;
     this.#slotCount = base.cells.length;
     this.#order = base.cells.indices();
@@ -123,6 +128,11 @@ export class Draft {
     this.#countEdit(slot);
     refuseNewCellFaults(cell, sources, this.base.minor);
     this.#changed.set(slot, cell);
+  }
+
+  /** How an edit of a source here treats the cell's outputs. */
+  sourceChange(keepOutputs = false): SourceChange {
+    return { keepOutputs, outputsSurvive: this.#outputsSurvive };
   }
 
   /** Like `replace`, for an edit in which outputs are lost as a side effect, which the caller must be told. */

@@ -7,7 +7,7 @@ import { countLines } from "../../text/lines.ts";
 import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
 import { RUN_RECORDS } from "../model/run_records.ts";
-import { metadataToExtend, type SourceChange, withSource, withTags } from "./cell_edits.ts";
+import { keepsItsRun, metadataToExtend, type SourceChange, withRunOf, withSource, withTags } from "./cell_edits.ts";
 import type { CellMaker } from "./new_cell.ts";
 
 /** Metadata that names one cell or records one run, and so is not passed on to another cell. */
@@ -33,6 +33,10 @@ export function splitCell(cell: Cell, line: number, change: SourceChange, maker:
   const [head, tail] = [lines.slice(0, line - 1).join("\n").replace(/\r$/, ""), lines.slice(line - 1).join("\n")];
   let first = withSource(cell, head, change);
   let second = maker.make({ cell_type: type, source: tail });
+  // Where only comments are split off the top, the outputs go with the code.
+  if (!change.keepOutputs && !keepsItsRun(cell, head, change) && keepsItsRun(cell, tail, change)) {
+    second = withRunOf(cell, second);
+  }
   if (cell.metadata?.kind === "object") {
     second = second.become(second.json.with("metadata", cell.metadata.without(...OWN_METADATA).reflowed()));
   }
@@ -79,7 +83,11 @@ export function mergeCells(cells: readonly Cell[], change: SourceChange): Cell {
   if (change.keepOutputs && cells.slice(1).some((cell) => cell.outputs.length > 0)) {
     merged = merged.become(merged.json.with("outputs", cells.flatMap((cell) => cell.outputs)));
   }
-  return withSource(merged, joinSources(sources, types[0] === "markdown"), change);
+  const source = joinSources(sources, types[0] === "markdown");
+  merged = withSource(merged, source, change);
+  // Where the other cells hold only comments, the outputs of the one with the code still hold.
+  const donor = change.keepOutputs ? undefined : cells.slice(1).find((cell) => keepsItsRun(cell, source, change));
+  return donor && merged.outputs.length === 0 ? withRunOf(donor, merged) : merged;
 }
 
 /** Adds the cell's attachments to `all`, renaming those that clash, and returns its source with the new names. */

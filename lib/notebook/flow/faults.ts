@@ -10,9 +10,9 @@ import type { CodeCell, Program } from "./program.ts";
 import type { Missing } from "./steps.ts";
 import type { Trace } from "./trace.ts";
 
-export type Fault = SyntaxFault | NameFault;
+export type CodeFault = GrammarFault | NameFault;
 
-export interface SyntaxFault {
+export interface GrammarFault {
   readonly code: "python_syntax";
   readonly cell: CodeCell;
   readonly line: number;
@@ -35,9 +35,9 @@ export interface NameFault {
 }
 
 /** The first use of each name in each cell, down the page. */
-export function faultsIn(trace: Trace, program: Program): Fault[] {
+export function faultsIn(trace: Trace, program: Program): CodeFault[] {
   const binds = bindsIn(trace);
-  const faults: Fault[] = [];
+  const faults: CodeFault[] = [];
   const isExcused = program.cells.some(({ source }) => excusesFileOfNames(source.text));
   for (const { cell, missing } of trace.runs) {
     const refusal = refusalIn(cell.source, program.isForColab);
@@ -72,7 +72,7 @@ export function refusalIn({ reading }: Source, isForColab: boolean): { line: num
 }
 
 /** Python 2 has more builtins, and binds names where Python 3 does not: in comprehensions and in `except A, e`. */
-function faultsOfPython2(faults: readonly Fault[], { cells }: Program): Fault[] {
+function faultsOfPython2(faults: readonly CodeFault[], { cells }: Program): CodeFault[] {
   const bindable = new Set(cells.flatMap(({ source }) => [...source.bindableWords]));
   return faults.filter((fault) =>
     fault.code === "python_syntax"
@@ -81,7 +81,7 @@ function faultsOfPython2(faults: readonly Fault[], { cells }: Program): Fault[] 
   );
 }
 
-export function isCertain(fault: Fault): boolean {
+export function isCertain(fault: CodeFault): boolean {
   return fault.code === "python_syntax" || fault.isCertain;
 }
 

@@ -1,6 +1,6 @@
 /** What a write did to the code: the outputs that it put out of date, and the faults that it caused. */
 import { type Certainty, exposureIn, obeys } from "./exposure.ts";
-import { type Fault, faultsIn, isCertain } from "./faults.ts";
+import { type CodeFault, faultsIn, isCertain } from "./faults.ts";
 import { Lineages } from "./lineage.ts";
 import { type CodeCell, type Program, type Revision, skippedIn, type Unread } from "./program.ts";
 import { cellsAround } from "./slice.ts";
@@ -10,7 +10,7 @@ import { Trace } from "./trace.ts";
 export interface Impact {
   /** By index, down the page. */
   readonly outdated: Map<number, Certainty>;
-  readonly faults: Fault[];
+  readonly faults: CodeFault[];
   /** The new or changed cells that are past a limit. */
   readonly skipped: Unread[];
   /** The changed code was read in full, every name that it uses is defined, and no other cell has lost one. */
@@ -95,9 +95,9 @@ function outdatedIn(old: Trace, current: Trace, { after, origins, relabelled }: 
 }
 
 /** A fault is known by its cell, and also by its line, which a split or a merge takes to another cell. */
-function newFaults(old: readonly Fault[], current: readonly Fault[], { origins }: Revision): Fault[] {
+function newFaults(old: readonly CodeFault[], current: readonly CodeFault[], { origins }: Revision): CodeFault[] {
   const untouched = new Set([...origins].flatMap(([cell, origin]) => isSameText(cell, origin) ? [cell, origin] : []));
-  const keysOf = (fault: Fault, origin: CodeCell | undefined): string[] => {
+  const keysOf = (fault: CodeFault, origin: CodeCell | undefined): string[] => {
     const line = fault.cell.source.text.split("\n", fault.line).at(-1)?.trim();
     const what = fault.code === "python_syntax" ? `${fault.message} ${line}` : `${fault.name} ${fault.isLatent}`;
     return [`${origin?.index} ${what}`, ...untouched.has(fault.cell) ? [] : [`line ${line} ${what}`]];

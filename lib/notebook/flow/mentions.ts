@@ -8,29 +8,33 @@ const LONGEST_TEXT = 120;
 /** How much of a long line is shown before the word. */
 const LEAD = 40;
 
-export interface Mention {
+export interface LeftMention {
   /** From 1. */
   readonly line: number;
   readonly text: string;
+  /** A `string` may also be a shell command, and `prose` is a cell that is not code. */
+  readonly within: "string" | "comment" | "prose";
 }
 
 /** The lines where `name` stands outside code: in a string, a comment, a shell command, or a cell of text. */
-export function mentionsIn(cell: Cell, name: string): Mention[] {
+export function mentionsIn(cell: Cell, name: string): LeftMention[] {
   const { source } = cell;
   if (!source.includes(name)) return [];
-  const offsets = cell.type === "code"
+  const isCode = cell.type === "code";
+  const places = isCode
     ? mentionsOf(name, source)
-    : [...placesOf(name, source)].map(({ start }) => start);
-  const mentions: Mention[] = [];
+    : [...placesOf(name, source)].map(({ start }) => ({ offset: start, isComment: false }));
+  const mentions: LeftMention[] = [];
   let [line, end] = [1, 0];
-  for (const offset of offsets) {
+  for (const { offset, isComment } of places) {
     if (offset < end) continue;
     line += countNewlines(source, end, offset);
     const start = source.lastIndexOf("\n", offset) + 1;
     end = (source.indexOf("\n", offset) + 1 || source.length + 1) - 1;
     const isFar = offset + name.length - start > LONGEST_TEXT;
     const text = (isFar ? "…" + source.slice(offset - LEAD, end) : source.slice(start, end)).trim();
-    mentions.push({ line, text: clip(text, LONGEST_TEXT).toWellFormed() });
+    const within = !isCode ? "prose" : isComment ? "comment" : "string";
+    mentions.push({ line, text: clip(text, LONGEST_TEXT).toWellFormed(), within });
   }
   return mentions;
 }

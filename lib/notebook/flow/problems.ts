@@ -1,6 +1,6 @@
 /** What is wrong with a notebook's code, in words. */
 import { clip, listSome } from "../../text/excerpts.ts";
-import { type Fault, faultsIn, isCertain, type NameFault } from "./faults.ts";
+import { type CodeFault, faultsIn, isCertain, type NameFault } from "./faults.ts";
 import type { Program, Unread } from "./program.ts";
 import { type StaleOutput, staleOutputs } from "./staleness.ts";
 import { Trace } from "./trace.ts";
@@ -56,7 +56,7 @@ export function blindSpotIn({ cells }: Program): Unread | undefined {
 }
 
 /** One for each syntax error, and one for each name however many cells use it. */
-export function warningsOf(faults: readonly Fault[]): string[] {
+export function warningsOf(faults: readonly CodeFault[]): string[] {
   const groups = Map.groupBy(faults, (fault) => fault.code === "python_syntax" ? fault : `${fault.code} ${fault.name}`);
   return [...groups.values()].map((group) => {
     const first = group[0]!;

@@ -8,7 +8,7 @@ import type { Analyzer } from "./analyzer.ts";
 import type { CodeCell, Program, Revision } from "./program.ts";
 import { renamingsBetween, withRenames } from "./rename.ts";
 
-export interface Versions {
+export interface WriteVersions {
   readonly before: Notebook;
   readonly after: Notebook;
   /** Tells which cell became which. Without it, their content does. */
@@ -17,7 +17,7 @@ export interface Versions {
 
 /** Without `renamings`, they are told from the code, which needs the parser. */
 export function revisionOf(
-  { before, after, draft }: Versions,
+  { before, after, draft }: WriteVersions,
   renamings: readonly Renaming[] | undefined,
   analyzer: Analyzer,
 ): Revision {

@@ -23,7 +23,7 @@ export interface Use {
   readonly isFresh: boolean;
 }
 
-export interface Reached {
+export interface ReachedNames {
   /** The names that hold the very object. */
   readonly same: ReadonlySet<string>;
   /** Those whose objects overlap with it. */
@@ -62,7 +62,7 @@ export class Sharing {
   }
 
   /** `undefined` if the name shares nothing. A deep change may be one to anything inside the object. */
-  reachedBy(use: Use, isDeep: boolean): Reached | undefined {
+  reachedBy(use: Use, isDeep: boolean): ReachedNames | undefined {
     if (!this.#held.has(use.name)) return undefined;
     const things = this.#thingsOf(use);
     const viewed = this.#closure(things, ({ bases }) => [bases]);

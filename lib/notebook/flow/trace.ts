@@ -1,6 +1,16 @@
 /** Goes down the page as a kernel would, and notes which statement's value each use of a name takes. */
 import { withCommas } from "../../text/excerpts.ts";
-import type { Bind, Body, Effect, Link, Mutation, Pass, Read, Receiver, Statement } from "../../python/effects.ts";
+import type {
+  Bind,
+  Body,
+  Effect,
+  Mutation,
+  ObjectLink,
+  Pass,
+  Read,
+  Receiver,
+  Statement,
+} from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { type CodeCell, TooMuchCode } from "./program.ts";
 import { Sharing } from "./sharing.ts";
@@ -213,7 +223,7 @@ export class Trace {
     }
   }
 
-  #link({ name, other, relation, awaitsBind, isFresh }: Link): void {
+  #link({ name, other, relation, awaitsBind, isFresh }: ObjectLink): void {
     const { nature } = this.#bindingOf(other);
     if (nature === "import" || nature === "constant" || (relation === "drawn" && nature !== "figure")) return;
     if (nature === "figure" && awaitsBind) this.#nextFigures.add(name);

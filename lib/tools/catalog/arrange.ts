@@ -161,14 +161,10 @@ export const splitCell: EditTool<Picking & { readonly line: number; readonly kee
     },
     apply(draft, args) {
       const slot = draft.findOne(args);
-      const [first, second] = split(
-        draft.cell(slot),
-        args.line,
-        { keepOutputs: args.keep_outputs ?? false },
-        draft.maker,
-      );
+      const [first, second] = split(draft.cell(slot), args.line, draft.sourceChange(args.keep_outputs), draft.maker);
       const added = draft.insertSplitOff(slot, second);
-      draft.rewrite(slot, first);
+      if (second.outputs.length > 0) draft.replace(slot, first);
+      else draft.rewrite(slot, first);
       return (outcome) => {
         const { names, ...fields } = cellsReport(outcome, [slot, added]);
         return { fields, text: `Split into ${names}.` };
@@ -200,9 +196,10 @@ export const mergeCells: EditTool<Picking & { readonly keep_outputs?: boolean },
     }
     const slots = positions.map((position) => draft.order[position]!);
     const cells = slots.map((slot) => draft.cell(slot));
-    const merged = merge(cells, { keepOutputs: args.keep_outputs ?? false });
+    const merged = merge(cells, draft.sourceChange(args.keep_outputs));
     for (const slot of args.keep_outputs ? [] : slots) {
-      if (draft.cell(slot).outputs.length > 0) draft.outputsCleared.add(slot);
+      const [output] = draft.cell(slot).outputs;
+      if (output && !merged.outputs[0]?.isSameAs(output)) draft.outputsCleared.add(slot);
     }
     draft.replace(slots[0]!, merged, cells);
     draft.remove(slots.slice(1));

@@ -67,7 +67,7 @@ function defineEditCell(
         });
       }
       if (cell_type !== undefined) cell = withType(cell, cell_type);
-      if (source !== undefined) cell = withSource(cell, source, { keepOutputs: keep_outputs ?? keepsOutputs });
+      if (source !== undefined) cell = withSource(cell, source, draft.sourceChange(keep_outputs ?? keepsOutputs));
       if (summary !== undefined) cell = withSummary(cell, summary);
       draft.rewrite(slot, cell);
       return (outcome) => {
@@ -105,7 +105,7 @@ export const patchCell: EditTool<Picking & OldAndNew, CellPlace & { replacements
     const slot = cellToPatch(draft, args, args.old);
     const cell = draft.cell(slot);
     const replacement = patchReplacement(cell.source, args.old, args.new, `cell ${slot}`);
-    draft.rewrite(slot, withReplacements(cell, [replacement], { keepOutputs: args.keep_outputs ?? false }));
+    draft.rewrite(slot, withReplacements(cell, [replacement], draft.sourceChange(args.keep_outputs)));
     return (outcome) => {
       const { place, name } = cellReport(outcome, slot);
       return { fields: { ...place, replacements: 1 }, text: `Patched ${name}.`, patched: [slot] };

@@ -81,12 +81,12 @@ export const replaceText: FolderEditTool<
 
 function replaceInSources({ draft, targets, pattern, args }: ReplaceJob): CountsByCell {
   const found = pattern.replacementsIn(targets.map((slot) => draft.source(slot)), args.new, draft.clock);
-  const keepOutputs = Boolean(args.keep_outputs || args.outputs);
+  const change = draft.sourceChange(args.keep_outputs || args.outputs);
   const counts: CountsByCell = new Map();
   for (const [at, slot] of targets.entries()) {
     const inCell = found[at]!;
     if (inCell.length === 0) continue;
-    draft.rewrite(slot, withReplacements(draft.cell(slot), inCell, { keepOutputs }));
+    draft.rewrite(slot, withReplacements(draft.cell(slot), inCell, change));
     counts.set(slot, inCell.length);
   }
   return counts;

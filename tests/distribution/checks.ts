@@ -8,7 +8,7 @@ import { LineProcess } from "../support/line_process.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEachEntry } from "../support/setup_entries.ts";
-import { doMainJob, mergeWithGit, setUpGit, succeeds } from "./main_job.ts";
+import { doMainJob, mergeWithGit, setUpGit, succeeds, workWithAndWithoutGit } from "./main_job.ts";
 
 const README = Deno.readTextFileSync(join(ROOT, "README.md"));
 const MANUAL = Deno.readTextFileSync(join(ROOT, "docs", "clients.md"));
@@ -23,6 +23,7 @@ Deno.test("the standalone executable", async () => {
   await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", executable]);
   await startEachEntry(box, [executable]);
   assert.equal(box.data(".mcp.json").mcpServers["notebook-edit"].command, executable);
+  workWithAndWithoutGit(box, [executable]);
   setUpGit(box, [executable]);
   mergeWithGit(box);
 });
@@ -72,6 +73,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
       assert.deepEqual(box.files(), [NAME, `${NAME}.bak`, name]);
       Deno.removeSync(box.path(name));
     }
+    workWithAndWithoutGit(box, program);
     box.write("{}", "package.json");
     await startEachEntry(box, program);
     Deno.removeSync(box.path("package.json"));
@@ -98,6 +100,7 @@ Deno.test("installed from a git URL, it works after the clone is gone, and runs 
   Deno.removeSync(clone, { recursive: true });
   await doMainJob(box, [join(bin, "nb-edit")], [join(bin, "nb-edit-mcp")]);
   await startEachEntry(box, [join(bin, "nb-edit")]);
+  workWithAndWithoutGit(box, [join(bin, "nb-edit")]);
 
   box.env.PATH = bin + delimiter + box.env.PATH;
   replayReadme(box);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { basename, join } from "node:path";
 import config from "../../deno.json" with { type: "json" };
 import { realNotebook } from "../support/corpus.ts";
 import { markdown, notebook, ran } from "../support/fixtures.ts";
@@ -37,6 +38,19 @@ function useEachParser(box: Sandbox, program: string[]): void {
   succeeds(box, program, "rename-symbol", "pair/b.ipynb", "df", "sales");
   assert.match(box.read("pair/b.py"), /^# ---\n.*print\(sales\)/s);
   Deno.removeSync(box.path("pair"), { recursive: true });
+}
+
+/** The program may start git. With only `others` on the PATH it still works, and says nothing until git is needed. */
+export function workWithAndWithoutGit(box: Sandbox, program: string[], others: string[] = []): void {
+  assert.match(box.cli(["setup", "git"], "", program).stderr, /is in no git repository/);
+  const name = Object.keys(box.env).find((key) => key.toUpperCase() === "PATH")!;
+  const [path, bin] = [box.env[name]!, Deno.makeTempDirSync({ dir: box.home })];
+  for (const other of others) Deno.symlinkSync(other, join(bin, basename(other)));
+  box.env[name] = bin;
+  const { status, stderr } = box.cli(["list-cells", NAME], "", program);
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.match(box.cli(["setup", "git"], "", program).stderr, /^error: This needs git, which is not on the PATH/);
+  box.env[name] = path;
 }
 
 export function setUpGit(box: Sandbox, program: string[]): void {

@@ -7,7 +7,7 @@ import { PERMISSIONS } from "../../lib/setup/launch.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEntries, writeEntries } from "../support/setup_entries.ts";
-import { doMainJob, mergeWithGit, NOTEBOOK, setUpGit, succeeds } from "./main_job.ts";
+import { doMainJob, mergeWithGit, NOTEBOOK, setUpGit, succeeds, workWithAndWithoutGit } from "./main_job.ts";
 
 const PACKAGE = join(ROOT, "dist", "nb-edit.tgz");
 
@@ -47,6 +47,9 @@ Deno.test("installed by npm, with no install scripts", async (t) => {
   const program = [join(prefix, "bin", "nb-edit")];
 
   await t.step("both commands work", () => doMainJob(box, program, [join(prefix, "bin", "nb-edit-mcp")]));
+  await t.step("it works with git and without", () => {
+    workWithAndWithoutGit(box, program, [succeeds(box, ["node"], "-p", "process.execPath").trim()]);
+  });
 
   await t.step("stdin and exit codes pass through", () => {
     assert.equal(box.cli(["edit-cell", NAME, "-", "--index", "0"], "from stdin", program).status, 0);

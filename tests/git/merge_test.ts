@@ -90,6 +90,7 @@ const MOVED_LINES: [string, string[], string[], string[], string[]][] = [
     `<${C}`,
     `>${B}\n${C}`,
   ]],
+  ["a join against a delete of a cell without words", [A, "---"], [`${A}\n---`], [A], [`<${A}\n---`, `>${A}`]],
   ["the same join", [A, B, C], [`${A}\n${B}`, C], [`${A}\n${B}`], [`${A}\n${B}`]],
   ["a join and an edit elsewhere", [A, B, C], [`${A}\n${B}`, C], [A, B, `${C}!`], [`${A}\n${B}`, `${C}!`]],
   ["a common line that went and came", [`${A}\nshow()`, `${C}\nshow()`], [`${C}\nshow()`, "f()\nshow()"], [

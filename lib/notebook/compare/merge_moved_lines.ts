@@ -7,6 +7,8 @@ import { changedLines, type LineChanges } from "../../text/merge_lines.ts";
 import type { Cell } from "../model/cell.ts";
 import { type BySide, bySide, type Side } from "../model/conflicts.ts";
 
+const WORD = /[\p{L}\p{N}]/u;
+
 /** One side's cells, and how they answer to those of the base. */
 export interface MatchedSide {
   readonly cells: readonly Cell[];
@@ -54,7 +56,7 @@ export class MovedLines {
     const host = oldOf[position]!;
     const added = this.#addedTo(side, position);
     const isJoined = (old: number): boolean => {
-      const lines = tellingLines(this.#base[old]!.source.split("\n"));
+      const lines = tellingLines(this.#base[old]!);
       return lines.length > 0 && lines.every((line) => added.has(line));
     };
     let [first, last] = [host, host];
@@ -71,11 +73,11 @@ export class MovedLines {
     if (isKept("ours") || isKept("theirs")) return [];
     const removed = bySide((side) => positions[side] < 0 ? undefined : this.#changesOf(side, positions[side]).removed);
     const isRemoved = (side: Side, at: number): boolean => removed[side]?.has(at) ?? true;
-    return tellingLines(source.split("\n").filter((_, at) => isRemoved("ours", at) && isRemoved("theirs", at)));
+    return tellingLines(this.#base[old]!, (at) => isRemoved("ours", at) && isRemoved("theirs", at));
   }
 
   #addedTo(side: Side, position: number): Set<string> {
-    return new Set(tellingLines(this.#changesOf(side, position).added));
+    return new Set(this.#changesOf(side, position).added.map((line) => line.trim()));
   }
 
   #changesOf(side: Side, position: number): LineChanges {
@@ -89,7 +91,7 @@ export class MovedLines {
   #isUnique(line: string): boolean {
     if (!this.#timesInBase) {
       this.#timesInBase = new Map();
-      for (const each of this.#base.flatMap(({ source }) => tellingLines(source.split("\n")))) {
+      for (const each of this.#base.flatMap((cell) => tellingLines(cell))) {
         this.#timesInBase.set(each, (this.#timesInBase.get(each) ?? 0) + 1);
       }
     }
@@ -97,7 +99,11 @@ export class MovedLines {
   }
 }
 
-/** Blank lines and closing brackets are no sign of where a text came from, and indentation changes in a move. */
-function tellingLines(lines: readonly string[]): string[] {
-  return lines.filter((line) => /[\p{L}\p{N}]/u.test(line)).map((line) => line.trim());
+/**
+ * A cell's lines, trimmed, since indentation changes in a move. A line without a word, such as a closing bracket, is
+ * no sign of where a text came from, unless the cell has nothing else.
+ */
+function tellingLines({ source }: Cell, isWanted: (at: number) => boolean = () => true): string[] {
+  const sign = WORD.test(source) ? WORD : /\S/;
+  return source.split("\n").filter((line, at) => sign.test(line) && isWanted(at)).map((line) => line.trim());
 }

@@ -19,7 +19,7 @@ function leaking(text: string): string {
     "text/plain": ["one\n", `'${text}'`],
     "text/html": `<a href="/?key=${text}">${text}</a>`,
     "image/svg+xml": [`<svg><text>${text}</text></svg>`],
-    "application/json": { auth: [{ token: text }] },
+    "application/json": { auth: [{ model_name: text }], output_type: text },
     "application/javascript": `go("${text}")`,
     "image/png": PNG,
   });

@@ -7,8 +7,9 @@ import { isJsonMime } from "./bundle_text.ts";
 /** An SVG is text in an output, unless it has no tag. */
 const BINARY_TYPE = /^(image\/(?!svg)|audio\/|video\/|application\/(pdf|octet-stream|zip))/;
 const MARKUP_TYPE = /^(text\/html|image\/svg|.*[/+]xml$)/;
-/** These values are no text: they say what a thing is, point to a widget, or hold base64. */
-const MACHINE_KEY = /^(output_type|model_id|_?(model|view)_(name|module|module_version)|bdata|buffers)$/;
+const OUTPUT_TYPE = /^(stream|error|display_data|execute_result)$/;
+/** In a widget these values say what it is, point to another, or hold base64. Elsewhere they may be a user's text. */
+const WIDGET_PLUMBING = /^(model_id|_?(model|view)_(name|module|module_version)|buffers)$/;
 const WIDGET_REFERENCE = "IPY_MODEL_";
 
 export interface StoredText {
@@ -39,13 +40,17 @@ function* textsIn(value: Json, path: readonly string[]): Generator<StoredText> {
   if (value.kind === "string") {
     if (!value.text!.startsWith(WIDGET_REFERENCE)) yield storedText([value], path);
   } else if (value.kind === "list") yield* textsInList(value, path);
-  else if (value.get("output_type")) yield* textsInOutput(value, path);
+  else if (OUTPUT_TYPE.test(value.get("output_type")?.text ?? "")) yield* textsInOutput(value, path);
   else {
     for (const { key, value: member } of value.entries) {
-      const isColabResource = key === "data" && path.at(-2) === "resources";
-      if (!MACHINE_KEY.test(key) && !isColabResource) yield* textsIn(member, [...path, key]);
+      if (!isPlumbing(key, path)) yield* textsIn(member, [...path, key]);
     }
   }
+}
+
+function isPlumbing(key: string, path: readonly string[]): boolean {
+  const isBase64 = key === "bdata" || (key === "data" && path.at(-2) === "resources" && path.at(-3) === "colab");
+  return isBase64 || (WIDGET_PLUMBING.test(key) && (path[1] === "widgets" || path.at(-1)!.includes("widget-view")));
 }
 
 function* textsInList(list: Json, path: readonly string[]): Generator<StoredText> {

@@ -46,7 +46,7 @@ export interface EditorOptions {
   roots?: readonly string[];
   /** Refuse every write. Default: false. */
   readOnly?: boolean;
-  /** Keep the previous bytes as a `.bak`. Default: true. */
+  /** Keep the previous bytes as a `.bak`: always, or never. The default is to keep one where it leaks nothing. */
   backup?: boolean;
   /** Keep the undo history. Default: true. */
   history?: boolean;
@@ -92,7 +92,7 @@ export class NotebookEditor {
   readonly #runner: Runner;
 
   /** Throws if a root is not a folder. */
-  constructor({ roots = [], readOnly = false, backup = true, history = true, analysis = true }: EditorOptions = {}) {
+  constructor({ roots = [], readOnly = false, backup, history = true, analysis = true }: EditorOptions = {}) {
     this.#runner = new Runner({ roots, readOnly, backup, history, analysis });
   }
 

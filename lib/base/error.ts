@@ -61,6 +61,29 @@ export function asRefusal(error: unknown): NbEditError {
   throw error;
 }
 
+/** The result of `step`, or `undefined` if it is refused. */
+export function unlessRefused<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    asRefusal(error);
+    return undefined;
+  }
+}
+
+/** Whatever was thrown, callers see one kind of error. */
+export function toNbEditError(error: unknown): NbEditError {
+  if (error instanceof NbEditError) return error;
+  const message = error instanceof Error ? error.message : String(error);
+  if (/Invalid string length|string longer than|maximum length|allocation failed/i.test(message)) {
+    return new NbEditError(
+      "too_large",
+      "One text is over the limit of 512 MiB. Clear that cell's outputs, or ask for less.",
+    );
+  }
+  return new NbEditError("internal_error", `nb-edit failed unexpectedly: ${message}. Please report this.`);
+}
+
 /** The message and the code, as the CLI and the server show them. */
 export function errorText(error: NbEditError, dialect?: Dialect): string {
   return `${messageOf(error.words, dialect)} [${error.code}]`;

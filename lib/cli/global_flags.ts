@@ -21,6 +21,7 @@ export const GLOBAL_FLAGS: ReadonlyMap<string, GlobalFlag> = new Map<string, Glo
     help: "Refuse paths outside DIR (repeatable); relative paths start at the first",
   }],
   ["read_only", { kind: "switch", help: "Neither list nor run the tools that write" }],
+  ["backup", { kind: "switch", help: "Keep a .bak even in a git work tree, in a folder's write or after a removal" }],
   ["no_backup", { kind: "switch", help: "Keep no .bak" }],
   ["no_history", { kind: "switch", help: "Keep no undo history" }],
   ["no_analysis", { kind: "switch", help: "Leave the Python unread in writes and outlines" }],
@@ -59,7 +60,7 @@ export function optionsOf(words: CommandLine): Options {
   return {
     roots,
     readOnly: isOn(words, "read_only"),
-    backup: !isOn(words, "no_backup"),
+    backup: isOn(words, "no_backup") ? false : isOn(words, "backup") || undefined,
     history: !isOn(words, "no_history"),
     analysis: !isOn(words, "no_analysis"),
     format,

@@ -17,7 +17,7 @@ import { ReviewView } from "./review_view.ts";
 
 /** Returns at the end of input. The process then lives on until the last request has its answer. */
 export async function serve(options: Options): Promise<void> {
-  const runner = new Runner(options);
+  const runner = new Runner({ ...options, isServer: true });
   // A command never loads the SDK. The lazy import is here and not in main.ts because the bundler wraps every module
   // that one reaches, and wrapped code starts more slowly.
   const { Server } = await import("@modelcontextprotocol/sdk/server/index.js");

@@ -6,7 +6,8 @@ import { badArgument, NbEditError } from "../base/error.ts";
 import { shellCommand } from "../base/shell.ts";
 import { attributeRule, withoutRule, withRule } from "../git/attribute_rule.ts";
 import { findRepository, type Repository } from "../git/repository.ts";
-import { createFile, replaceFile } from "../store/commit.ts";
+import { writeAlone } from "../store/change_file.ts";
+import { FileChange } from "../store/file_change.ts";
 import { lstatIfPresent } from "../store/files.ts";
 import { withLock } from "../store/lock.ts";
 import { Reach } from "../store/paths.ts";
@@ -138,7 +139,7 @@ class GitFile {
     else {
       const content = Content.of(bytes);
       Deno.mkdirSync(dirname(this.#path), { recursive: true });
-      await (this.#old ? replaceFile(this.#old, content, { backup: false }) : createFile(this.#path, content));
+      await writeAlone(this.#old ? FileChange.replacing(this.#old, content) : FileChange.creating(this.#path, content));
     }
     return true;
   }

@@ -1,7 +1,6 @@
 /** On Windows a virus scanner, an indexer or a sync client holds a file for a moment, and nobody else may use it. */
-import { IS_WINDOWS, pause } from "./files.ts";
 
-export const BUSY_WAIT_MS: number = IS_WINDOWS ? 5000 : 0;
+export const BUSY_WAIT_MS: number = Deno.build.os === "windows" ? 5000 : 0;
 const RETRY_MS = 25;
 
 /** Windows' errors 32, 33 and 1224: a sharing violation, a lock violation, and a file that is mapped into memory. */
@@ -37,4 +36,8 @@ export async function retryWhileBusy(step: () => void, patienceMs: number = BUSY
       if (!mayBeHeld(error) || Date.now() >= deadline) throw error;
     }
   }
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

@@ -1,22 +1,37 @@
 /** The whole copies that stand beside a notebook. */
 import { Buffer } from "node:buffer";
 import { basename, dirname, join } from "node:path";
+import { unlessRefused } from "../base/error.ts";
 import { hashedName } from "./digest.ts";
-import { LONGEST_STEM_BYTES } from "./files.ts";
+import { ifPossible, LONGEST_STEM_BYTES, namesIn } from "./files.ts";
 import { Snapshot } from "./snapshot.ts";
+
+export function backupPath(path: string): string {
+  return path + ".bak";
+}
 
 /** The name holds the rev, so that no copy takes another's place, and ends as the backup's does, for `.gitignore`. */
 export function lastGoodPath(path: string, digest: string): string {
+  return join(dirname(path), `${lastGoodPrefix(path)}${digest.slice(0, 12)}.ipynb.bak`);
+}
+
+export function lastGoodCopiesOf(path: string): string[] {
+  const [folder, prefix] = [dirname(path), lastGoodPrefix(path)];
+  const names = ifPossible(() => namesIn(folder)) ?? [];
+  return names.filter((name) => name.startsWith(prefix) && name.endsWith(".bak")).map((name) => join(folder, name));
+}
+
+function lastGoodPrefix(path: string): string {
   const name = basename(path).replace(/\.ipynb$/i, "");
-  const stem = Buffer.byteLength(name) > LONGEST_STEM_BYTES - 10 ? hashedName(name) : name;
-  return join(dirname(path), `${stem}.good-${digest.slice(0, 12)}.ipynb.bak`);
+  return `${Buffer.byteLength(name) > LONGEST_STEM_BYTES - 10 ? hashedName(name) : name}.good-`;
 }
 
 /** `undefined` if there is none to read. A link is none of ours, and might lead out of the roots. */
 export function readCopy(path: string): Snapshot | undefined {
-  try {
-    return Deno.lstatSync(path).isFile ? Snapshot.read(path) : undefined;
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => Deno.lstatSync(path))?.isFile ? unlessRefused(() => Snapshot.read(path)) : undefined;
+}
+
+/** Tells a backup that we left from a file that someone has put there since, without reading it. */
+export function stampOf({ size, mtime }: Deno.FileInfo): string {
+  return `${size} ${Number(mtime)}`;
 }

@@ -3,9 +3,10 @@
  * On a disk that has no locks, the lock belongs to whoever made that file.
  * @module
  */
-import { NbEditError } from "../base/error.ts";
-import { BUSY_WAIT_MS, mayBeHeld, whileBusy } from "./busy.ts";
-import { attempt, helperPath, isSameFile, lstatIfPresent, pause } from "./files.ts";
+import { asRefusal, NbEditError } from "../base/error.ts";
+import { BUSY_WAIT_MS, mayBeHeld, pause } from "./busy.ts";
+import { attempt, helperPath, ifPossible, isSameFile, lstatIfPresent, removeIfPresent } from "./files.ts";
+import { clearLeftovers, hasStandIn } from "./leftovers.ts";
 import { explain, isUnsupported } from "./system_errors.ts";
 
 const LOCK_WAIT_MS = 30_000;
@@ -13,52 +14,77 @@ const LOCK_WAIT_MS = 30_000;
 const DELETE_PENDING_MS = BUSY_WAIT_MS;
 /** Without the system's lock, a holder shows that it lives by adding to the file. No two clocks need to agree. */
 const HEARTBEAT_MS = 1000;
+const NO_LOCKS =
+  "This disk cannot lock files, so only a marker file keeps other nb-edit writers out. Avoid simultaneous edits.";
 
 export interface LockOptions {
-  /** Ends the wait. Once `work` has begun, it runs to its end. */
+  /** Ends the wait. */
   readonly signal?: AbortSignal;
   /** For each lock. A marker file that shows no life for half as long counts as abandoned. */
   readonly waitMs?: number;
-  /** Is told, once, if a disk has no locks. */
+  /** Is told if a disk has no locks. */
   readonly warn?: (warning: string) => void;
 }
 
-interface Held {
+interface HeldLock {
   readonly isBySystem: boolean;
   readonly release: () => void;
 }
 
-/** Runs `work` while no other nb-edit writes to the real path `path`. */
-export function withLock<T>(path: string, work: () => Promise<T>, options: LockOptions = {}): Promise<T> {
-  return withLocks([path], work, options);
+/** The locks of one write. Whoever takes several takes them in sorted order, so that no two wait for each other. */
+export class Locks {
+  /** By the real path of the file that each is for, in the order in which they were taken. */
+  readonly #held = new Map<string, HeldLock>();
+  /** The lock file that we opened last. */
+  #opened: string | undefined;
+
+  constructor(readonly options: LockOptions = {}) {}
+
+  /** Waits until no other nb-edit writes to the real path `path`, and then clears up after one that was killed. */
+  async take(path: string): Promise<void> {
+    if (this.#held.has(path)) return;
+    const lockPath = helperPath(path, "lock");
+    const opened = this.#opened;
+    // A further name for a file that we have locked is locked too. So a folder's write does not run out of handles.
+    if (opened && attempt(() => Deno.linkSync(opened, lockPath))) {
+      this.#held.set(path, { isBySystem: true, release: () => removeLockFile(lockPath) });
+    } else {
+      const held = await acquire(path, this.options);
+      this.#held.set(path, held);
+      if (held.isBySystem) this.#opened = lockPath;
+      else this.options.warn?.(NO_LOCKS);
+    }
+    await clearLeftovers(path);
+  }
+
+  release(): void {
+    for (const { release } of [...this.#held.values()].reverse()) release();
+    this.#held.clear();
+    this.#opened = undefined;
+  }
 }
 
-/** The same for several paths. Everyone takes them in sorted order, so that no two writers wait for each other. */
-export async function withLocks<T>(
-  paths: Iterable<string>,
-  work: () => Promise<T>,
-  options: LockOptions = {},
-): Promise<T> {
-  const held: Held[] = [];
+/** Runs `work` under one file's lock. */
+export async function withLock<T>(path: string, work: () => Promise<T>, options: LockOptions = {}): Promise<T> {
+  const locks = new Locks(options);
   try {
-    for (const path of [...new Set(paths)].sort()) held.push(await acquire(path, options));
-    checkNotCancelled(options.signal);
-    if (held.some(({ isBySystem }) => !isBySystem)) {
-      options.warn?.(
-        "This disk cannot lock files, so only a marker file keeps other nb-edit writers out. Avoid simultaneous edits.",
-      );
-    }
+    await locks.take(path);
     return await work();
   } finally {
-    for (const { release } of held) release();
+    locks.release();
   }
+}
+
+/** Puts a file's own inode back, if a killed write has left a stand-in. It waits for no living writer, and fails no read. */
+export async function finishKilledWrite(path: string): Promise<void> {
+  if (hasStandIn(path)) await withLock(path, () => Promise.resolve(), { waitMs: 50 }).catch(asRefusal);
 }
 
 export function checkNotCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new NbEditError("cancelled", "The call was cancelled, so nothing was written.");
 }
 
-async function acquire(path: string, { signal, waitMs = LOCK_WAIT_MS }: LockOptions): Promise<Held> {
+async function acquire(path: string, { signal, waitMs = LOCK_WAIT_MS }: LockOptions): Promise<HeldLock> {
   const lock = new LockFile(helperPath(path, "lock"), waitMs / 2);
   const started = performance.now();
   let lastOpened = started;
@@ -90,16 +116,20 @@ class LockFile {
 
   constructor(readonly path: string, readonly abandonedAfterMs: number) {}
 
-  tryAcquire(): Held | undefined {
+  tryAcquire(): HeldLock | undefined {
     const opened = openLockFile(this.path);
     if (!opened) return undefined;
     const { file, isNew } = opened;
-    let held: Held | undefined;
+    let held: HeldLock | undefined;
     try {
-      if (file.tryLockSync(true) && this.#names(file)) held = { isBySystem: true, release: () => this.#release(file) };
+      if (file.tryLockSync(true) && this.#names(file)) {
+        // A killed writer's lock file may have other names, and would keep everyone from those notebooks too.
+        if (!isNew && (file.statSync().nlink ?? 1) > 1) Deno.removeSync(this.path);
+        else held = { isBySystem: true, release: () => this.#release(file) };
+      }
     } catch (error) {
       if (!isUnsupported(error)) {
-        if (isNew) this.#remove();
+        if (isNew) removeLockFile(this.path);
         throw error;
       }
       if (isNew) held = this.#holdByHeartbeat(file);
@@ -110,15 +140,14 @@ class LockFile {
     return held;
   }
 
-  #holdByHeartbeat(file: Deno.FsFile): Held {
+  #holdByHeartbeat(file: Deno.FsFile): HeldLock {
     const timer = setInterval(() => attempt(() => file.writeSync(new Uint8Array(1))), HEARTBEAT_MS);
     const release = (): void => {
       clearInterval(timer);
-      let isOurs = true;
-      attempt(() => isOurs = this.#names(file));
+      const isOurs = ifPossible(() => this.#names(file)) ?? true;
       // Network and FUSE volumes keep an open file that is removed under another name, or refuse to remove it.
       attempt(() => file.close());
-      if (isOurs) this.#remove();
+      if (isOurs) removeLockFile(this.path);
     };
     return { isBySystem: false, release };
   }
@@ -126,22 +155,22 @@ class LockFile {
   #removeIfAbandoned({ ino, size, mtime }: Deno.FileInfo): void {
     const look = `${ino} ${size} ${Number(mtime)}`;
     if (look !== this.#sighting.look) this.#sighting = { look, since: performance.now() };
-    else if (performance.now() - this.#sighting.since >= this.abandonedAfterMs) this.#remove();
+    else if (performance.now() - this.#sighting.since >= this.abandonedAfterMs) removeLockFile(this.path);
   }
 
   #release(file: Deno.FsFile): void {
     // Removing before unlocking makes whoever gets this file's lock next see that it is no longer the lock.
-    this.#remove();
+    removeLockFile(this.path);
     file.close();
   }
 
   #names(file: Deno.FsFile): boolean {
     return isSameFile(file.statSync(), lstatIfPresent(this.path));
   }
+}
 
-  #remove(): void {
-    attempt(() => whileBusy(() => Deno.removeSync(this.path)));
-  }
+function removeLockFile(lockPath: string): void {
+  attempt(() => removeIfPresent(lockPath));
 }
 
 /** Never opens through a link. `undefined` means that the name is changing hands. */
@@ -162,9 +191,5 @@ function openLockFile(lockPath: string): { file: Deno.FsFile; isNew: boolean } |
 
 /** NFS locks only a file that is open for writing; another user's lock file may open only for reading. */
 function openExisting(lockPath: string): Deno.FsFile {
-  try {
-    return Deno.openSync(lockPath, { write: true });
-  } catch {
-    return Deno.openSync(lockPath, { read: true });
-  }
+  return ifPossible(() => Deno.openSync(lockPath, { write: true })) ?? Deno.openSync(lockPath, { read: true });
 }

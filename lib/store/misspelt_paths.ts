@@ -32,8 +32,13 @@ function windowsSpelling(missing: string): string | undefined {
 
 function urlSpelling(missing: string): string | undefined {
   const escape = /%[\da-f]{2}/i.exec(missing)?.[0];
-  let meant = missing;
-  if (!escape || !attempt(() => meant = decodeURIComponent(missing))) return undefined;
+  if (!escape) return undefined;
+  let meant: string;
+  try {
+    meant = decodeURIComponent(missing);
+  } catch {
+    return undefined;
+  }
   return `A path is not URL-encoded, so ${escape} is taken as it stands: write ${meant} for ${missing}.`;
 }
 

@@ -1,7 +1,7 @@
 /** From the path that a client sent to a real path that we may touch. */
 import * as nodePath from "node:path";
 import { NbEditError } from "../base/error.ts";
-import { IS_WINDOWS } from "./files.ts";
+import { ifReachable, IS_WINDOWS } from "./files.ts";
 import { misspelling } from "./misspelt_paths.ts";
 import { checkShareOpen } from "./shares.ts";
 import { explain } from "./system_errors.ts";
@@ -9,6 +9,9 @@ import { explain } from "./system_errors.ts";
 const SKIPPED_FOLDERS = new Set([".ipynb_checkpoints", ".git", "node_modules"]);
 /** Folders whose notebooks belong to a tool or to an installed package. */
 const FOREIGN_FOLDER = /^(\.|(site|dist)-packages$|node_modules$)/;
+
+/** Where homes usually are, for a server that was started with an empty environment. */
+const HOME_FOLDERS = /^(\/root|\/(home|Users)(\/[^/]+)?|[a-z]:\\Users(\\[^\\]+)?)$/i;
 
 export interface Platform {
   readonly windows: boolean;
@@ -67,7 +70,8 @@ export interface WalkOptions {
 export class Reach {
   readonly #roots: readonly string[];
 
-  constructor(roots: readonly string[]) {
+  /** A server does what a model tells it to. Without roots, it keeps to its own folder for all but notebooks. */
+  constructor(roots: readonly string[], readonly isServer = false) {
     this.#roots = roots.map((root) => {
       const { path, isDeadEnd } = follow(absolutePath(root));
       if (!isDeadEnd && isFolder(path)) return path;
@@ -82,7 +86,7 @@ export class Reach {
   /** The real path, whether or not a file is there yet. Refuses one outside the roots. */
   resolve(given: string): string {
     const { path, isDeadEnd } = follow(absolutePath(given, this.#roots[0]));
-    if (this.#allows(path)) {
+    if (this.allows(path)) {
       checkShareOpen(path);
       if (!isDeadEnd) return path;
       throw new NbEditError("not_found", `Folder not found: ${path}, so ${given} leads nowhere. Check the path.`);
@@ -92,6 +96,21 @@ export class Reach {
       `${given} is outside the allowed folders (--root ${this.#roots.join(", ")}), links resolved. ` +
         "Use a path inside them.",
     );
+  }
+
+  /** The same for a file that is no notebook, such as an image or a script. */
+  resolveOther(given: string): string {
+    const path = this.resolve(given);
+    if (!this.isServer || this.#roots.length > 0) return path;
+    const folder = realPath(Deno.cwd());
+    const home = homeOf(THIS_PLATFORM);
+    const isTooWide = nodePath.dirname(folder) === folder || HOME_FOLDERS.test(folder) ||
+      (home !== undefined && isInside(folder, realPath(home), IS_WINDOWS));
+    if (!isTooWide && isInside(folder, path, IS_WINDOWS)) return path;
+    const reach = isTooWide ? `no other file, as it runs in ${folder}` : `other files only below ${folder}`;
+    throw new NbEditError("outside_root", `${given} is no notebook, and this server uses ${reach}.`, {
+      remedy: `${isTooWide ? "Ask" : "Use a path there, or ask"} the user to start it with --root and the folder.`,
+    });
   }
 
   /** Every notebook below a folder, once, in order of name. */
@@ -116,7 +135,7 @@ export class Reach {
     for (const { name, isDirectory, isSymlink } of entries) {
       if (SKIPPED_FOLDERS.has(name)) continue;
       const real = isSymlink ? realPath(nodePath.join(folder, name)) : nodePath.join(folder, name);
-      if (seen.has(real) || (isSymlink && !this.#allows(real))) continue;
+      if (seen.has(real) || (isSymlink && !this.allows(real))) continue;
       if (isDirectory || (isSymlink && isFolder(real))) {
         if (mayEnter(real)) yield* this.#walk(real, pathBelow(shown, name), seen, mayEnter);
       } else if (isNotebookName(name) && (!isSymlink || mayEnter(nodePath.dirname(real)))) {
@@ -126,17 +145,20 @@ export class Reach {
     }
   }
 
-  #allows(path: string): boolean {
+  allows(path: string): boolean {
     return this.#roots.length === 0 || this.#roots.some((root) => isInside(root, path, IS_WINDOWS));
   }
 }
 
 export function isFolder(path: string): boolean {
-  try {
-    return Deno.statSync(path).isDirectory;
-  } catch {
-    return false;
-  }
+  return ifReachable(() => Deno.statSync(path))?.isDirectory ?? false;
+}
+
+/** Whether git would see a file at this real path. Git is not asked, since most writes need nothing else of it. */
+export function isInWorkTree(path: string): boolean {
+  const folder = nodePath.dirname(path);
+  if (folder === path) return false;
+  return ifReachable(() => Deno.lstatSync(nodePath.join(folder, ".git"))) !== undefined || isInWorkTree(folder);
 }
 
 /** Like `join`, which would shorten `link/..` to the wrong folder. */
@@ -182,10 +204,7 @@ function follow(absolute: string): { readonly path: string; readonly isDeadEnd: 
 
 /** Resolves the links in as much of the path as can be resolved. Using the rest fails with its own cause. */
 function realPath(path: string): string {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    const parent = nodePath.dirname(path);
-    return parent === path ? path : nodePath.join(realPath(parent), nodePath.basename(path));
-  }
+  const parent = nodePath.dirname(path);
+  return ifReachable(() => Deno.realPathSync(path)) ??
+    (parent === path ? path : nodePath.join(realPath(parent), nodePath.basename(path)));
 }

@@ -14,7 +14,7 @@ export const MAX_FILE_BYTES = 2 ** 30;
 let scratch: Uint8Array | undefined;
 
 /** Content with its digest. */
-export interface Version {
+export interface HashedContent {
   readonly content: Content;
   readonly digest: Digest;
 }
@@ -23,17 +23,25 @@ export interface ReadOptions {
   /** Refuse a file that we may not change. */
   readonly toWrite?: boolean;
   /** What the file probably holds. If a comparison confirms it, the file is neither copied nor hashed again. */
-  readonly likely?: Version;
+  readonly likely?: HashedContent;
 }
 
 /** A file's bytes as they were read. They never change. */
 export class Snapshot {
+  #digest: Digest | undefined;
+
   private constructor(
     readonly path: string,
     readonly info: Deno.FileInfo,
     readonly bytes: Uint8Array,
-    readonly digest: Digest,
-  ) {}
+    digest?: Digest,
+  ) {
+    this.#digest = digest;
+  }
+
+  get digest(): Digest {
+    return this.#digest ??= digestOf(Content.of(this.bytes));
+  }
 
   /** Reads the file at a real path. */
   static read(path: string, { toWrite = false, likely }: ReadOptions = {}): Snapshot {
@@ -45,7 +53,7 @@ export class Snapshot {
     }
   }
 
-  static #readOnce(path: string, toWrite: boolean, likely: Version | undefined): Snapshot {
+  static #readOnce(path: string, toWrite: boolean, likely: HashedContent | undefined): Snapshot {
     // A rename needs no permission on the file itself, so opening it for writing is how we ask.
     using file = Deno.openSync(path, { read: true, write: toWrite });
     const info = file.statSync();
@@ -58,26 +66,44 @@ export class Snapshot {
     const buffer = new Uint8Array(info.size + 1);
     const bytes = buffer.subarray(0, readInto(file, buffer));
     if (bytes.length === buffer.length) throw changedOnDisk(path, "while it was being read");
-    return new Snapshot(path, info, bytes, digestOf(Content.of(bytes)));
+    return new Snapshot(path, info, bytes);
   }
 
   /** Whether the file still holds these bytes. Timestamps are too coarse to tell. */
-  isContentCurrent(): boolean {
-    if (!this.isInfoCurrent()) return false;
+  isCurrent(): boolean {
+    if (!isUntouched(this.path, this.info)) return false;
     using file = Deno.openSync(this.path);
-    return holds(file, this.bytes);
-  }
-
-  /** Whether the path still names the same file, with the same size, time and mode. */
-  isInfoCurrent(): boolean {
-    const now = lstatIfPresent(this.path);
-    return isSameFile(this.info, now) && now!.size === this.bytes.length && now!.mode === this.info.mode &&
-      now!.mtime?.getTime() === this.info.mtime?.getTime();
+    // Comparing a large file takes a while, so the quick check is made again afterwards.
+    return holds(file, this.bytes) && isUntouched(this.path, this.info);
   }
 
   /** The digest of content that is to replace these bytes. */
   digestOfEdited(content: Content): Digest {
     return digestOf(content, content.base === this.bytes ? this.digest : undefined);
+  }
+}
+
+/** Whether the path still names the same file, with the same size, time and mode. */
+export function isUntouched(path: string, then: Deno.FileInfo): boolean {
+  const now = lstatIfPresent(path);
+  return now !== undefined && isSameFile(then, now) && now.size === then.size && now.mode === then.mode &&
+    now.mtime?.getTime() === then.mtime?.getTime();
+}
+
+/** A file at a real path that has at most `limit` bytes, such as an image or a config. */
+export function readSmallFile(path: string, limit: number): Pick<Snapshot, "info" | "bytes"> {
+  try {
+    const info = Deno.statSync(path);
+    if (!info.isFile) {
+      throw new NbEditError("not_a_file", `${path} is not a regular file.`, { remedy: "Check the path." });
+    }
+    if (info.size <= limit) return { info, bytes: Deno.readFileSync(path) };
+    const size = (info.size / 2 ** 20).toFixed(1);
+    throw new NbEditError("too_large", `${path} has ${size} MiB, over the limit of ${limit / 2 ** 20} MiB.`, {
+      remedy: "Use a smaller file.",
+    });
+  } catch (error) {
+    throw explain(error, `read ${path}`);
   }
 }
 

@@ -2,7 +2,7 @@
 import { NbEditError } from "../base/error.ts";
 import type { ErrorCode } from "../base/error_codes.ts";
 import { BUSY_WAIT_MS, isHeld } from "./busy.ts";
-import { IS_WINDOWS } from "./files.ts";
+import { IS_WINDOWS, isSystemError } from "./files.ts";
 import { shareRefusal } from "./shares.ts";
 
 export function changedOnDisk(path: string, when: string): NbEditError {
@@ -28,11 +28,10 @@ const UNSUPPORTED = IS_WINDOWS
 
 /** Whether the disk lacks the feature, as network and FUSE volumes do, rather than having failed. */
 export function isUnsupported(error: unknown): boolean {
-  return UNSUPPORTED.test(signOf(error));
+  return isSystemError(error) && UNSUPPORTED.test(signOf(error));
 }
 
-function signOf(error: unknown): string {
-  const { name, message, code } = error as Error & { code?: string };
+function signOf({ name, message, code }: Error & { code?: string }): string {
   // The message ends with the path, whose words must not pass for the system's.
   return `${code} ${name} ${message.replace(/(\(os error \d+\)).*/s, "$1")}`;
 }
@@ -45,14 +44,20 @@ const SYSTEM_FAULTS: readonly [RegExp, readonly [ErrorCode, string]][] = [
   [/ENOENT|ENOTDIR|NotFound/, ["not_found", "Check the path."]],
 ];
 
-/** Turns what the operating system threw into a {@link NbEditError}; `doing` completes "Cannot ...". */
+/** Whether the error says nothing about the file itself, so that a write must not go on without that file. */
+export function isPassingFailure({ code }: NbEditError): boolean {
+  return ["io_error", "disk_full", "changed_on_disk", "lock_timeout", "cancelled", "internal_error"].includes(code);
+}
+
+/** Turns what the operating system threw into a {@link NbEditError}, and throws a bug on. `doing` completes "Cannot ...". */
 export function explain(error: unknown, doing: string): NbEditError {
   if (error instanceof NbEditError) return error;
+  if (!isSystemError(error)) throw error;
   const refusal = shareRefusal(error, doing);
   if (refusal) return refusal;
   if (IS_WINDOWS && isHeld(error)) return heldByAnother(doing);
   const [kind, advice] = SYSTEM_FAULTS.find(([sign]) => sign.test(signOf(error)))?.[1] ??
     ["io_error", "Check the path and the disk, and try again."] as const;
-  const cause = (error as Error).message.replace(/ \(os error.*/s, "").replace(/[.。\s]+$/, "");
+  const cause = error.message.replace(/ \(os error.*/s, "").replace(/[.。\s]+$/, "");
   return new NbEditError(kind, `Cannot ${doing}: ${cause}. ${advice}`);
 }

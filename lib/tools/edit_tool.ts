@@ -30,6 +30,8 @@ export interface Op<Args, Fields> {
   readonly signature?: string;
   /** Whether it can do without a particular cell, and so can be made in every notebook of a folder. */
   readonly suitsFolders: boolean;
+  /** Whether its purpose is to remove something, which then must not live on in a `.bak`. */
+  readonly isRemoval?: (args: Args) => boolean;
   readonly apply: (draft: Draft, args: Args, context: EditContext) => Report<Fields>;
 }
 
@@ -43,7 +45,7 @@ export type FolderEditTool<Args, Fields> = WriteTool<Args, EditResult<Fields> | 
 };
 export type AnyOp = Manual & { readonly op: Op<never, object> };
 
-type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "apply" | "signature"> & {
+type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "apply" | "signature" | "isRemoval"> & {
   readonly args: ShapeOf<Args>;
   readonly suitsFolders?: boolean;
 };
@@ -82,10 +84,10 @@ export function defineFolderEdit<Args, Fields extends object>(
 }
 
 function defineOp<Args, Fields extends object, Result>(
-  { apply, signature, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
+  { apply, signature, isRemoval, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
   run: (workspace: Workspace, args: WriteArguments, step: Step<Fields>) => Promise<Reply<Result>>,
 ): WriteTool<Args, Result> & { op: Op<Args, Fields> } {
-  const op = { args: spec.args, signature, suitsFolders, apply };
+  const op = { args: spec.args, signature, suitsFolders, isRemoval, apply };
   const tool = defineWrite<Args, Result>({
     ...spec as Omit<ToolSpec<Args, WriteArguments, Result>, "run">,
     run: (workspace, args) =>
@@ -102,9 +104,8 @@ export async function editNotebook<Fields, Gathered extends object>(
   gather: (results: Fields[]) => Gathered,
 ): Promise<Reply<EditResult<Gathered>>> {
   await prepareFor(steps, workspace);
-  let edited!: Edited<Fields>;
-  const written = await workspace.write(args, (file) => edited = edit(file, steps, { workspace, isInFolder: false }));
-  const { draft, reports } = edited;
+  const written = await workspace.write(args, (file) => edit(file, steps, { workspace, isInFolder: false }));
+  const { draft, reports } = written.made;
   const outcome = outcomeOf(draft, written.notebook, workspace);
   const results = reports.map((report, at) => ({ ...report(outcome), op: steps[at]!.tool.name }));
   const cleared = draft.outputsCleared.size;
@@ -131,7 +132,7 @@ export async function editFolder(
   return folderReply(workspace, args, written);
 }
 
-interface Edited<Fields> extends Rewrite {
+interface EditedDraft<Fields> extends Rewrite {
   readonly draft: Draft;
   readonly reports: readonly Report<Fields>[];
 }
@@ -141,7 +142,7 @@ async function prepareFor(steps: readonly Step<unknown>[], { analysis }: Workspa
   if (steps.some(({ tool }) => "keep_outputs" in tool.op.args)) await analysis.analyzer.load();
 }
 
-function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): Edited<Fields> {
+function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): EditedDraft<Fields> {
   const { workspace, isInFolder } = context;
   const notebook = file.open();
   const draft = new Draft(notebook, {
@@ -152,7 +153,9 @@ function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], contex
   });
   const reports = steps.map((step) => step.apply(draft, context));
   const summary = [...new Set(steps.map(({ tool }) => tool.name))].join(", ");
-  return { before: draft.base, after: draft.finish(), summary, draft, reports };
+  // Each step's arguments were parsed with its own op's shape.
+  const isRemoval = steps.some(({ tool, args }) => tool.op.isRemoval?.(args as never));
+  return { before: draft.base, after: draft.finish(), summary, isRemoval, draft, reports };
 }
 
 function refuseUnlessForFolders({ tool, args }: Step<object>, { vocabulary }: Workspace): void {

@@ -1,21 +1,20 @@
-import { badArgument, NbEditError } from "../base/error.ts";
+import { badArgument, NbEditError, toNbEditError } from "../base/error.ts";
 import { argument, say, toolCall } from "../base/words.ts";
 import { Analyzer } from "../notebook/flow/analyzer.ts";
-import { checkNotCancelled } from "../store/lock.ts";
+import { checkNotCancelled, finishKilledWrite } from "../store/lock.ts";
 import { isFolder, isNotebookName, Reach } from "../store/paths.ts";
 import { parseArguments } from "./arguments.ts";
 import { type Arguments, valuesIn } from "./schema.ts";
-import type { AnyTool } from "./tool.ts";
+import type { AnyTool, Reply } from "./tool.ts";
 import { REPLY_LIMIT } from "./view/limits.ts";
 import { type Medium, Page } from "./view/page.ts";
 import { asJson, asText, type Result } from "./view/result.ts";
 import { NotebookCache } from "../workspace/cache.ts";
 import type { Caller, Settings } from "../workspace/call.ts";
-import { checkPairAfterRead } from "../workspace/pair_workspace.ts";
-import { toNbEditError } from "../workspace/reading.ts";
+import { checkPairAfterRead } from "../workspace/pairs/questions.ts";
 import { type Claim, Turns } from "./turns.ts";
 import { warmUp } from "./warm_up.ts";
-import { FileWorkspace } from "../workspace/writing.ts";
+import { FileWorkspace } from "../workspace/file_workspace.ts";
 
 export type { Settings };
 
@@ -34,7 +33,7 @@ export class Runner {
   readonly #turns = new Turns();
 
   constructor(readonly settings: Settings) {
-    this.#reach = new Reach(settings.roots);
+    this.#reach = new Reach(settings.roots, settings.isServer);
   }
 
   allows(tool: AnyTool): boolean {
@@ -68,7 +67,13 @@ export class Runner {
       }
       const args = parseArguments(tool, tool.args, given, { isCli: request.readStdin !== undefined });
       if (this.#turns.isIdle) this.#cache.settle();
-      return await this.#turns.take(this.#claimsOf(tool, args, request), () => this.#run(tool, args, request));
+      const claims = this.#claimsOf(tool, args, request);
+      return await this.#turns.take(claims, async () => {
+        if (!this.settings.readOnly) {
+          for (const { path, kind } of claims) if (kind === "notebook") await finishKilledWrite(path);
+        }
+        return await this.#run(tool, args, request);
+      });
     } catch (error) {
       throw toNbEditError(error);
     }
@@ -120,7 +125,8 @@ export class Runner {
     );
     if (needsParser) await this.#analyzer.load();
     // The arguments were parsed with this tool's own shape.
-    const reply = await tool.run(workspace, args as never);
+    const run = async (): Promise<Reply<object>> => await tool.run(workspace, args as never);
+    const reply = await run().finally(() => workspace.locks.release());
     // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.
     if (tool.args.path?.path === "read" && !tool.isCommandOnly) await checkPairAfterRead(workspace, String(args.path));
     const warnings = workspace.warnings.map((words) => workspace.spell(words));

@@ -1,6 +1,6 @@
 import { Content } from "../base/content.ts";
 import type { Memo } from "../notebook/model/notebook.ts";
-import type { Version } from "../store/snapshot.ts";
+import type { HashedContent } from "../store/snapshot.ts";
 
 const BUDGET_BYTES = 96 * 2 ** 20;
 const MOST_NOTEBOOKS = 32;
@@ -8,10 +8,9 @@ const MOST_NOTEBOOKS = 32;
 const BYTES_PER_CELL = 150;
 /** A notebook that is over the budget by itself is held only so long after its last use. */
 const IDLE_MS = 30_000;
-const WORTH_FREEING_BYTES = 2 ** 20;
 
 /** What a file held when we last read or wrote it, and what opening that has cost. */
-export interface Known extends Version {
+export interface Known extends HashedContent {
   readonly memo?: Memo;
   /** The file's identity and time when the history was last found to have nothing to warn of. */
   readonly unremarkableAt?: string;
@@ -50,16 +49,12 @@ export class NotebookCache {
     Deno.unrefTimer(this.#idleTimer);
   }
 
-  /**
-   * Joins what was written, and frees the large buffer that it was made from at once: the collector would let several
-   * pile up. No call may be running, since only then is the cache that buffer's one holder.
-   */
+  /** Joins the parts of what was written, which the next call would have to do, and lets go of the old bytes. */
   settle(): void {
     for (const [path, known] of this.#known) {
-      const { base, parts } = known.content;
-      if (parts.length === 1 || base.length < WORTH_FREEING_BYTES) continue;
-      this.#known.set(path, { ...known, content: Content.of(known.content.joined()) });
-      (base.buffer as ArrayBuffer).transfer(0);
+      if (known.content.parts.length > 1) {
+        this.#known.set(path, { ...known, content: Content.of(known.content.joined()) });
+      }
     }
   }
 }

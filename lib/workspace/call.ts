@@ -1,18 +1,21 @@
-/** What the parts of the runner know about one call. */
-import type { Dialect } from "../base/words.ts";
+/** What the parts of the workspace know about one call. */
+import type { Dialect, Words } from "../base/words.ts";
+import type { Config } from "../formats/jupytext/config.ts";
 import type { Analyzer } from "../notebook/flow/analyzer.ts";
 import type { Reach } from "../store/paths.ts";
 import type { Cache } from "./cache.ts";
-import type { Search } from "./pair_files.ts";
 
 /** What the global flags say about files. */
 export interface Settings {
   readonly roots: readonly string[];
   readonly readOnly: boolean;
-  readonly backup: boolean;
+  /** Whether writes leave a `.bak`. By default they do, except where that would leak. */
+  readonly backup?: boolean | undefined;
   readonly history: boolean;
   /** Whether writes and outlines tell what the Python means. Default: true. */
   readonly analysis?: boolean;
+  /** Without roots, a server reaches other files than notebooks only below its working folder. */
+  readonly isServer?: boolean;
 }
 
 /** What differs from one caller to another. */
@@ -27,6 +30,9 @@ export interface Caller {
   readonly signal?: AbortSignal;
 }
 
+/** What looking for a jupytext config has found. */
+export type ConfigSearch = (Config & { readonly path: string }) | { readonly warning: Words } | undefined;
+
 export interface Call {
   readonly toolName: string;
   readonly caller: Caller;
@@ -35,6 +41,6 @@ export interface Call {
   readonly cache: Cache;
   readonly analyzer: Analyzer;
   /** The jupytext config that applies in each folder that the call has been to. */
-  readonly configs: Map<string, Search>;
+  readonly configs: Map<string, ConfigSearch>;
   readonly isForText: boolean;
 }

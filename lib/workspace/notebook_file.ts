@@ -1,5 +1,7 @@
+import type { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { isBlankFile, type Memo, Notebook } from "../notebook/model/notebook.ts";
+import { completeConversion } from "../notebook/repair/repair.ts";
 import type { NotebookFile } from "./workspace.ts";
 
 const REV_LENGTH = 12;
@@ -35,4 +37,13 @@ export function notebookFile({ path, bytes, digest, mayBeBlank, memo, keepMemo }
     return notebook;
   };
   return { path, bytes, rev, open };
+}
+
+/** An edited notebook of version 3 has yet to be converted. */
+export function converted(notebook: Notebook): Notebook {
+  return notebook.storage.isVersion3 ? completeConversion(notebook) : notebook;
+}
+
+export function printed(notebook: Notebook): Content {
+  return converted(notebook).print();
 }

@@ -1,4 +1,4 @@
-/** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it, in `runner/`. */
+/** All that a tool can do to files. Guards, dry runs, locks, backups and history happen behind it. */
 import type { Content } from "../base/content.ts";
 import type { Words } from "../base/words.ts";
 import type { Json } from "../json/value.ts";
@@ -46,6 +46,8 @@ export interface Rewrite {
   /** For the history. The default is the tool's name. */
   readonly summary?: string;
   readonly tally?: Tally;
+  /** Its purpose is to remove something, which then must not live on in a `.bak`. */
+  readonly isRemoval?: boolean;
   /** Tells which cell became which, if the change was made in one. */
   readonly draft?: Draft;
   /** The side of a jupytext pair that wins; or `mend` for a repair, which a pair that disagrees must not hold up. */
@@ -60,11 +62,13 @@ export interface PairPaths {
   readonly script: string;
 }
 
-/** What a dry run would change in one notebook. */
+/** What a dry run would change in one notebook, and in its script. */
 export interface Preview {
   /** Set in a folder. */
   readonly path?: string;
   readonly changes: readonly Change[];
+  /** `diff` has the hunks of a unified diff. */
+  readonly script?: { readonly path: string; readonly diff: string };
 }
 
 export interface Written<Rev = string> {
@@ -74,13 +78,19 @@ export interface Written<Rev = string> {
   /** The paired script, if it changes too. */
   readonly paired?: string;
   /** Set by a dry run. */
-  readonly preview?: readonly Change[];
+  readonly preview?: Preview;
   readonly outdated?: Outdated;
+}
+
+/** What a change gave, and the notebook as it is afterwards. */
+export interface Edited<Made> extends Written {
+  readonly made: Made;
+  readonly notebook: Notebook;
 }
 
 export interface FolderWritten {
   /** Those that changed, or would. */
-  readonly notebooks: readonly { readonly path: string; readonly rev: string; readonly paired?: string }[];
+  readonly notebooks: readonly (Pick<Written, "rev" | "paired" | "outdated"> & { readonly path: string })[];
   readonly skipped: readonly { readonly path: string; readonly code: string }[];
   /** How many were opened and left as they were. */
   readonly unchanged: number;
@@ -106,8 +116,8 @@ export interface ReadingWorkspace {
   readBackup(path: string): NotebookFile;
   /** An older version, from the history. */
   readVersion(path: string, rev: string): NotebookFile;
-  history(path: string): Timeline;
-  /** Any regular file of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
+  history(path: string): HistoryListing;
+  /** A file that is no notebook, of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
   readBytes(path: string, limit: number): { path: string; bytes: Uint8Array };
   isFolder(path: string): boolean;
   /** Each notebook below a folder, or the one file. `ownOnly` keeps to what a folder write reaches. */
@@ -118,11 +128,17 @@ export interface ReadingWorkspace {
 
 export interface Workspace extends ReadingWorkspace {
   /** `change` runs under the notebook's lock. */
-  write(args: WriteRequest, change: (file: NotebookFile) => Rewrite): Promise<Written & { notebook: Notebook }>;
-  /** `change` is tried on every notebook before one is written, and so runs twice for those that it changes. */
-  writeFolder(args: WriteRequest, change: (file: NotebookFile) => Rewrite): Promise<FolderWritten>;
+  write<Made extends Rewrite>(args: WriteRequest, change: (file: NotebookFile) => Made): Promise<Edited<Made>>;
+  /** Changes every notebook of a folder, or none. `more_paths` are further notebooks or folders, each a write of its own. */
+  writeFolder(
+    args: WriteRequest & { readonly more_paths?: readonly string[] },
+    change: (file: NotebookFile) => Rewrite,
+  ): Promise<FolderWritten>;
   /** Replaces any file, with no backup, history or pair, as git wants of its driver. */
-  writeBare(path: string, change: (bytes: Uint8Array) => Content): Promise<void>;
+  writeBare<Made extends { readonly content: Content }>(
+    path: string,
+    change: (bytes: Uint8Array) => Made,
+  ): Promise<Made>;
   /** The rev is null after a dry run. */
   create(args: WriteRequest, notebook: Notebook): Promise<Written<string | null> & { path: string }>;
   undo(args: WriteRequest, travel: Travel): Promise<Written & { steps: number }>;
@@ -136,8 +152,13 @@ export interface Workspace extends ReadingWorkspace {
   pairing(paths: PairPaths, metadata: Json | undefined): Promise<Surroundings | undefined>;
   /** Writes a new file of this very name, never over another. Returns its real path. */
   saveAs(args: WriteRequest, bytes: Uint8Array): Promise<string>;
-  /** Writes a new file into a folder, never over another. Returns its path. */
-  save(folder: string, name: string, bytes: Uint8Array): string;
+  /** Writes new files into a folder, all or none. A name that is taken gets a number. Returns their real paths. */
+  saveInto(folder: WriteRequest, files: readonly NamedBytes[]): Promise<string[]>;
+}
+
+export interface NamedBytes {
+  readonly name: string;
+  readonly bytes: Uint8Array;
 }
 
 export interface Travel {
@@ -164,8 +185,10 @@ export interface HistoryStep {
 }
 
 /** Each list is newest first. */
-export interface Timeline {
+export interface HistoryListing {
   readonly rev: string;
   readonly done: readonly HistoryStep[];
   readonly undone: readonly HistoryStep[];
+  /** The versions that no step above names, and that can be gone to all the same. */
+  readonly kept: readonly Omit<HistoryStep, "before">[];
 }

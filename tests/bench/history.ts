@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { hashedName } from "../../lib/store/digest.ts";
-import { MAX_HISTORY_BYTES } from "../../lib/store/history_budget.ts";
+import { MAX_HISTORY_BYTES } from "../../lib/store/history/budget.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { env, folder, hold, median, PROGRAM, row, startServer, table, timedCall } from "./measure.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { MAX_WRITE_BYTES } from "../../lib/store/history_budget.ts";
+import { MAX_WRITE_BYTES } from "../../lib/store/history/budget.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 

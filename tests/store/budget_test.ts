@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Content } from "../../lib/base/content.ts";
 import { hashedName, sha256 } from "../../lib/store/digest.ts";
-import { History } from "../../lib/store/history.ts";
+import { History } from "../../lib/store/history/history.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { pause } from "../../lib/store/files.ts";
+import { pause } from "../../lib/store/busy.ts";
 import { withLock, withLocks } from "../../lib/store/lock.ts";
 import { Sandbox } from "../support/sandbox.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Content, type Part } from "../../lib/base/content.ts";
-import { inTermsOf } from "../../lib/store/shared_bytes.ts";
+import { inTermsOf } from "../../lib/store/history/shared_bytes.ts";
 import { rounds, seeded } from "../support/random.ts";
 
 Deno.test("a file told in terms of another has the same bytes, and spells out little more than what is new", () => {

@@ -37,7 +37,7 @@ export class Sandbox {
   constructor(content?: string | Uint8Array, settings: Partial<Settings> = {}) {
     Deno.mkdirSync(this.folder);
     if (content !== undefined) this.write(content);
-    this.#runner = new Runner({ roots: [this.folder], readOnly: false, backup: true, history: true, ...settings });
+    this.#runner = new Runner({ roots: [this.folder], readOnly: false, history: true, ...settings });
   }
 
   path(name = NAME): string {

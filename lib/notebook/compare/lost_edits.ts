@@ -1,7 +1,6 @@
 /**
  * Tells a save that took our edits away from one that built on them. An editor saves the version that it had loaded,
- * plus its user's changes. So one edit that is still there shows that it had ours, and only where none is do the
- * missing ones count. Outputs and records of a run are no evidence, since a rerun brings back what we cleared.
+ * plus its user's changes, so each of our changes is looked for in the save.
  * @module
  */
 import { distance } from "fastest-levenshtein";
@@ -9,22 +8,36 @@ import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { OUTPUT_RECORDS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { areAlike, matchCells, type Matching } from "./match_cells.ts";
 import { areEqual } from "./merge_metadata.ts";
+import { haveSameOutputs } from "./same_outputs.ts";
 
-/** Keys of metadata that a front end writes by itself. */
+/** Keys of metadata that a front end or a run writes by itself, as dotted paths. */
 const UNCHOSEN = new Set([
-  ...[...RUN_RECORDS, ...VIEW_RECORDS].map((path) => path.split(".")[0]),
-  ...["id", "trusted", "language_info", "signature", "widgets"],
+  ...[...RUN_RECORDS, ...VIEW_RECORDS, ...OUTPUT_RECORDS],
+  ...["id", "trusted", "language_info", "signature", "widgets", "papermill"],
 ]);
+/** papermill adds these cells at each run. */
+const TAGS_OF_A_RUN = ["injected-parameters", "papermill-error-cell-tag"];
 /** With fewer, the user may well have rewritten every cell. */
 const FEWEST_CELLS_TO_TELL_APART = 2;
 const MOST_LINES_COMPARED = 50;
 const COMPARED_LINE_LENGTH = 200;
 
-/** What has become of one edit. It is unclear if the user has since changed the same thing. */
-type Fate = "kept" | "lost" | "unclear";
+/**
+ * What has become of one change. It is unclear if the user has since changed the same thing. What is `proven` is there
+ * in a way that the user could not have typed, and `lost_line` is a further line of a change that is lost.
+ */
+type Fate = "kept" | "proven" | "lost" | "lost_line" | "unclear";
+
+export interface EditWeights {
+  /** How many changes are missing, and how many are there. The latter is infinite if the editor surely had them. */
+  readonly lost: number;
+  readonly kept: number;
+  /** Counts each line of a lost change, so that of two versions the one that explains more of the loss wins. */
+  readonly lostLines: number;
+}
 
 export interface Three<T> {
   /** Before our edits. */
@@ -35,14 +48,15 @@ export interface Three<T> {
   readonly saved: T;
 }
 
-/** How many of the edits from `before` to `ours` are missing from `saved`, or "kept" if any is still there. */
-export function countLostEdits(versions: Three<Notebook>): number | "kept" {
-  let lost = 0;
-  for (const fate of fatesOf(versions)) {
-    if (fate === "kept") return fate;
-    if (fate === "lost") lost++;
-  }
-  return lost;
+/** What `saved` has of the changes from `before` to `ours`. */
+export function weighEdits(versions: Three<Notebook>): EditWeights {
+  const counts = { kept: 0, proven: 0, lost: 0, lost_line: 0, unclear: 0 };
+  for (const fate of fatesOf(versions)) counts[fate]++;
+  return {
+    lost: counts.lost,
+    kept: counts.proven > 0 ? Infinity : counts.kept,
+    lostLines: counts.lost + counts.lost_line,
+  };
 }
 
 /** Whether `saved` is another notebook than `before`, and no version of it. Ids prove nothing: many only count cells. */
@@ -67,6 +81,7 @@ function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
   const [sinceBefore, sinceOurs] = [matchCells(before, saved), matchCells(ours, saved)];
   const [heirOfOld, heirOfOurs] = [heirsBy(sinceBefore, saved), heirsBy(sinceOurs, saved)];
 
+  const cleared: Three<Cell>[] = [];
   for (const [position, old] of edits.oldOf.entries()) {
     const cell = ours.at(position);
     if (old < 0) {
@@ -76,9 +91,12 @@ function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
     }
     const heir = heirOfOld.get(old) ?? heirOfOurs.get(position);
     if (heir && !before.at(old).json.equals(cell.json)) {
-      yield* fatesInCell({ before: before.at(old), ours: cell, saved: heir });
+      const cells = { before: before.at(old), ours: cell, saved: heir };
+      yield* fatesInCell(cells);
+      if (cells.before.source === cell.source && !haveSameRun(cells.before, cell)) cleared.push(cells);
     }
   }
+  if (cleared.length > 0) yield fateOfRuns(cleared, versions);
   const survivors = new Set(edits.oldOf);
   for (const old of before.indices()) {
     if (!survivors.has(old)) yield fateOfRemoved(before.at(old), copiesOf(before.at(old)), heirOfOld.get(old));
@@ -92,16 +110,49 @@ function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
 /** `heir` is the saved cell that stands for this one, if it is none from before. */
 function fateOfAdded(cell: Cell, copies: Three<number>, heir: Cell | undefined): Fate {
   if (copies.ours <= copies.before) return "unclear";
-  if (heir && haveOneId(cell, heir)) return "kept";
+  if (heir && haveOneId(cell, heir)) return "proven";
   if (copies.saved > copies.before) return isBlank(cell) ? "unclear" : "kept";
   return heir && resemble(cell.source, heir.source) ? "unclear" : "lost";
 }
 
 function fateOfRemoved(cell: Cell, copies: Three<number>, heir: Cell | undefined): Fate {
-  if (copies.ours >= copies.before) return "unclear";
+  if (copies.ours >= copies.before || cell.tags.some((tag) => TAGS_OF_A_RUN.includes(tag))) return "unclear";
   if (heir && haveOneId(cell, heir)) return "lost";
   if (copies.saved >= copies.before) return isBlank(cell) ? "unclear" : "lost";
   return heir && areAlike(cell, heir) ? "unclear" : "kept";
+}
+
+/**
+ * The outputs that we cleared count as one change, which is lost if the very same ones are back. A rerun can bring
+ * those too, but shows itself where some cell got a count that only a new kernel gives, or new records of its run.
+ */
+function fateOfRuns(cells: readonly Three<Cell>[], notebooks: Three<Notebook>): Fate {
+  const highestCount = notebooks.before.cells.map((cell) => cell.executionCount ?? 0).reduce(
+    (a, b) => Math.max(a, b),
+    0,
+  );
+  let [back, stillCleared] = [0, 0];
+  for (const { before, ours, saved } of cells) {
+    if (haveSameRun(saved, before) && !hasNewRecords(before.metadata, saved.metadata)) back++;
+    else if (haveSameRun(saved, ours)) stillCleared++;
+    else if (saved.executionCount !== null && saved.executionCount <= highestCount) return "unclear";
+  }
+  return back > stillCleared && !hasNewRecords(notebooks.before.metadata, notebooks.saved.metadata)
+    ? "lost"
+    : "unclear";
+}
+
+function haveSameRun(a: Cell, b: Cell): boolean {
+  return a.executionCount === b.executionCount && haveSameOutputs(a, b);
+}
+
+function hasNewRecords(before: Json | undefined, saved: Json | undefined): boolean {
+  return RUN_RECORDS.some((path) => {
+    const [old, now] = [before, saved].map((metadata) =>
+      path.split(".").reduce((value, key) => value?.get(key), metadata)
+    );
+    return now !== undefined && !now.isEmpty && !areEqual(old, now);
+  });
 }
 
 function* fatesInCell(cells: Three<Cell>): Generator<Fate> {
@@ -111,15 +162,16 @@ function* fatesInCell(cells: Three<Cell>): Generator<Fate> {
   yield* fatesOfMembers(each(cells, ({ json }) => json.get("attachments")));
 }
 
-/** A loss counts once for each line, so that of two versions the one that explains more of it wins. */
 function fatesInSource(sources: Three<string>): Fate[] {
   if (sources.before === sources.ours) return [];
   if (sources.saved === sources.ours) return ["kept"];
   const { before, ours, saved } = each(sources, (text) => new Set(text.split(/\r?\n/).filter((line) => line.trim())));
   const [added, removed] = [ours.difference(before), before.difference(ours)];
-  const lost = Array<Fate>(Math.max(1, added.size + removed.size)).fill("lost");
+  const lost: Fate[] = ["lost", ...Array<Fate>(Math.max(0, added.size + removed.size - 1)).fill("lost_line")];
   if (sources.saved === sources.before) return lost;
-  if (!added.isDisjointFrom(saved)) return ["kept"];
+  // Lines that we replaced are still there, beside some of ours: the save shares one change and lacks another.
+  const lacksSome = !removed.isDisjointFrom(saved) && !added.isSubsetOf(saved);
+  if (!added.isDisjointFrom(saved)) return lacksSome ? ["kept", "lost"] : ["kept"];
   if (removed.size > 0) return removed.isSubsetOf(saved) ? lost : [];
   const theirs = [...saved.difference(before)].slice(0, MOST_LINES_COMPARED);
   const isReworded = added.values().take(MOST_LINES_COMPARED).some((line) =>
@@ -128,9 +180,13 @@ function fatesInSource(sources: Three<string>): Fate[] {
   return added.size === 0 || isReworded ? [] : lost;
 }
 
-function* fatesOfMembers(holders: Three<Json | undefined>): Generator<Fate> {
+function* fatesOfMembers(holders: Three<Json | undefined>, prefix = ""): Generator<Fate> {
   for (const key of new Set([holders.before, holders.ours].flatMap((holder) => [...holder?.members.keys() ?? []]))) {
-    if (!UNCHOSEN.has(key)) yield fateOfValue(each(holders, (holder) => holder?.get(key)), areEqual);
+    const values = each(holders, (holder) => holder?.get(key));
+    if (UNCHOSEN.has(prefix + key) || areEqual(values.before, values.ours)) continue;
+    const isNested = [values.before, values.ours].every((value) => !value || value.kind === "object");
+    if (isNested) yield* fatesOfMembers(values, `${prefix}${key}.`);
+    else yield fateOfValue(values, areEqual);
   }
 }
 

@@ -43,7 +43,8 @@ export const deleteOutputs: FolderEditTool<Picking, { cleared: number; spared?: 
     description: "Clear the outputs of cells (default: all), or of a folder.",
     signature: "CELLS|none",
     details: "It also resets execution_count. Unless it is named alone, a cell with the tag or metadata key " +
-      "keep_output is spared. The outputs remain in the .bak and the undo history.",
+      "keep_output is spared. The outputs remain in the undo history, but in no .bak.",
+    isRemoval: () => true,
     returns: "{cleared, spared?, rev}",
     positionals: ["index"],
     example: "analysis.ipynb --select 40-",

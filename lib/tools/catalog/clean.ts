@@ -1,16 +1,16 @@
 /** Cleaning: an op like any other, and on the command line also for several paths, as a check and as a pipe. */
-import { asRefusal, badArgument, NbEditError } from "../../base/error.ts";
-import { argument, say, type Words } from "../../base/words.ts";
-import { cleanDraft, type Cleaned, cleanFile, type CleanOptions } from "../../notebook/edit/clean.ts";
+import { badArgument, NbEditError } from "../../base/error.ts";
+import type { Words } from "../../base/words.ts";
+import { cleanDraft, cleanFile, type CleanOptions } from "../../notebook/edit/clean.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
 import { counted } from "../../text/excerpts.ts";
 import { defineFolderEdit, type FolderEditTool } from "../edit_tool.ts";
 import { cliOnly, countFrom, flag, texts } from "../schema.ts";
 import type { Reply, WriteArguments } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
-import type { FolderWritten, NotebookFile, Rewrite, Workspace } from "../../workspace/workspace.ts";
+import type { FolderWritten, Workspace } from "../../workspace/workspace.ts";
 
-const COPIES_REMAIN = "What cleaning removes remains in the .bak and the undo history, unless those are off.";
+const COPIES_REMAIN = "What cleaning removes remains in the undo history, which only you can read.";
 
 interface CleanArguments {
   /** Keep all outputs. Their counts still go. */
@@ -44,15 +44,15 @@ const asOp: FolderEditTool<CleanArguments, CleanFields> = defineFolderEdit({
   returns: "{cells_changed, outputs_dropped, outputs_kept, note?, rev}",
   example: "notebooks/ --check",
   effect: "changes",
+  isRemoval: () => true,
   args: {
     keep_outputs: flag("Keep all outputs; their counts still go"),
     max_output_size: countFrom(0, "Drop only the outputs over this many bytes"),
     drop: texts("More keys to drop, as cell.metadata.KEY or metadata.KEY"),
   },
-  apply(draft, args, { workspace, isInFolder }) {
+  apply(draft, args) {
     const { cellsChanged, outputsDropped, outputsKept, isChanged } = cleanDraft(draft, optionsOf(args));
     draft.count("outputs_dropped", outputsDropped);
-    if (isInFolder && isChanged) workspace.warn(COPIES_REMAIN);
     return () => ({
       fields: {
         cells_changed: cellsChanged,
@@ -78,7 +78,8 @@ export const cleanNotebook: FolderEditTool<CleanArguments, CleanFields> = {
     const paths = [args.path, ...args.more_paths ?? []];
     if (paths.includes("-") && paths.length > 1) throw badArgument("- stands for standard input. Give it alone.");
     if (args.path === "-" && workspace.hasStdin) return cleanPipe(workspace, args);
-    return paths.length > 1 || args.check ? cleanEach(workspace, args, paths) : asOp.run(workspace, args);
+    const isOne = paths.length === 1 && !args.check && !workspace.isFolder(args.path);
+    return isOne ? asOp.run(workspace, args) : cleanEach(workspace, args);
   },
 };
 
@@ -108,60 +109,21 @@ function cleanPipe(workspace: Workspace, args: CommandArguments): Reply<FolderRe
 
 const NOTHING: FolderWritten = { notebooks: [], skipped: [], unchanged: 0, tally: {} };
 
-/** A notebook that fails does not keep the others from being cleaned. One that was named makes the exit code 1. */
-async function cleanEach(workspace: Workspace, args: CommandArguments, paths: string[]): Promise<Reply<FolderResult>> {
-  if (args.expected_rev !== undefined && paths.length > 1) {
-    throw badArgument("Several notebooks have no one rev.", say`Leave ${argument("expected_rev")} out.`);
-  }
-  const results: FolderWritten[] = [];
-  let hasFailed = false;
-  for (const path of new Set(paths)) {
-    const write = { path, dry_run: args.check || args.dry_run, expected_rev: args.expected_rev };
-    try {
-      results.push(await cleanPath(workspace, write, optionsOf(args)));
-    } catch (error) {
-      const { code, words } = asRefusal(error);
-      if (code === "bad_argument" || paths.length === 1) throw error;
-      workspace.warn([`${path}: `, words]);
-      results.push({ ...NOTHING, skipped: [{ path, code }] });
-      hasFailed = true;
-    }
-  }
-  const all = sumOf(results);
-  const isChanged = all.notebooks.length > 0;
-  if (isChanged && !args.check && !args.dry_run) workspace.warn(COPIES_REMAIN);
-  const previews = args.dry_run ? results.flatMap(({ previews = [] }) => previews) : undefined;
-  const reply = folderReply(workspace, args, { ...all, previews }, args.check ? "Would clean" : "Cleaned");
-  return { ...reply, isNegative: hasFailed || (isChanged && args.check) };
-}
-
-async function cleanPath(workspace: Workspace, args: WriteArguments, options: CleanOptions): Promise<FolderWritten> {
-  let tally = {};
-  const change = (file: NotebookFile): Rewrite => {
+/** A notebook that fails does not keep the others from being cleaned, but makes the exit code 1. */
+async function cleanEach(workspace: Workspace, args: CommandArguments): Promise<Reply<FolderResult>> {
+  const written = await workspace.writeFolder({ ...args, dry_run: args.check || args.dry_run }, (file) => {
     const draft = new Draft(file.open());
-    tally = tallyOf(cleanDraft(draft, options));
-    return { before: draft.base, after: draft.finish(), tally };
-  };
-  const { path } = args;
-  if (workspace.isFolder(path)) return await workspace.writeFolder(args, change);
-  const { changed, rev, preview } = await workspace.write(args, change);
-  if (!changed) return { ...NOTHING, unchanged: 1 };
-  return { ...NOTHING, notebooks: [{ path, rev }], tally, previews: preview && [{ path, changes: preview }] };
-}
-
-function tallyOf({ cellsChanged, outputsDropped }: Cleaned): FolderWritten["tally"] {
-  return { cells_changed: cellsChanged, outputs_dropped: outputsDropped };
-}
-
-function sumOf(results: readonly FolderWritten[]): FolderWritten {
-  const tally: Record<string, number> = {};
-  for (const [name, amount] of results.flatMap((result) => Object.entries(result.tally))) {
-    tally[name] = (tally[name] ?? 0) + amount;
-  }
-  return {
-    notebooks: results.flatMap(({ notebooks }) => notebooks),
-    skipped: results.flatMap(({ skipped }) => skipped),
-    unchanged: results.reduce((sum, { unchanged }) => sum + unchanged, 0),
-    tally,
-  };
+    const { cellsChanged, outputsDropped } = cleanDraft(draft, optionsOf(args));
+    const tally = {
+      cells_changed: cellsChanged,
+      outputs_cleared: draft.outputsCleared.size,
+      outputs_dropped: outputsDropped,
+    };
+    return { before: draft.base, after: draft.finish(), draft, tally, isRemoval: true };
+  });
+  const isChanged = written.notebooks.length > 0;
+  if (isChanged && !args.check && !args.dry_run) workspace.warn(COPIES_REMAIN);
+  const previews = args.dry_run ? written.previews : undefined;
+  const reply = folderReply(workspace, args, { ...written, previews }, args.check ? "Would clean" : "Cleaned");
+  return { ...reply, isNegative: written.skipped.length > 0 || (isChanged && args.check) };
 }

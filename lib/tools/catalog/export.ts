@@ -1,4 +1,4 @@
-import { extname, join, parse } from "node:path";
+import { extname, parse } from "node:path";
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { encode } from "../../json/bytes.ts";
@@ -14,7 +14,7 @@ import { counted, listSome, windowOf } from "../../text/excerpts.ts";
 import { pathTo, unlisted } from "../schema.ts";
 import { defineWrite, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { NamedBytes, Workspace } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
 /** Only this much of the notebook's name is used, so that an image's name fits any disk. */
@@ -66,7 +66,7 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
     const notebook = workspace.readGuarded(args).open();
     const job = { workspace, args, notebook, indices: [...new Set(workspace.picker(notebook).findOrAll(args))] };
     const isIdle = job.indices.length === 0 && picksCells(args);
-    const saved = isIdle ? [] : isFolder ? saveImages(job) : [await saveScript(job)];
+    const saved = isIdle ? [] : isFolder ? await saveImages(job) : [await saveScript(job)];
     return {
       json: () => ({ saved: someOf(saved, workspace.most(200)), changed: saved.length > 0 }),
       text(page) {
@@ -103,9 +103,9 @@ async function saveScript({ workspace, args, notebook, indices }: Job): Promise<
 }
 
 /** An attachment's own name is the notebook's to choose, and could lead anywhere. */
-function saveImages({ workspace, args, notebook, indices }: Job): string[] {
+function saveImages({ workspace, args, notebook, indices }: Job): Promise<string[]> {
   const stem = args.path === "-" ? "cell" : windowOf(parse(args.path).name, 0, LONGEST_STEM);
-  const saved: string[] = [];
+  const files: NamedBytes[] = [];
   const broken: string[] = [];
   for (const index of indices) {
     for (const [at, { label, decode }] of imagesOf(notebook.cells.at(index)).entries()) {
@@ -114,13 +114,12 @@ function saveImages({ workspace, args, notebook, indices }: Job): string[] {
         broken.push(`cell ${index} ${label}`);
         continue;
       }
-      const name = `${stem}-${index}-${at + 1}.${image.extension}`;
-      saved.push(args.dry_run ? join(args.to, name) : workspace.save(args.to, name, image.bytes));
+      files.push({ name: `${stem}-${index}-${at + 1}.${image.extension}`, bytes: image.bytes });
     }
   }
   if (broken.length > 0) workspace.warn(`Left out, as their data is no image: ${listSome(broken, 5)}.`);
-  else if (saved.length === 0) {
+  else if (files.length === 0) {
     workspace.warn(say`These cells hold no image. For a script, end ${argument("to")} in its extension, such as .py.`);
   }
-  return saved;
+  return workspace.saveInto({ path: args.to, dry_run: args.dry_run }, files);
 }

@@ -1,6 +1,6 @@
 /** Git's merge driver. */
 import { resolve } from "node:path";
-import { type MergedFile, mergeFiles } from "../../notebook/repair/merge_files.ts";
+import { mergeFiles } from "../../notebook/repair/merge_files.ts";
 import { optionalText, pathTo } from "../schema.ts";
 import type { Target, Tool } from "../tool.ts";
 import { isClean, MERGE_VIEW } from "../view/merge_view.ts";
@@ -34,8 +34,7 @@ export const mergeNotebooks: Tool<MergeArguments, { clean: boolean }> = {
   async run(workspace, args) {
     const read = (path: string): Uint8Array => workspace.readBytes(path, LARGEST_FILE).bytes;
     const [base, theirs] = [args.path === "/dev/null" ? new Uint8Array() : read(args.path), read(args.theirs)];
-    let merged!: MergedFile;
-    await workspace.writeBare(args.ours, (ours) => (merged = mergeFiles({ base, ours, theirs })).content);
+    const merged = await workspace.writeBare(args.ours, (ours) => mergeFiles({ base, ours, theirs }));
     const path = args.name && resolve(args.name);
     return replyWith(MERGE_VIEW, { merged, path }, { isNegative: !isClean(merged) });
   },

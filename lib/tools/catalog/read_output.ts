@@ -45,7 +45,7 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
     first_image: unlisted(countFrom(0, "Skip so many images")),
     save: cliOnly(optional(pathTo("written", "Write the images into this folder"))),
   },
-  run(workspace, args) {
+  async run(workspace, args) {
     const { offset = 0, tail = false, first_image, mime } = args;
     const notebook = workspace.read(args.path).open();
     const index = workspace.picker(notebook).findOne(args);
@@ -60,7 +60,7 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
     const stem = `${parse(args.path).name}-${index}`;
     const saved = args.save === undefined
       ? undefined
-      : saveImages(workspace, stored.slice(first_image), args.save, stem);
+      : await saveImages(workspace, stored.slice(first_image), args.save, stem);
     const data = { index, whole, offset, tail, mime, types, imageNotes: notes, nextImage: next, saved };
     return replyWith(OUTPUT_VIEW, data, { images });
   },
@@ -97,10 +97,16 @@ function pickImages(
 }
 
 /** Saves every image, also those that are not shown, and returns their paths. */
-function saveImages(workspace: Workspace, stored: readonly StoredImage[], folder: string, stem: string): string[] {
+function saveImages(
+  workspace: Workspace,
+  stored: readonly StoredImage[],
+  folder: string,
+  stem: string,
+): Promise<string[]> {
   const images = stored.flatMap(({ decode }) => decode() ?? []);
   if (images.length === 0) {
     workspace.warn(say`Nothing was saved: ${argument("save")} writes images, and there is none to write.`);
   }
-  return images.map(({ bytes, extension }, at) => workspace.save(folder, `${stem}-${at + 1}.${extension}`, bytes));
+  const files = images.map(({ bytes, extension }, at) => ({ name: `${stem}-${at + 1}.${extension}`, bytes }));
+  return workspace.saveInto({ path: folder }, files);
 }

@@ -12,7 +12,7 @@ import { defineWrite, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import { PAIR_SIDES, type PairSide } from "../../workspace/workspace.ts";
+import { PAIR_SIDES, type PairSide, type Rewrite } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
 const LONGEST_DROPPED_SOURCE = 2000;
@@ -55,11 +55,13 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWr
       throw badArgument("Picking cells only chooses among conflicts.", say`Give ${argument("conflicts")} too.`);
     }
     const pick = picksCells(args) ? (notebook: Notebook): number[] => workspace.picker(notebook).find(args) : undefined;
-    let repaired: Omit<Repaired, "before" | "after"> = { fixed: [], dropped: [], notes: [] };
-    const written = await workspace.write(args, ({ bytes, rev, open }) => {
-      if (pair && !upgrade && !conflicts) return { before: open(), after: open(), pair };
-      return { ...repaired = repair(bytes, rev, { upgrade, conflicts, pick }), pair: pair ?? "mend" };
+    const written = await workspace.write(args, ({ bytes, rev, open }): Repaired & Rewrite => {
+      if (pair && !upgrade && !conflicts) {
+        return { before: open(), after: open(), pair, fixed: [], dropped: [], notes: [] };
+      }
+      return { ...repair(bytes, rev, { upgrade, conflicts, pick }), pair: pair ?? "mend" };
     });
+    const repaired = written.made;
     const { fixed } = repaired;
     for (const note of repaired.notes) workspace.warn(note);
     const longest = workspace.most(LONGEST_DROPPED_SOURCE);

@@ -46,6 +46,7 @@ export const replaceText: FolderEditTool<
   example: 'notebooks/ "import utils" "import helpers" --select code --dry-run',
   effect: "changes",
   meansAllCells: () => true,
+  isRemoval: ({ outputs }) => outputs === true,
   args: {
     ...OLD_AND_NEW,
     ...MATCHING,

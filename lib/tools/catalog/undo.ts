@@ -4,13 +4,14 @@ import { counted } from "../../text/excerpts.ts";
 import { countFrom, flag, optionalText } from "../schema.ts";
 import { defineRead, defineWrite, type ReadTool, type Reply, type WriteArguments, type WriteTool } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
+import { replyWith, type View } from "../view/reply.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import type { HistoryStep, Travel, Workspace } from "../../workspace/workspace.ts";
+import type { HistoryListing, HistoryStep, Travel, Workspace } from "../../workspace/workspace.ts";
 
 interface UndoArguments extends Partial<Travel> {
   /** Go to the version with this rev, as a new write. */
   readonly to_rev?: string;
-  /** Bring back edits that someone else's save overwrote, or the last good version of an empty or cut-off file. */
+  /** Bring back edits that someone else's save overwrote, or the last good version of a deleted, empty or cut-off file. */
   readonly recover?: boolean;
 }
 
@@ -25,11 +26,11 @@ interface UndoResult extends WriteResult {
 
 export const undoEdit: WriteTool<UndoArguments, UndoResult | FolderResult> = defineWrite({
   name: "undo_edit",
-  description: "Undo (or redo) the last steps writes, or a folder's, byte for byte. recover: bring back edits that " +
-    "an editor overwrote, or an emptied file.",
+  description: "Undo (or redo) the last steps writes, or a folder's. recover: bring back edits that " +
+    "an editor overwrote, or a deleted or emptied file.",
   details: "The history holds 50 writes for each notebook, whichever process made them. If it has fewer than steps, " +
-    "all are taken. If someone else has changed the file since, undo refuses. to_rev and recover work then too: " +
-    "each is a new write, which can be undone.",
+    "all are taken. What someone else has saved since stays, and undo refuses if they changed the same lines. " +
+    "to_rev and recover are each a new write, which can be undone.",
   returns: "{steps?, recovered?, conflicts?, rev}",
   positionals: ["steps"],
   example: "analysis.ipynb --steps 3",
@@ -38,7 +39,7 @@ export const undoEdit: WriteTool<UndoArguments, UndoResult | FolderResult> = def
     steps: countFrom(1, "How many writes to take back; default: 1"),
     redo: flag("Make undone writes again"),
     to_rev: { ...optionalText("Go to the version with this rev, as a new write"), isGuard: true },
-    recover: flag("Merge overwritten edits back in, or restore a file that is empty or cut off"),
+    recover: flag("Merge overwritten edits back in, or restore a file that is deleted, empty or cut off"),
   },
   async run(workspace, args) {
     if (args.recover || args.to_rev !== undefined) return await restore(workspace, args);
@@ -80,6 +81,8 @@ interface HistoryResult {
   steps: readonly HistoryStep[];
   /** Those that can be redone, if any. */
   undone?: readonly HistoryStep[];
+  /** Further versions that `to_rev` reaches, if any. */
+  kept?: HistoryListing["kept"];
 }
 
 export const listHistory: ReadTool<object, HistoryResult> = defineRead({
@@ -87,19 +90,27 @@ export const listHistory: ReadTool<object, HistoryResult> = defineRead({
   description: "List the writes that can be undone, newest first, with the revs for undo_edit and diff_notebook.",
   details: "A step's rev is the file's after it, and before is the one that it replaced. Where before is not the " +
     "next step's rev, someone else saved in between.",
-  returns: "{rev, steps: [{rev, before, time, summary}], undone?}",
+  returns: "{rev, steps: [{rev, before, time, summary}], undone?, kept?: [{rev, time, summary}]}",
   example: "analysis.ipynb",
   args: {},
-  run(workspace, { path }) {
-    const { rev, done, undone } = workspace.history(path);
-    const lineOf = (step: HistoryStep): string =>
-      `${step.rev} from ${step.before} ${step.time.replace(/\.\d+/, "")} ${step.summary}`;
-    return {
-      json: () => ({ rev, steps: done, ...(undone.length > 0 && { undone }) }),
-      text(page) {
-        page.add(`${counted(done.length, "step")}, newest first; the file has rev ${rev}`, "dim");
-        page.addSome([...undone.map((step) => `${lineOf(step)} (undone)`), ...done.map(lineOf)]);
-      },
-    };
-  },
+  run: (workspace, { path }) => replyWith(HISTORY_VIEW, workspace.history(path)),
 });
+
+const HISTORY_VIEW: View<HistoryListing, HistoryResult> = {
+  json: ({ rev, done, undone, kept }) => ({
+    rev,
+    steps: done,
+    ...(undone.length > 0 && { undone }),
+    ...(kept.length > 0 && { kept }),
+  }),
+  text({ rev, done, undone, kept }, page) {
+    const lineOf = ({ rev, before, time, summary }: HistoryListing["kept"][number] & { before?: string }): string =>
+      `${rev}${before ? ` from ${before}` : ""} ${time.replace(/\.\d+/, "")} ${summary}`;
+    page.add(`${counted(done.length, "step")}, newest first; the file has rev ${rev}`, "dim");
+    page.addSome([
+      ...undone.map((step) => `${lineOf(step)} (undone)`),
+      ...done.map(lineOf),
+      ...kept.map((version) => `${lineOf(version)} (kept)`),
+    ]);
+  },
+};

@@ -1,5 +1,6 @@
 import { counted, listSome } from "../../text/excerpts.ts";
 import type { FolderWritten } from "../../workspace/workspace.ts";
+import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
 import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
 import { addPreview, type DiffPosition, type DryRunResult, previewFields } from "./preview.ts";
@@ -13,7 +14,7 @@ const MOST_SKIPPED = 100;
 /** What a write to a folder replies. */
 export interface FolderResult extends DryRunResult {
   /** Those that changed, or would. */
-  notebooks: Paged<{ path: string; rev: string }>;
+  notebooks: Paged<{ path: string; rev: string; paired?: string } & OutdatedResult>;
   /** Those that do not open or cannot be written, each with its error code. */
   skipped: Paged<{ path: string; code: string }>;
   /** How many notebooks changed. */
@@ -40,7 +41,15 @@ export function folderReply(
 
 const FOLDER_VIEW: View<FolderData, FolderResult> = {
   json: ({ notebooks, skipped, tally, previews, start }, audience) => ({
-    notebooks: someOf(notebooks, audience.most(previews ? MOST_NAMED_IN_DRY_RUN : MOST_NAMED)),
+    notebooks: someOf(
+      notebooks.map(({ path, rev, paired, outdated }) => ({
+        path,
+        rev,
+        ...(paired && { paired }),
+        ...outdatedFields(audience, outdated),
+      })),
+      audience.most(previews ? MOST_NAMED_IN_DRY_RUN : MOST_NAMED),
+    ),
     skipped: someOf(skipped, audience.most(MOST_SKIPPED)),
     count: notebooks.length,
     changed: notebooks.length > 0,
@@ -57,7 +66,9 @@ const FOLDER_VIEW: View<FolderData, FolderResult> = {
     const names = skipped.map(({ path, code }) => `${path} (${code})`);
     if (names.length > 0) page.addPreamble([`Skipped ${names.length}: ${listSome(names, page.most(20))}`]);
     if (previews) addPreview(page, previews, start);
-    else page.addSome(notebooks.map(({ path, rev }) => `${path}, rev ${rev}`));
+    else {page.addSome(notebooks.map(({ path, rev, outdated }) =>
+        [`${path}, rev ${rev}`, ...outdatedLines(outdated)].join(". ")
+      ));}
   },
 };
 

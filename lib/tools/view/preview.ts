@@ -50,9 +50,10 @@ export function addPreview(page: Page, previews: readonly Preview[], start = 0):
 
 function linesOf(audience: Audience, previews: readonly Preview[], isShown = (_line: string) => true): string[] {
   const rank = ({ kind }: Change): number => FIRST.includes(kind) ? 0 : 1;
-  const lines = previews.flatMap(({ path, changes }) => [
+  const lines = previews.flatMap(({ path, changes, script }) => [
     ...path === undefined ? [] : [`=== ${path}`],
     ...changes.toSorted((a, b) => rank(a) - rank(b)).flatMap((change) => changeText(change).split("\n")),
+    ...script ? [`=== ${script.path}`, ...script.diff.split("\n")] : [],
   ]).filter(isShown);
   if (audience.most(LONGEST_LINE) === Infinity) return lines;
   const parts = new RegExp(`[^]{1,${LONGEST_LINE}}`, "gu");

@@ -42,7 +42,7 @@ function writeJson<Fields, Rev>(data: WriteData<Fields, Rev>, audience: Audience
     changed,
     ...outdatedFields(audience, outdated),
     ...(paired && { paired }),
-    ...(preview && previewFields(audience, [{ changes: preview }], start)),
+    ...(preview && previewFields(audience, [preview], start)),
   };
 }
 
@@ -54,5 +54,5 @@ function addWrite(data: WriteData<unknown, string | null>, page: Page): void {
   const summary = [...outdatedLines(outdated), ...data.notes ?? [], ...changed ? done : []];
   if (!preview) return page.addSome(summary);
   if (!start) page.addPreamble(summary);
-  addPreview(page, [{ changes: preview }], start);
+  addPreview(page, [preview], start);
 }

@@ -1,0 +1,152 @@
+/**
+ * New content that waits beside its file. It is swapped in by one rename, so the path always names a whole version,
+ * and it can be swapped out again until it is concluded. The caller holds the file's lock throughout.
+ * @module
+ */
+import { NbEditError } from "../base/error.ts";
+import { checkMayReplace, imitate, standFor, takeOverAccess } from "./access.ts";
+import { backupPath, stampOf } from "./copies.ts";
+import { link, renameWhenFree, sync } from "./disk.ts";
+import { alreadyExists, checkNameFree, type FileChange } from "./file_change.ts";
+import { attempt, IS_WINDOWS, openNew, removeIfPresent, writeAll, writePrivate } from "./files.ts";
+import { bringOriginalBack, type HelperPaths, helperPathsOf } from "./leftovers.ts";
+import { isUntouched, Snapshot } from "./snapshot.ts";
+import { changedOnDisk, explain } from "./system_errors.ts";
+
+export class StagedFile {
+  readonly #helpers: HelperPaths;
+  /** Until it is forgotten. */
+  #change: FileChange | undefined;
+  /** Set when the bytes are forgotten. */
+  #digests: { readonly old: string | undefined; readonly new: string } | undefined;
+  #oldInfo: Deno.FileInfo | undefined;
+  /** The new file only stands in until the original has been rewritten. */
+  #keepsInode = false;
+  /** The hidden file that is to become the backup. */
+  #backup: string | undefined;
+
+  readonly path: string;
+
+  constructor(change: FileChange) {
+    this.path = change.path;
+    this.#helpers = helperPathsOf(change.path);
+    this.#change = change;
+    this.#oldInfo = change.old?.info;
+  }
+
+  /**
+   * Writes all that the swap needs. Another thread waits for the disk while `meanwhile` runs. Returns whether the disk
+   * can sync.
+   */
+  async stage(withBackup: boolean, meanwhile: () => void = () => {}): Promise<boolean> {
+    const { old, content, mode } = this.#change!;
+    try {
+      using file = openNew(this.#helpers.staged, mode);
+      writeAll(file, content.pieces());
+      if (old) await this.#holdOriginal(old, file.statSync(), withBackup);
+      const [synced, other] = await Promise.allSettled([sync(file), Promise.resolve().then(meanwhile)]);
+      if (synced.status === "rejected") throw synced.reason;
+      if (other.status === "rejected") throw other.reason;
+      return synced.value;
+    } catch (error) {
+      throw explain(error, `write ${this.path}`);
+    }
+  }
+
+  /** For the history: how the backup will look, if there is to be one. */
+  get backupNote(): { readonly backup: string } | undefined {
+    return this.#backup === undefined ? undefined : { backup: stampOf(Deno.lstatSync(this.#backup)) };
+  }
+
+  leaveBackupAlone(): void {
+    this.#backup = undefined;
+  }
+
+  /** Keeps the digests alone, so that any number of files can wait. Comparing them then takes longer. */
+  forgetBytes(): void {
+    if (this.#change) this.#digests = { old: this.#change.old?.digest.hex, new: this.#change.digest.hex };
+    this.#change = undefined;
+  }
+
+  /** Puts the new content at the path, unless someone has written there since it was read. */
+  async swap(): Promise<void> {
+    const { staged } = this.#helpers;
+    try {
+      if (this.#oldInfo) await renameWhenFree(staged, this.path, () => this.#checkUnchanged());
+      // Unlike a rename, a link fails if the name is taken. The rename serves disks that have no links.
+      else if (!link(staged, this.path)) await renameWhenFree(staged, this.path, () => checkNameFree(this.path));
+    } catch (error) {
+      throw error instanceof Deno.errors.AlreadyExists
+        ? alreadyExists(this.path)
+        : explain(error, `write ${this.path}`);
+    }
+  }
+
+  /** Takes a swap back. If someone has saved the file since, their save stays. */
+  async swapBack(): Promise<void> {
+    this.forgetBytes();
+    if (Snapshot.read(this.path).digest.hex !== this.#digests?.new) return;
+    if (this.#oldInfo) await renameWhenFree(this.#helpers.original, this.path);
+    else removeIfPresent(this.path);
+  }
+
+  /** After a swap that is to last. Returns what could not be done. */
+  async conclude(): Promise<NbEditError[]> {
+    const failures: NbEditError[] = [];
+    try {
+      if (this.#backup) await renameWhenFree(this.#backup, backupPath(this.path));
+    } catch (error) {
+      failures.push(explain(error, `replace ${backupPath(this.path)}`));
+    }
+    try {
+      if (this.#keepsInode) await bringOriginalBack(this.path, this.#helpers);
+      this.discard();
+    } catch (error) {
+      const { code, finding } = explain(error, "rewrite the original");
+      const remedy = "The next call on it finishes that.";
+      const lead = `${this.path} has the new content, but not yet its old owner, permissions and other names. `;
+      failures.push(new NbEditError(code, [lead, finding], { remedy }));
+    }
+    return failures;
+  }
+
+  /** What cannot be removed now goes when the lock is next taken. */
+  discard(): void {
+    const { staged, original, copy, marker } = this.#helpers;
+    for (const name of [staged, original, ...this.#keepsInode ? [marker, copy] : []]) {
+      attempt(() => removeIfPresent(name));
+    }
+  }
+
+  async #holdOriginal(old: Snapshot, ours: Deno.FileInfo, withBackup: boolean): Promise<void> {
+    const { staged, original, copy, marker } = this.#helpers;
+    checkMayReplace(this.path, old.info, ours);
+    // A link to a file that Windows holds could not be removed again. A rename to its own name waits until it is free.
+    if (IS_WINDOWS) await renameWhenFree(this.path, this.path);
+    if (link(this.path, original)) this.#keepsInode = !takeOverAccess(staged, old.info);
+    else {
+      await writeSynced(original, old.bytes);
+      for (const name of [staged, original]) imitate(name, old.info);
+    }
+    if (this.#keepsInode) writePrivate(marker, [new TextEncoder().encode(String(old.info.ino))]);
+    if (!withBackup) return;
+    if (this.#keepsInode) {
+      await writeSynced(copy, old.bytes);
+      standFor(copy, old.info);
+    }
+    this.#backup = this.#keepsInode ? copy : original;
+  }
+
+  #checkUnchanged(): void {
+    const isUnchanged = this.#change?.old?.isCurrent() ??
+      (isUntouched(this.path, this.#oldInfo!) && Snapshot.read(this.path).digest.hex === this.#digests?.old &&
+        isUntouched(this.path, this.#oldInfo!));
+    if (!isUnchanged) throw changedOnDisk(this.path, "during this edit");
+  }
+}
+
+async function writeSynced(path: string, bytes: Uint8Array): Promise<void> {
+  using file = openNew(path, 0o600);
+  writeAll(file, [bytes]);
+  await sync(file);
+}

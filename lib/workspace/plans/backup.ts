@@ -1,0 +1,103 @@
+/** Decides about the `.bak`, which is how a deleted secret gets committed or handed on. */
+import { Content } from "../../base/content.ts";
+import { NbEditError } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import { backupPath, lastGoodCopiesOf, readCopy, stampOf } from "../../store/copies.ts";
+import type { FileChange } from "../../store/file_change.ts";
+import { ifReachable, lstatIfPresent } from "../../store/files.ts";
+import type { NewStep } from "../../store/history/record.ts";
+import type { StepNotes } from "../../store/history/step_file.ts";
+import { isInWorkTree } from "../../store/paths.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { revOf } from "../notebook_file.ts";
+import type { Reader } from "../reader.ts";
+import type { Timeline } from "../timeline/timeline.ts";
+
+export interface BackupQuestion {
+  readonly notes: StepNotes;
+  readonly changesNotebook: boolean;
+  /** A paired script whose own work the write discards. */
+  readonly script: FileChange | undefined;
+}
+
+export interface BackupPlan {
+  /** Whether each file's old content becomes its `.bak`. */
+  readonly ofNotebook: boolean;
+  readonly ofScript: boolean;
+  /** The path of a backup of ours that is to be deleted. */
+  readonly leaking?: string | undefined;
+  /** The step that keeps the content of a backup that goes. */
+  readonly toKeep?: NewStep | undefined;
+}
+
+export function planBackup(
+  reader: Reader,
+  timeline: Timeline,
+  { notes, changesNotebook, script }: BackupQuestion,
+): BackupPlan {
+  const { history, backup } = reader.call.settings;
+  const path = backupPath(timeline.path);
+  const isWanted = backup ?? (!history || !wouldLeak(timeline, notes));
+  // The backup may be all that is left of a file that was emptied.
+  const ofNotebook = isWanted && changesNotebook && !timeline.isWrecked;
+  const ofScript = isWanted && script !== undefined && (!history || mayReplaceScriptBackup(timeline, script));
+  if (ofNotebook) checkBackupName(path);
+  const removes = notes.isRemoval && !isWanted && !timeline.isWrecked;
+  if (!removes && !(ofNotebook && history)) return { ofNotebook, ofScript };
+
+  const info = ifReachable(() => Deno.lstatSync(path));
+  const isOurs = info?.isFile === true && isOurBackup(timeline, info);
+  // What an ordinary write of ours left there is a version of the history, and need not be read.
+  const goes = removes ? isOurs : info?.isFile === true && !isOurs;
+  const copy = goes ? readCopy(path) : undefined;
+  const isMissing = copy !== undefined && !timeline.holds(copy.digest.hex);
+  const leaking = removes && copy && (history || !isMissing) ? path : undefined;
+  if (removes) warnOfRemains(reader, [...info && !leaking ? [path] : [], ...lastGoodCopiesOf(timeline.path)]);
+  else if (isMissing) {
+    const rev = revOf(copy.digest.hex);
+    reader.warn(say`${path} was not ours. Its content is kept in the history: ${argument("to_rev", rev)} goes there.`);
+  }
+  return { ofNotebook, ofScript, leaking, toKeep: isMissing ? keeping(timeline, copy) : undefined };
+}
+
+function wouldLeak(timeline: Timeline, { batch, isRemoval }: StepNotes): boolean {
+  return batch !== undefined || isRemoval || timeline.history.lastEvent?.isCopy || isInWorkTree(timeline.path);
+}
+
+/** Earlier releases noted no stamp, and left a backup at every write. */
+function isOurBackup(timeline: Timeline, info: Deno.FileInfo): boolean {
+  const stamp = stampOf(info);
+  const unstamped = new Set<string>();
+  for (const { backup, mode, before } of timeline.events()) {
+    if (backup === stamp) return true;
+    if (mode === undefined) unstamped.add(before);
+  }
+  return unstamped.size > 0 && unstamped.has(readCopy(backupPath(timeline.path))?.digest.hex ?? "");
+}
+
+/** The history has no room for a backup that the user made of the script, so that one stays. */
+function mayReplaceScriptBackup(timeline: Timeline, script: FileChange): boolean {
+  const digest = readCopy(backupPath(script.path))?.digest.hex;
+  return digest === undefined || [...timeline.events()].some(({ companion }) => companion?.before === digest);
+}
+
+function keeping({ path }: Timeline, { bytes, digest }: Snapshot): NewStep {
+  return {
+    change: { path, old: undefined, content: Content.of(bytes), digest },
+    notes: { kind: "kept", summary: "the .bak" },
+  };
+}
+
+function warnOfRemains(reader: Reader, paths: readonly string[]): void {
+  if (paths.length === 0) return;
+  reader.warn(`Older content remains in ${paths.join(" and ")}. If it must not be handed on, delete it.`);
+}
+
+function checkBackupName(path: string): void {
+  if (ifReachable(() => !lstatIfPresent(path)?.isDirectory)) return;
+  throw new NbEditError(
+    "backup_blocked",
+    `No backup can be kept at ${path}: a folder has that name, or the name is too long. ` +
+      "Nothing was written. Rename one of them, or start with --no-backup.",
+  );
+}

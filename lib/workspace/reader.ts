@@ -1,0 +1,228 @@
+import { Content } from "../base/content.ts";
+import { asRefusal, NbEditError, toNbEditError } from "../base/error.ts";
+import { argument, say, spell, type Words } from "../base/words.ts";
+import { isBlankFile, type Notebook } from "../notebook/model/notebook.ts";
+import { Picker } from "../notebook/pick/picker.ts";
+import { BASIC_WORDS, type Vocabulary } from "../notebook/pick/words.ts";
+import { noMoreOpenThan } from "../store/access.ts";
+import { backupPath } from "../store/copies.ts";
+import { sha256 } from "../store/digest.ts";
+import { attempt } from "../store/files.ts";
+import { Locks } from "../store/lock.ts";
+import { type Found, isFolder, isNotebookName, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
+import { checkFile, readSmallFile, Snapshot } from "../store/snapshot.ts";
+import { quote } from "../text/excerpts.ts";
+import { Analysis } from "./analysis.ts";
+import { type Known, NO_CACHE } from "./cache.ts";
+import type { Call } from "./call.ts";
+import { notebookFile } from "./notebook_file.ts";
+import { overwriteWarning } from "./timeline/overwrite.ts";
+import { checkHistoryOn, listHistory, versionByRev } from "./timeline/revisions.ts";
+import { type PresentFile, Timeline } from "./timeline/timeline.ts";
+import { emptyFileWarning, wayBack, withWayBack } from "./timeline/wreck.ts";
+import type { FoundNotebook, HistoryListing, NotebookFile, ReadingWorkspace, WriteRequest } from "./workspace.ts";
+
+/** A notebook as it was read, with its past. */
+export interface Loaded extends PresentFile {
+  readonly timeline: Timeline;
+}
+
+export interface LoadOptions {
+  /** Refuse a file that we may not change. */
+  readonly toWrite?: boolean;
+  /** Say nothing of what others have done to the file. */
+  readonly isQuiet?: boolean;
+}
+
+/** The reading half of one call's workspace. */
+export class Reader implements ReadingWorkspace {
+  readonly warnings: Words[] = [];
+  readonly analysis: Analysis;
+  readonly vocabulary: Vocabulary;
+  /** A call sees one version of each file that it only reads, however many of its edits name it. */
+  readonly #read = new Map<string, NotebookFile>();
+  /** Those that the call's write has taken. */
+  readonly locks: Locks;
+  #modeOfCopies: number | undefined;
+
+  constructor(readonly call: Call, locks?: Locks) {
+    this.locks = locks ?? new Locks({ signal: call.caller.signal, warn: (warning) => this.warnOnce(warning) });
+    const options = { isAutomatic: call.settings.analysis ?? true, isForText: call.isForText };
+    this.analysis = new Analysis(call.analyzer, options, (words) => this.warn(words));
+    this.vocabulary = new Map([...BASIC_WORDS, ...this.analysis.words]);
+  }
+
+  get hasStdin(): boolean {
+    return this.call.caller.readStdin !== undefined;
+  }
+
+  most(count: number): number {
+    return this.call.caller.isBounded ? count : Infinity;
+  }
+
+  warn(words: Words): void {
+    this.warnings.push(words);
+  }
+
+  warnOnce(warning: string): void {
+    if (!this.warnings.includes(warning)) this.warn(warning);
+  }
+
+  spell(words: Words): string {
+    return spell(words, this.call.caller.dialect);
+  }
+
+  picker(notebook: Notebook): Picker {
+    return new Picker(notebook, { vocabulary: this.vocabulary, onNoMatch: (words) => this.warn(words) });
+  }
+
+  read(given: string, options?: Pick<LoadOptions, "isQuiet">): NotebookFile {
+    const { readStdin } = this.call.caller;
+    if (given === "-" && readStdin) {
+      const bytes = readStdin();
+      return notebookFile({ path: "standard input", bytes, digest: sha256(bytes), mayBeBlank: true });
+    }
+    const file = this.#read.get(given) ?? this.load(given, this.call.reach.resolve(given), options).file;
+    this.#read.set(given, file);
+    return file;
+  }
+
+  readBackup(given: string): NotebookFile {
+    const path = backupPath(this.call.reach.resolve(given));
+    if (attempt(() => Deno.statSync(path))) return this.read(path, { isQuiet: true });
+    throw new NbEditError("not_found", `Backup not found: ${path}.`, {
+      remedy: say`Name the older notebook as ${argument("other")}.`,
+    });
+  }
+
+  readVersion(given: string, rev: string): NotebookFile {
+    const timeline = this.timelineOf(given, { isQuiet: true });
+    const { digest, content } = versionByRev(timeline, rev);
+    return notebookFile({ path: timeline.path, bytes: content.joined(), digest, mayBeBlank: true });
+  }
+
+  history(given: string): HistoryListing {
+    const timeline = this.timelineOf(given);
+    if (!timeline.now) this.warn([`${timeline.path} is gone. `, wayBack(timeline, this.call.settings) ?? ""]);
+    return listHistory(timeline);
+  }
+
+  readBytes(given: string, limit: number): { path: string; bytes: Uint8Array } {
+    const { info, bytes } = readSmallFile(this.call.reach.resolveOther(given), limit);
+    this.#noteSource(info);
+    return { path: toNativePath(given, THIS_PLATFORM), bytes };
+  }
+
+  isFolder(given: string): boolean {
+    return given !== "-" && isFolder(this.call.reach.resolve(given));
+  }
+
+  *notebooksIn(given: string, options?: { readonly ownOnly?: boolean }): Generator<FoundNotebook> {
+    const isFolder = this.isFolder(given);
+    const found: Iterable<Pick<Found, "path" | "error">> = isFolder
+      ? this.call.reach.notebooksIn(given, options)
+      : [{ path: given }];
+    for (const { path, error } of found) {
+      const read = (): NotebookFile => {
+        try {
+          if (error) throw error;
+          return isFolder ? this.inPassing().read(path, { isQuiet: true }) : this.read(path);
+        } catch (failure) {
+          throw toNbEditError(failure);
+        }
+      };
+      yield { path, read };
+    }
+  }
+
+  /** Takes the notebook's lock unless this is a dry run, reads it, and holds it to the expected rev. */
+  async loadToWrite(request: WriteRequest, options: LoadOptions = {}): Promise<Loaded> {
+    const path = this.call.reach.resolve(request.path);
+    if (!request.dry_run) {
+      // A wrong path should be told as such, and not as a lock that cannot be made.
+      this.#withWayBack(path, () => checkFile(path, true));
+      await this.locks.take(path);
+    }
+    const loaded = this.load(request.path, path, { ...options, toWrite: !request.dry_run });
+    checkRev(request, loaded.file.rev);
+    return loaded;
+  }
+
+  /** Reads the notebook at the real path `path`, which the caller gave as `given`. */
+  load(given: string, path: string, { toWrite = false, isQuiet = false }: LoadOptions = {}): Loaded {
+    const { cache, settings } = this.call;
+    const likely = cache.get(path);
+    const snapshot = this.#withWayBack(path, () => Snapshot.read(path, { toWrite, likely }));
+    const { bytes, digest, info } = snapshot;
+    this.#noteSource(info);
+    let known: Known = { ...likely?.digest === digest && likely, content: Content.of(bytes), digest };
+    const keep = (more: Partial<Known>): void => cache.set(path, known = { ...known, ...more });
+    keep({});
+    const file = notebookFile({
+      path,
+      bytes,
+      digest: digest.hex,
+      mayBeBlank: isNotebookName(given) || isNotebookName(path),
+      memo: known.memo,
+      keepMemo: (memo) => keep({ memo }),
+    });
+    const timeline = new Timeline(this.call, path, { snapshot, file });
+    // Any write, even one that ends in the same bytes, gives the file another identity or time.
+    const stamp = `${info.ino} ${Number(info.mtime)} ${Number(info.ctime)}`;
+    if (!isQuiet && known.unremarkableAt !== stamp) {
+      const warning = isBlankFile(bytes) ? emptyFileWarning(timeline, settings) : overwriteWarning(timeline, settings);
+      if (warning) this.warn(warning);
+      else keep({ unremarkableAt: stamp });
+    }
+    const open = (): Notebook => {
+      try {
+        return file.open();
+      } catch (error) {
+        throw withWayBack(asRefusal(error), timeline, settings);
+      }
+    };
+    return { snapshot, timeline, file: { ...file, open } };
+  }
+
+  /** Also that of a notebook that has been deleted. */
+  timelineOf(given: string, options?: LoadOptions): Timeline {
+    checkHistoryOn(this.call.settings);
+    const path = this.call.reach.resolve(given);
+    return Timeline.ofDeleted(this.call, path) ?? this.load(given, path, options).timeline;
+  }
+
+  /** The reader for one of a folder's many notebooks, which must not push those in use out of the cache. */
+  inPassing(): Reader {
+    return new Reader({ ...this.call, cache: NO_CACHE }, this.locks);
+  }
+
+  /** For a new file, which is no more open than any that this call has read. `undefined` if it has read none. */
+  get modeOfCopies(): number | undefined {
+    return this.#modeOfCopies;
+  }
+
+  #noteSource({ mode }: Deno.FileInfo): void {
+    this.#modeOfCopies = (this.#modeOfCopies ?? 0o666) & noMoreOpenThan(mode);
+  }
+
+  #withWayBack<T>(path: string, look: () => T): T {
+    try {
+      return look();
+    } catch (error) {
+      const refusal = asRefusal(error);
+      const deleted = refusal.code === "not_found" && Timeline.ofDeleted(this.call, path);
+      throw deleted ? withWayBack(refusal, deleted, this.call.settings) : refusal;
+    }
+  }
+}
+
+export function checkRev({ path, expected_rev }: WriteRequest, rev: string): void {
+  if (expected_rev === undefined || expected_rev === rev) return;
+  throw new NbEditError(
+    "changed_on_disk",
+    `${path} changed on disk since you read it: expected rev ${
+      quote(expected_rev)
+    }, found ${rev}. Nothing was written.`,
+    { remedy: "Read it again, then repeat the edit." },
+  );
+}

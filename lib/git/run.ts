@@ -33,8 +33,14 @@ export interface GitResult {
  * @throws {NbEditError} `no_git`, if git or the permission to start it is missing.
  */
 export async function runGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
-  const child = startGit(args, options);
+  const child = startGit(args, options, (command) => command.spawn());
   const [{ code, stdout, stderr }] = await Promise.all([child.output(), feed(child, options.stdin)]);
+  return { code, stdout, stderr: new TextDecoder().decode(stderr).trim() };
+}
+
+/** The same, for a caller that cannot wait. Deno then gives git no input. */
+export function runGitSync(args: readonly string[], folder: string): GitResult {
+  const { code, stdout, stderr } = startGit(args, { folder }, (command) => command.outputSync());
   return { code, stdout, stderr: new TextDecoder().decode(stderr).trim() };
 }
 
@@ -61,7 +67,7 @@ export class GitDialogue {
 
   constructor(args: readonly string[], { folder, env }: Omit<GitOptions, "stdin">) {
     this.#folder = folder;
-    this.#child = startGit(args, { folder, stdin: "", env: { ...env, GIT_FLUSH: "1" } });
+    this.#child = startGit(args, { folder, stdin: "", env: { ...env, GIT_FLUSH: "1" } }, (command) => command.spawn());
     this.#questions = this.#child.stdin.getWriter();
     this.#answers = this.#child.stdout.getReader();
     this.#stderr = textOf(this.#child.stderr);
@@ -92,21 +98,24 @@ async function textOf(stream: ReadableStream<Uint8Array>): Promise<string> {
   return text.trim();
 }
 
-function startGit(
+function startGit<Started>(
   args: readonly string[],
   options: GitOptions,
+  start: (command: Deno.Command) => Started,
   loaderVariables: readonly string[] = [],
-): Deno.ChildProcess {
+): Started {
   const blanked = Object.fromEntries(loaderVariables.map((name) => [name, ""]));
   try {
-    return new Deno.Command("git", {
-      // Git changes the folder itself, so that a program named git in a user's folder is never the one that starts.
-      args: ["-C", options.folder, ...SAFE_OPTIONS, ...args],
-      env: { ...ENVIRONMENT, ...options.env, ...blanked },
-      stdin: options.stdin === undefined ? "null" : "piped",
-      stdout: "piped",
-      stderr: "piped",
-    }).spawn();
+    return start(
+      new Deno.Command("git", {
+        // Git changes the folder itself, so that a program named git in a user's folder is never the one that starts.
+        args: ["-C", options.folder, ...SAFE_OPTIONS, ...args],
+        env: { ...ENVIRONMENT, ...options.env, ...blanked },
+        stdin: options.stdin === undefined ? "null" : "piped",
+        stdout: "piped",
+        stderr: "piped",
+      }),
+    );
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) {
       throw new NbEditError("no_git", "This needs git, which is not on the PATH. Install it, and start nb-edit again.");
@@ -114,7 +123,7 @@ function startGit(
     if (!(error instanceof Deno.errors.NotCapable)) throw error;
     // Deno refuses to pass on variables such as LD_LIBRARY_PATH. We may not list the environment, but it names them.
     const named = error.message.match(/\b(?:DY)?LD_\w+/g);
-    if (named && loaderVariables.length === 0) return startGit(args, options, named);
+    if (named && loaderVariables.length === 0) return startGit(args, options, start, named);
     throw new NbEditError(
       "no_git",
       "This needs git, which nb-edit has no permission to start. Run nb-edit setup again for your client or for git. " +

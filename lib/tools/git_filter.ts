@@ -1,12 +1,17 @@
 /** What git is to store for a notebook, where our filter is on. */
+import { resolve } from "node:path";
 import { asRefusal, NbEditError } from "../base/error.ts";
 import { shellCommand } from "../base/shell.ts";
 import { say, toolCall, type Words } from "../base/words.ts";
 import { UsersAttributes } from "../git/attributes.ts";
-import { differOnlyInLineEnds } from "../git/line_ends.ts";
+import { isInIndex } from "../git/index_file.ts";
 import { findRepository } from "../git/repository.ts";
-import { runGit } from "../git/run.ts";
 import { cleanFile, type CleanOptions } from "../notebook/edit/clean.ts";
+import { attempt, isSystemError } from "../store/files.ts";
+import { Reach } from "../store/paths.ts";
+import { trimSlots } from "../store/stripped_copies.ts";
+import { explain } from "../store/system_errors.ts";
+import { keepStripped } from "../workspace/timeline/stripped_outputs.ts";
 import { cleanNotebook } from "./catalog/clean.ts";
 import type { Shape } from "./schema.ts";
 
@@ -30,14 +35,20 @@ export function filterOptionsOf(args: FilterArguments): CleanOptions {
   return options;
 }
 
-export class CleanFilter {
-  readonly #options: CleanOptions;
-  readonly #warn: (words: Words) => void;
-  #attributes: Promise<UsersAttributes | undefined> | undefined;
+export interface FilterSettings {
+  readonly options: CleanOptions;
+  /** Whether what is stripped is kept, for `recover`. */
+  readonly history: boolean;
+  readonly warn: (words: Words) => void;
+}
 
-  constructor(options: CleanOptions, warn: (words: Words) => void) {
-    this.#options = options;
-    this.#warn = warn;
+export class CleanFilter {
+  readonly #settings: FilterSettings;
+  #attributes: Promise<UsersAttributes | undefined> | undefined;
+  #hasKept = false;
+
+  constructor(settings: FilterSettings) {
+    this.#settings = settings;
   }
 
   /** @throws {NbEditError} If git must not store the file at all. */
@@ -50,12 +61,13 @@ export class CleanFilter {
         remedy: `To let ${filter} have it, run: nb-edit setup git --remove`,
       });
     }
+    let cleaned: Uint8Array;
     try {
-      return cleanFile(bytes, this.#options).joined();
+      cleaned = cleanFile(bytes, this.#settings.options).joined();
     } catch (error) {
       const { code, finding } = asRefusal(error);
       // Git also asks about files that it has just checked out, and could do nothing more if those were refused.
-      if (attributes && await isInIndex(path, bytes)) return bytes;
+      if (attributes && isInIndex(path, bytes)) return bytes;
       throw new NbEditError(code, ["It cannot be cleaned. ", finding], {
         remedy: [
           say`Mend it with ${toolCall("repair_notebook")} ${shellCommand([path])}, `,
@@ -63,11 +75,24 @@ export class CleanFilter {
         ],
       });
     }
+    if (this.#settings.history) this.#keep(path, bytes, cleaned);
+    return cleaned;
   }
 
   async close(): Promise<void> {
+    if (this.#hasKept) attempt(trimSlots);
     const [opened] = await Promise.allSettled([this.#attributes]);
     if (opened.status === "fulfilled") await opened.value?.close();
+  }
+
+  /** The file still has its outputs, so a failure here must not stop a commit. */
+  #keep(path: string, given: Uint8Array, cleaned: Uint8Array): void {
+    try {
+      if (keepStripped(new Reach([]).resolve(resolve(path)), given, cleaned)) this.#hasKept = true;
+    } catch (error) {
+      const { finding } = isSystemError(error) ? explain(error, "keep a copy") : asRefusal(error);
+      this.#settings.warn([`A checkout would lose the outputs of ${path} for good. `, finding]);
+    }
   }
 
   /** A repository's config holds the permissions of the release that set it up, which may not include git. */
@@ -76,13 +101,10 @@ export class CleanFilter {
       return new UsersAttributes(await findRepository(WORK_TREE));
     } catch (error) {
       if (asRefusal(error).code !== "no_git") throw error;
-      this.#warn("The filter may not ask git which notebooks are exempt or another filter's. Run: nb-edit setup git");
+      this.#settings.warn(
+        "The filter may not ask git which notebooks are exempt or another filter's. Run: nb-edit setup git",
+      );
       return undefined;
     }
   }
-}
-
-async function isInIndex(path: string, bytes: Uint8Array): Promise<boolean> {
-  const { code, stdout } = await runGit(["cat-file", "blob", `:0:${path}`], { folder: WORK_TREE });
-  return code === 0 && differOnlyInLineEnds(stdout, bytes);
 }

@@ -25,6 +25,8 @@ export interface Plan {
   readonly order?: PairOrder | undefined;
   /** A backup of ours that goes, because it holds what the write is to remove. */
   readonly leakingBackup?: string | undefined;
+  /** Further copies that go for that reason, if they are there. */
+  readonly leakingCopies?: readonly string[] | undefined;
   readonly tally?: Tally | undefined;
 }
 

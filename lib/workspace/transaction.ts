@@ -51,6 +51,7 @@ export class Transaction {
       if (this.batch) this.#journalled.push({ path: relative(this.batch.folder, path), rev: revOf(digest.hex) });
     } else this.#record(plan);
     if (script) await this.#stageFile(script);
+    this.#leakingBackups.push(...plan.leakingCopies ?? []);
     if (plan.order) this.#orders.push(plan.order);
   }
 

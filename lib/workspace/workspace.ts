@@ -156,6 +156,14 @@ export interface Workspace extends ReadingWorkspace {
   saveInto(folder: WriteRequest, files: readonly NamedBytes[]): Promise<string[]>;
 }
 
+/** A version of the notebook at `path` that the file itself may never have held. */
+export interface VersionToKeep {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  /** What `list_history` says of it. */
+  readonly summary: string;
+}
+
 export interface NamedBytes {
   readonly name: string;
   readonly bytes: Uint8Array;

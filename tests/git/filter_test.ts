@@ -1,5 +1,6 @@
 /** The clean filter, under real git. */
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { code, notebook, ran, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -76,6 +77,48 @@ testEverywhere("the filter takes clean's options, and keeps them through a plain
   assert.match(repository.setup(), /already set up/);
   repository.commit(RUN);
   assert.equal(repository.staged(), CLEAN);
+});
+
+const OUTPUTS = [ran("a", stream("first secret")), ran("b", stream("second")), ran("c", stream("third"))];
+
+testEverywhere("recover puts back the outputs that a checkout wiped, and no archive has them", (repository) => {
+  repository.setup("--clean");
+  repository.commit(notebook(["a", "b = 2", "c"]));
+  repository.git("checkout", "-b", "other");
+  repository.commit(notebook(OUTPUTS));
+  repository.git("checkout", "main");
+  assert.equal(repository.read(), notebook(["a", "b = 2", "c"]));
+  assert.doesNotMatch(repository.git("archive", "other"), /secret/);
+
+  // One cell is run again, and git looks at the file before anyone misses the other outputs.
+  const rerun = ran("c", stream("new"));
+  repository.write(notebook(["a", "b = 2", rerun]));
+  repository.git("diff");
+  assert.match(repository.cli("undo-edit", FILE, "--recover"), /stripped are back in cell 0\./);
+  assert.equal(repository.read(), notebook([OUTPUTS[0], "b = 2", rerun]));
+  assert.equal(JSON.parse(repository.cli("list-history", FILE)).steps.length, 1);
+});
+
+testEverywhere("recover puts back the outputs that a stash wiped", (repository) => {
+  repository.setup("--clean", "--max-output-size", "50");
+  repository.commit(notebook(["a"]));
+  const run = notebook([code("a = 1", { execution_count: 4, outputs: [stream("small"), stream("large".repeat(20))] })]);
+  repository.write(run);
+  repository.git("stash");
+  repository.git("stash", "pop");
+  assert.doesNotMatch(repository.read(), /large/);
+  repository.cli("undo-edit", FILE, "--recover");
+  assert.equal(repository.read(), run);
+});
+
+testWith(NEEDS, "the filter keeps nothing where it strips nothing, or with --no-history", () => {
+  using box = new Sandbox();
+  const repository = Repository.create(box);
+  repository.setup("--clean");
+  repository.commit(CLEAN);
+  repository.setup("--clean", "--no-history");
+  repository.commit(RUN, "b.ipynb");
+  assert(!existsSync(box.env.NB_EDIT_STATE_DIR!));
 });
 
 for (const format of ["sha1", "sha256"]) {

@@ -110,3 +110,30 @@ testEverywhere("after git merge -X theirs, the message has the command that sett
   assert.equal(repository.run("sh", "-c", `cd / && "$@" ${command}`, "sh", ...PROGRAM).status, 0, stderr);
   assert.equal(repository.read(), version("a = 2", "b = 2"));
 });
+
+for (const command of [["checkout", "."], ["restore", "."], ["stash"]]) {
+  testEverywhere(`after our edit, git ${command[0]} is told of once, neutrally`, (repository) => {
+    repository.commit(notebook(["x = 1"]));
+    repository.cli("patch-cell", FILE, "x = 1", "x = 2");
+    repository.git(...command);
+    const [first, second] = [1, 2].map(() => repository.tryCli("list-cells", FILE).stderr);
+    assert.match(
+      first!,
+      /^warning: .* is back at git's version, without the last edits.*--recover brings them back.\n$/,
+    );
+    assert.equal(second, "");
+    assert.match(repository.tryCli("undo-edit", FILE).stderr, /Cannot undo.*--recover/);
+    repository.cli("undo-edit", FILE, "--recover");
+    assert.equal(repository.read(), notebook(["x = 2"]));
+  });
+}
+
+testWith(NEEDS, "an editor's save of a version that git does not have is told of as an overwrite", () => {
+  using box = new Sandbox();
+  const repository = Repository.create(box);
+  repository.commit(notebook(["x = 0"]));
+  repository.write(notebook(["x = 1"]));
+  repository.cli("patch-cell", FILE, "x = 1", "x = 2");
+  repository.write(notebook(["x = 1"]));
+  for (let read = 0; read < 2; read++) assert.match(repository.cli("list-cells", FILE), /were overwritten/);
+});

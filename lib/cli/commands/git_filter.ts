@@ -5,6 +5,7 @@ import { spell } from "../../base/words.ts";
 import { CleanFilter, filterOptionsOf } from "../../tools/git_filter.ts";
 import type { CommandLine } from "../argv.ts";
 import { lines, notGit, payloads, readLines, readList, send } from "../git_packets.ts";
+import { isOn } from "../global_flags.ts";
 import { cliDialect } from "../names.ts";
 import { printSafely } from "../terminal.ts";
 import { CLEAN_FLAGS, cleanArgumentsOf } from "./clean_flags.ts";
@@ -19,10 +20,11 @@ export const gitFilterCommand: Command = {
 
 /** Returns when git closes our input. */
 async function serveGitFilter(words: CommandLine): Promise<void> {
-  const filter = new CleanFilter(
-    filterOptionsOf(cleanArgumentsOf(words)),
-    (warning) => printSafely(Deno.stderr, `warning: nb-edit: ${spell(warning, cliDialect)}`),
-  );
+  const filter = new CleanFilter({
+    options: filterOptionsOf(cleanArgumentsOf(words)),
+    history: !isOn(words, "no_history"),
+    warn: (warning) => printSafely(Deno.stderr, `warning: nb-edit: ${spell(warning, cliDialect)}`),
+  });
   const greeting = Deno.stdin.isTerminal() ? undefined : readLines();
   if (greeting?.[0] !== "git-filter-client" || !greeting.includes("version=2")) throw notGit();
   send(lines("git-filter-server", "version=2"));

@@ -35,6 +35,7 @@ function runSetup(words: CommandLine): Promise<SetupResult> {
   if (cleanFlags.length > 0 && !clean) throw badArgument(`${cleanFlags[0]} belongs to: nb-edit setup git --clean`);
   // A wrong option must fail now, and not at the next git add.
   filterOptionsOf(cleanArgumentsOf(words));
+  if (isOn(words, "no_history")) cleanFlags.push(flagName("no_history"));
   if (client === "git") return setupGit({ print, clean, cleanFlags, remove, roots, readOnly });
   if (clean || remove) throw badArgument("--clean and --remove belong to: nb-edit setup git");
   return setup({ client, print, ...choicesOf(words), choicesIn });

@@ -6,8 +6,11 @@ import { isJsonMime } from "../outputs/bundle_text.ts";
 /** Whether the two cells show the same, whatever their execution counts. */
 export function haveSameOutputs(a: Cell, b: Cell): boolean {
   const [mine, theirs] = [a.outputs, b.outputs];
-  return mine.length === theirs.length &&
-    mine.every((output, at) => output.equals(theirs[at]) || content(output).equals(content(theirs[at]!)));
+  return mine.length === theirs.length && mine.every((output, at) => isSameOutput(output, theirs[at]!));
+}
+
+export function isSameOutput(a: Json, b: Json): boolean {
+  return a.equals(b) || content(a).equals(content(b));
 }
 
 /** Writers differ in where they cut a text into lines, which is no difference in content. */

@@ -32,7 +32,7 @@ export async function planRestore(
   const { file, timeline } = loaded;
   // An empty file can be restored from the backup alone, and holds nothing that would have to be kept.
   if (rev !== undefined || !isBlankFile(file.bytes)) checkHistoryOn(reader.call.settings);
-  const { content, recovered, conflictTags = [], notes = [] } = rev === undefined
+  const { content, recovered, conflictTags = [], notes = [], withOutputs } = rev === undefined
     ? recoveryOf(timeline)
     : returnTo(timeline, rev);
   const isIdle = content.equals(file.bytes);
@@ -42,6 +42,7 @@ export async function planRestore(
   const cells = after && conflictTags.length > 0 ? after.cells.map((cell) => cell) : [];
   const conflicts = cells.flatMap(({ tags }, index) => tags.some((tag) => conflictTags.includes(tag)) ? index : []);
   for (const note of notes) reader.warn(`${note} ${SIDES_MEANT}`);
+  if (withOutputs) reader.warn(`The outputs that git's filter stripped are back in cell ${listSome(withOutputs)}.`);
   if (conflicts.length > 0) {
     reader.warn([
       `Cells ${listSome(conflicts)} are in conflict, and both versions are kept as tagged cells. ${SIDES_MEANT} `,

@@ -68,7 +68,7 @@ function checkedDestination(
 ): Destination {
   const first = steps[0] && timeline.history.headerOf(steps[0]);
   const remedy = first && endsOf(first, direction).from !== timeline.digest &&
-    overwriteWarning(timeline, call.settings);
+    overwriteWarning(timeline, call.settings, { isAskedFor: true });
   if (remedy) {
     const finding =
       `Cannot ${direction}: ${timeline.path} was changed on disk by someone else since that edit. Nothing was written.`;

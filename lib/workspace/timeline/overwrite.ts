@@ -1,5 +1,8 @@
 /** Notices that someone else's save has taken our edits away. */
+import { unlessRefused } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
+import { isInIndex } from "../../git/index_file.ts";
+import { workTreeOf } from "../../git/work_tree.ts";
 import { isUnrelated, weighEdits } from "../../notebook/compare/lost_edits.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import type { HistoryEvent } from "../../store/history/history.ts";
@@ -92,24 +95,43 @@ function isOverwrite(timeline: Timeline, save: ForeignSave, size: number): boole
   return !(base && saved && isUnrelated(base, saved));
 }
 
-/** For every call on the notebook up to our next write. */
-export function overwriteWarning(timeline: Timeline, { history, readOnly }: Settings): Words | undefined {
+/** For every call on the notebook up to our next write. After a checkout it comes once, unless it is `isAskedFor`. */
+export function overwriteWarning(
+  timeline: Timeline,
+  { history, readOnly }: Settings,
+  { isAskedFor = false } = {},
+): Words | undefined {
   const left = history ? timeline.lastLeft : undefined;
   if (!timeline.now || left === undefined || left === timeline.digest) return undefined;
   // Most saves are ordinary ones, and many reads may follow before we write again.
   const note = `ordinary ${left} ${timeline.digest}`;
   if (hasNote(timeline.history.folder, note) || timeline.isWrecked) return undefined;
   const { info } = timeline.now.snapshot;
+  const told = `told ${left} ${timeline.digest} ${Number(info.mtime)}`;
+  if (!isAskedFor && hasNote(timeline.history.folder, told)) return undefined;
   if (!isOverwrite(timeline, latestSave(timeline)!, info.size)) {
     if (!readOnly) leaveNote(timeline.history.folder, note);
     return undefined;
   }
   // A read takes no lock, so the history may tell of a write of ours that came after it.
   if (!isUntouched(timeline.path, info)) return undefined;
+  const recover = toolCall("undo_edit", { recover: true });
+  if (isAtGitsVersion(timeline.path, timeline.now.file.bytes)) {
+    if (!readOnly) leaveNote(timeline.history.folder, told);
+    return [
+      `${timeline.path} is back at git's version, without the last edits made with nb-edit (rev ${revOf(left)}). `,
+      say`If they are still wanted, ${recover} brings them back.`,
+    ];
+  }
   return [
     `Edits made with nb-edit (rev ${revOf(left)}) were overwritten: someone saved an older version of `,
     `${timeline.path}, as an editor does that has not reloaded it. `,
-    say`${toolCall("undo_edit", { recover: true })} merges them back in. `,
+    say`${recover} merges them back in. `,
     "A checkout or a deliberate revert looks the same, so ask the user first.",
   ];
+}
+
+/** Where git cannot be asked, the file counts as an editor's save. */
+function isAtGitsVersion(path: string, bytes: Uint8Array): boolean {
+  return workTreeOf(path) !== undefined && unlessRefused(() => isInIndex(path, bytes)) === true;
 }

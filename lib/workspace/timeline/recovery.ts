@@ -6,6 +6,7 @@ import { isUnrelated } from "../../notebook/compare/lost_edits.ts";
 import { mergeNotebooks } from "../../notebook/compare/merge.ts";
 import { withCellsBeforeCut, withLaterCells } from "../../notebook/compare/salvage.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
+import { withStrippedOutputs } from "./stripped_outputs.ts";
 import { printed } from "../notebook_file.ts";
 import { findStaleBase, type ForeignSave, latestSave, saveAfter } from "./overwrite.ts";
 import { recentRevs } from "./revisions.ts";
@@ -20,6 +21,8 @@ export interface Recovery {
   readonly conflictTags?: readonly string[];
   /** What the merge decided without a conflict. */
   readonly notes?: readonly string[];
+  /** The cells that get back the outputs which git's filter stripped. */
+  readonly withOutputs?: readonly number[];
 }
 
 /** What an empty or cut-off file had been, when we wrote over it. */
@@ -53,6 +56,11 @@ export function recoveryOf(timeline: Timeline): Recovery {
     recovered.push(digest);
     notes.push(...merged.notes);
     conflictTags.push(...merged.conflicts.map(({ tag }) => tag));
+  }
+  const stripped = withStrippedOutputs(timeline.path, notebook);
+  if (stripped) {
+    const content = printed(stripped.notebook);
+    return { content, recovered: [...recovered, stripped.digest], conflictTags, notes, withOutputs: stripped.indices };
   }
   if (notebook !== now) return { content: printed(notebook), recovered, conflictTags, notes };
   throw new NbEditError(

@@ -1,0 +1,32 @@
+/** What a notebook with git's conflict markers was to be merged from. */
+import { asRefusal, unlessRefused } from "../../base/error.ts";
+import { asCheckedOut, differOnlyInLineEnds } from "../../git/line_ends.ts";
+import { lineMergesOf, readStages, type Stages } from "../../git/stages.ts";
+import { workTreeOf } from "../../git/work_tree.ts";
+import { findConflictMarker, takeSide } from "../../notebook/model/conflict_markers.ts";
+import { SIDES } from "../../notebook/model/conflicts.ts";
+import type { NotebookFile } from "../workspace.ts";
+
+/** `undefined` unless the file is as git left it: a merge from the stages would drop whatever was done to it since. */
+export async function stagesBehind(
+  { path, bytes }: NotebookFile,
+  warn: (error: string) => void,
+): Promise<Stages | undefined> {
+  if (findConflictMarker(bytes) === undefined || workTreeOf(path) === undefined) return undefined;
+  try {
+    const stages = await readStages(path);
+    if (!stages) return undefined;
+    for await (const merge of lineMergesOf(path, stages)) {
+      if (!haveSameSides(merge, bytes)) continue;
+      return { ...stages, ours: asCheckedOut(stages.ours, bytes) };
+    }
+  } catch (error) {
+    warn(`Cannot merge from git's own versions. ${asRefusal(error).message}`);
+  }
+  return undefined;
+}
+
+/** The markers themselves differ with git's settings and the branches' names. */
+function haveSameSides(one: Uint8Array, other: Uint8Array): boolean {
+  return SIDES.every((side) => unlessRefused(() => differOnlyInLineEnds(takeSide(one, side), takeSide(other, side))));
+}

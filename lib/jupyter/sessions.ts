@@ -1,8 +1,7 @@
 /** Which notebooks Jupyter has open, by its runtime files. They hold keys, so nothing of them is passed on. */
 import { join, resolve } from "node:path";
-import { IS_WINDOWS } from "../store/files.ts";
+import { ifPossible, IS_WINDOWS } from "../store/files.ts";
 import { isInside } from "../store/paths.ts";
-import { unlessUnavailable } from "./unavailable.ts";
 
 /** Allows for a disk whose timestamps are coarse. */
 const CLOCK_SLACK_MS = 10_000;
@@ -14,7 +13,7 @@ interface JupyterServer {
 
 /** The real paths of the notebooks that have a kernel, which one of the servers can have started. */
 export function openNotebooks(runtimeFolder: string): Set<string> {
-  const names = unlessUnavailable(() => Array.from(Deno.readDirSync(runtimeFolder), ({ name }) => name)) ?? [];
+  const names = ifPossible(() => Array.from(Deno.readDirSync(runtimeFolder), ({ name }) => name)) ?? [];
   const files = (pattern: RegExp): string[] =>
     names.filter((name) => pattern.test(name)).map((name) => join(runtimeFolder, name));
   const servers = files(/^jpserver-\d+\.json$/).flatMap((file): JupyterServer[] => {
@@ -32,7 +31,7 @@ export function openNotebooks(runtimeFolder: string): Set<string> {
     for (const { root } of owners) {
       // Older servers give the path from their root.
       const path = resolve(root, session);
-      const real = isInside(root, path, IS_WINDOWS) && unlessUnavailable(() => Deno.realPathSync(path));
+      const real = isInside(root, path, IS_WINDOWS) && ifPossible(() => Deno.realPathSync(path));
       if (real) open.add(real);
     }
   }
@@ -40,12 +39,12 @@ export function openNotebooks(runtimeFolder: string): Set<string> {
 }
 
 export function modifiedAt(file: string): number {
-  return unlessUnavailable(() => Deno.statSync(file).mtime?.getTime()) ?? 0;
+  return ifPossible(() => Deno.statSync(file).mtime?.getTime()) ?? 0;
 }
 
 function textIn(file: string, key: string): string | undefined {
   try {
-    const value: unknown = JSON.parse(unlessUnavailable(() => Deno.readTextFileSync(file)) ?? "null")?.[key];
+    const value: unknown = JSON.parse(ifPossible(() => Deno.readTextFileSync(file)) ?? "null")?.[key];
     return typeof value === "string" && value !== "" && !value.includes("\0") ? value : undefined;
   } catch (error) {
     // Jupyter may be in the middle of writing it.

@@ -1,11 +1,11 @@
 /** Carries Jupyter's trust in a notebook over to its next version, where that has nothing new that could run. */
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { NbEditError } from "../base/error.ts";
+import { NbEditError, toNbEditError } from "../base/error.ts";
 import { Notebook } from "../notebook/model/notebook.ts";
+import { ifPossible, isSystemError } from "../store/files.ts";
 import { gainsActiveContent } from "./active_content.ts";
 import { signatureOf } from "./signature.ts";
-import { unlessUnavailable } from "./unavailable.ts";
 
 const LONGEST_WAIT_FOR_DATABASE_MS = 500;
 
@@ -17,7 +17,7 @@ export class TrustStore {
   static in(dataFolder: string | undefined): TrustStore | undefined {
     if (dataFolder === undefined) return undefined;
     const paths = [join(dataFolder, "nbsignatures.db"), join(dataFolder, "notebook_secret")] as const;
-    const isThere = paths.every((path) => unlessUnavailable(() => Deno.statSync(path).isFile));
+    const isThere = paths.every((path) => ifPossible(() => Deno.statSync(path).isFile));
     return isThere ? new TrustStore(...paths) : undefined;
   }
 
@@ -26,19 +26,25 @@ export class TrustStore {
     const sqlite = globalThis.process.getBuiltinModule("node:sqlite");
     const old = opened(before);
     if (!sqlite || !old) return;
-    unlessUnavailable(() => {
+    let database: DatabaseSync | undefined;
+    try {
       const secret = Deno.readFileSync(this.secretPath);
-      const oldSignature = signatureOf(old.root, secret);
-      const database = new sqlite.DatabaseSync(this.databasePath);
-      try {
-        database.exec(`PRAGMA busy_timeout = ${LONGEST_WAIT_FOR_DATABASE_MS}`);
-        const next = hasSignature(database, oldSignature) ? opened(after) : undefined;
-        if (next && !gainsActiveContent(old, next)) addSignature(database, signatureOf(next.root, secret));
-      } finally {
-        database.close();
-      }
-    });
+      database = new sqlite.DatabaseSync(this.databasePath);
+      database.exec(`PRAGMA busy_timeout = ${LONGEST_WAIT_FOR_DATABASE_MS}`);
+      const next = hasSignature(database, signatureOf(old.root, secret)) ? opened(after) : undefined;
+      if (next && !gainsActiveContent(old, next)) addSignature(database, signatureOf(next.root, secret));
+    } catch (error) {
+      if (!isBeyondUs(error)) throw error;
+    } finally {
+      database?.close();
+    }
   }
+}
+
+/** Jupyter's files may be locked, damaged or unreadable, and a notebook may hold a text too long to decode. */
+function isBeyondUs(error: unknown): boolean {
+  const { code } = error as { code?: string };
+  return code === "ERR_SQLITE_ERROR" || isSystemError(error) || toNbEditError(error).code === "too_large";
 }
 
 /** Jupyter signs version 3 only after a conversion that gives it random ids. */

@@ -1,4 +1,6 @@
 /** The one way in which files are written. */
+import { noticeIfOpen } from "../jupyter/notice.ts";
+import { carryTrust } from "../jupyter/signing_queue.ts";
 import { pause } from "../store/busy.ts";
 import { checkNotCancelled } from "../store/lock.ts";
 import { revOf } from "./notebook_file.ts";
@@ -37,12 +39,18 @@ export async function commit(
 ): Promise<PlanResult[]> {
   const transaction = new Transaction(reader, batch);
   const results: PlanResult[] = [];
+  const replaced: string[] = [];
   let lastPause = performance.now();
   try {
     for await (const plan of plans) {
       const { path, notebook, script, tally } = plan;
       const outdated = await review(plan);
       if (!isDryRun) await transaction.stage(plan);
+      if (!isDryRun && notebook?.change.old) {
+        const { path, old, content } = notebook.change;
+        carryTrust({ path, before: old.bytes, after: content }, { mayWait: reader.call.settings.isServer });
+        replaced.push(path);
+      }
       const rev = notebook && !isDryRun ? revOf(notebook.change.digest.hex) : plan.rev;
       const changed = notebook !== undefined || script !== undefined;
       results.push({
@@ -69,5 +77,7 @@ export async function commit(
     throw await transaction.rollBack(error);
   }
   await transaction.conclude();
+  const notice = noticeIfOpen(replaced);
+  if (notice) reader.warn(notice);
   return results;
 }

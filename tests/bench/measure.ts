@@ -9,7 +9,12 @@ export const LINEAR = 15;
 
 export const folder = Deno.makeTempDirSync();
 export const PROGRAM = [Deno.execPath(), "run", "--no-config", ...PERMISSIONS, join(ROOT, "dist", "nb-edit.js")];
-export const env = { ...Deno.env.toObject(), NB_EDIT_STATE_DIR: join(folder, "state") };
+export const env = {
+  ...Deno.env.toObject(),
+  NB_EDIT_STATE_DIR: join(folder, "state"),
+  JUPYTER_DATA_DIR: join(folder, "jupyter"),
+  JUPYTER_RUNTIME_DIR: join(folder, "jupyter", "runtime"),
+};
 export const missed: string[] = [];
 
 export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;

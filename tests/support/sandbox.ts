@@ -13,6 +13,8 @@ import { ROOT } from "./places.ts";
 
 // Test files share one environment, so calls in this process share one state folder. It is not the user's.
 Deno.env.set("NB_EDIT_STATE_DIR", join(ROOT, ".cache", "test-state"));
+// No test reaches the user's Jupyter either.
+for (const name of ["JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]) Deno.env.set(name, join(ROOT, ".cache", "no-jupyter"));
 
 const launch = denoLaunch(Deno.execPath(), join(ROOT, "main.ts"), join(ROOT, "deno.json"));
 /** The program from its source, with the permissions that it is shipped with. */

@@ -4,7 +4,7 @@ import { MAX_WRITE_BYTES } from "../../lib/store/history/budget.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 
-Deno.test("a change too large for the history is announced, evicts nothing, and is undone from the backup", () => {
+Deno.test("a change too large for the history is kept whole, evicts nothing, and is undone beneath a later edit", () => {
   using box = new Sandbox(notebook(["small"]));
   box.cliJson("edit-cell", NAME, "edited", "--index", "0");
   const [head, tail] = notebook([ran("plot()", display({ "image/png": "PLOT" }))]).split("PLOT");
@@ -12,9 +12,10 @@ Deno.test("a change too large for the history is announced, evicts nothing, and 
   const sizeNow = () => Deno.statSync(box.path("large.ipynb")).size;
   const size = sizeNow();
 
-  assert.match(box.cliJson("delete-outputs", "large.ipynb").warnings.join(), /too large for the undo history/);
+  assert.equal(box.cliJson("delete-outputs", "large.ipynb").warnings, undefined);
+  box.cliJson("edit-cell", "large.ipynb", "draw()", "--index", "0");
   assert(sizeNow() < 1000);
   box.cliJson("undo-edit", NAME);
-  box.cliJson("undo-edit", "large.ipynb");
+  for (let step = 0; step < 2; step++) box.cliJson("undo-edit", "large.ipynb");
   assert.deepEqual([box.sources(), sizeNow()], [["small"], size]);
 });

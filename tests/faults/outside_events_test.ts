@@ -9,7 +9,7 @@ import { type Random, rounds, seeded } from "../support/random.ts";
 import { NAME, revOf, Sandbox } from "../support/sandbox.ts";
 
 const REFUSALS = /^(changed_on_disk|cut_off|bad_index|no_history|nothing_to_\w+|rev_not_found)$/;
-const USUAL = { backup: true, history: true };
+const USUAL = { backup: undefined as boolean | undefined, history: true };
 const isGood = (text: string) => text.endsWith("}\n") && !text.endsWith(" }\n");
 
 class World extends Sandbox {

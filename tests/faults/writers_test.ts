@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Content } from "../../lib/base/content.ts";
-import { replaceFile } from "../../lib/store/commit.ts";
+import { writeAlone } from "../../lib/store/change_file.ts";
+import { FileChange } from "../../lib/store/file_change.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { display, notebook, ran } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
@@ -64,7 +65,7 @@ Deno.test("a save without the lock is noticed, even with the same size and time"
   const snapshot = Snapshot.read(box.path(), { toWrite: true });
   box.write(notebook(["b"]));
   Deno.utimeSync(box.path(), 1000, 1000);
-  await assert.rejects(replaceFile(snapshot, Content.of(new Uint8Array(1)), { backup: true }), {
+  await assert.rejects(writeAlone(FileChange.replacing(snapshot, Content.of(new Uint8Array(1)))), {
     code: "changed_on_disk",
   });
   assert.deepEqual([box.sources(), box.files()], [["b"], [NAME]]);

@@ -2,8 +2,12 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Content } from "../../lib/base/content.ts";
-import { hashedName, sha256 } from "../../lib/store/digest.ts";
+import { FileChange } from "../../lib/store/file_change.ts";
+import { charge } from "../../lib/store/history/budget.ts";
 import { History } from "../../lib/store/history/history.ts";
+import { recordStep } from "../../lib/store/history/record.ts";
+import { stepFolderOf } from "../../lib/store/history/step_folder.ts";
+import { Versions } from "../../lib/store/history/versions.ts";
 import { Snapshot } from "../../lib/store/snapshot.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -16,32 +20,43 @@ class SmallHistory extends Sandbox {
   /** File times are too coarse to order steps that are made this quickly. */
   #clock = Date.now() / 1000 - 3600;
 
-  constructor(readonly limit: number, readonly sliceMs = Infinity) {
+  constructor(readonly limit: number, readonly copyLimit = Infinity) {
     super();
   }
 
   of(name: string): History {
-    const { limit, sliceMs } = this;
-    return new History(join(this.home, "state"), this.path(name), { limit, mostPerWrite: limit * 0.75, sliceMs });
+    return new History(stepFolderOf(this.root, this.path(name)));
   }
 
-  step(name: string, size = 10, batch?: string): boolean {
+  /** Returns the digest that the file had. */
+  change(name: string, text: string, batch?: string): string {
+    const change = FileChange.replacing(Snapshot.read(this.path(name)), Content.of(new TextEncoder().encode(text)));
+    const step = recordStep(this.of(name), { change, notes: { batch } }, this.limit * 0.75);
+    this.write(text, name);
+    step.confirm();
+    Deno.utimeSync(this.of(name).done[0]!.path, 0, this.#clock++);
+    charge(this.root, [step.use], { steps: this.limit, copies: this.copyLimit });
+    return change.old!.digest.hex;
+  }
+
+  step(name: string, size = 10, batch?: string): string {
     this.write("x".repeat(size), name);
-    const empty = new Uint8Array();
-    const step = this.of(name).begin(Snapshot.read(this.path(name)), Content.of(empty), sha256(empty), { batch });
-    this.write(empty, name);
-    step.conclude("written");
-    Deno.utimeSync(this.of(name).steps().done[0]!.path, 0, this.#clock++);
-    return !step.isTooLarge;
+    return this.change(name, "", batch);
+  }
+
+  /** From the history alone. */
+  sizeOf(name: string, digest: string): number | undefined {
+    return new Versions(this.of(name)).find(digest)?.size;
   }
 
   having(names: string[]): string[] {
-    return names.filter((name) => this.of(name).steps().done.length > 0);
+    return names.filter((name) => this.of(name).done.length > 0);
   }
 
   /** Of the notebooks' folders and their steps, in blocks of 4 KiB. */
   diskSpace(): number {
-    return (readdirSync(this.root, { recursive: true }) as string[]).filter((name) => /^[\da-f]{32}/.test(name))
+    return (readdirSync(this.root, { recursive: true }) as string[])
+      .filter((name) => /^[\da-f]{32}/.test(name) && !/(base|whole)$/.test(name))
       .map((name) => Deno.statSync(join(this.root, name)))
       .reduce((sum, { isFile, size }) => sum + (isFile ? Math.ceil(size / 4096) : 1) * 4096, 0);
   }
@@ -60,17 +75,14 @@ Deno.test("the limit counts disk space, and the oldest steps go with their folde
   assert.deepEqual(kept, names(60).slice(-kept.length));
 });
 
-Deno.test("large steps make room for each other, and one that is too large evicts nothing", () => {
+Deno.test("large steps make room for each other, and one that is too large is kept whole and evicts nothing", () => {
   using box = new SmallHistory(1000 * KIB);
   for (const name of names(10)) box.step(name);
-  for (const name of names(5, "large")) assert(box.step(name, 400 * KIB));
-  assert(box.step("larger", 700 * KIB));
-  assert(!box.step("too large", 800 * KIB));
+  for (const name of names(5, "large")) box.step(name, 400 * KIB);
+  box.step("larger", 700 * KIB);
+  assert.equal(box.sizeOf("too large", box.step("too large", 800 * KIB)), 800 * KIB);
   assert.deepEqual(box.having([...names(10), ...names(5, "large"), "larger"]), [...names(10), "larger"]);
   assert(box.diskSpace() <= box.limit);
-  assert.throws(() => box.of("too large").plan(Snapshot.read(box.path("too large")), 1, false), {
-    code: "cannot_keep",
-  });
 });
 
 Deno.test("a write to many notebooks does not evict its own steps", () => {
@@ -90,31 +102,30 @@ Deno.test("a deleted notebook's steps go first, and after a month in any case", 
 
   Deno.removeSync(box.path("n5"));
   for (const name of ["n4", "n5"]) {
-    Deno.utimeSync(box.of(name).steps().done[0]!.path, 0, Date.now() / 1000 - 31 * DAY_S);
+    Deno.utimeSync(box.of(name).done[0]!.path, 0, Date.now() / 1000 - 31 * DAY_S);
   }
-  const roomy = new History(join(box.home, "state"), box.path("last"));
   Deno.removeSync(join(box.root, "usage"));
-  roomy.begin(Snapshot.read(box.path("last")), Content.of(new Uint8Array(1)), "").conclude("written");
+  charge(box.root, []);
   assert.deepEqual(box.having(["n4", "n5"]), ["n4"]);
 });
 
-Deno.test("a history that was counted in bytes comes under the limit a slice at a time", () => {
-  using box = new SmallHistory(400 * KIB, 0);
-  for (const name of names(12)) {
-    const folder = join(box.root, hashedName(name));
-    Deno.mkdirSync(folder, { recursive: true });
-    for (let number = 1; number <= 10; number++) {
-      const step = join(folder, `${String(number).padStart(10, "0")}.done`);
-      Deno.writeTextFileSync(step, "{}\n");
-      Deno.utimeSync(step, 0, 1000 + number);
-    }
+Deno.test("the steps that a sweep leaves can still be reached without the notebook", () => {
+  using box = new SmallHistory(60 * KIB);
+  const text = (number: number) => `${number} ${"and the same rest ".repeat(9)}`;
+  box.write(text(0), "a");
+  for (let number = 1; number <= 30; number++) {
+    assert.equal(box.sizeOf("a", box.change("a", text(number))), text(number - 1).length);
   }
-  Deno.writeTextFileSync(join(box.root, "ledger"), "360\n");
-  let writes = 0;
-  for (let before = box.diskSpace(); before > box.limit; before = box.diskSpace()) {
-    box.step("new");
-    assert(++writes < 400 && box.diskSpace() >= before - 8 * KIB);
-  }
-  assert(writes > 12);
-  assert.deepEqual(box.having(["new"]), ["new"]);
+  assert(box.of("a").done.length < 15);
+  assert.equal(box.of("a").listing.copies.length, 1);
+});
+
+Deno.test("whole copies have a limit of their own, and those used longest ago go first", () => {
+  using box = new SmallHistory(10_000 * KIB, 350 * KIB);
+  const fill = (name: string, end: string) => box.change(name, "x".repeat(100 * KIB) + end);
+  for (const name of names(4)) box.write("", name);
+  for (const [at, name] of ["n0", "n1", "n2", "n0", "n3"].entries()) fill(name, String(at));
+  assert.deepEqual(names(4).filter((name) => box.of(name).listing.copies.length > 0), ["n0", "n2", "n3"]);
+  fill("n1", "again");
+  assert.equal(box.of("n1").listing.copies.length, 1);
 });

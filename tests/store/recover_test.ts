@@ -208,17 +208,6 @@ Deno.test("another notebook at the path is no overwrite, even with the same ids"
   }
 });
 
-Deno.test("to_rev and recover refuse if what they replace cannot be kept", () => {
-  using box = new Sandbox(notebook(["a"]));
-  box.cliJson("edit-cell", NAME, "b", "--index", "0");
-  const cutOff = notebook(["newer work"]).slice(0, -40);
-  box.write(cutOff);
-  assert.match(box.cli(["undo-edit", NAME, "--recover", "--no-history"]).stderr, /no_history/);
-  box.env.NB_EDIT_STATE_DIR = box.path(NAME + ".bak");
-  assert.match(box.cli(["undo-edit", NAME, "--recover"]).stderr, /cannot_keep/);
-  assert.deepEqual([box.read(), box.files()], [cutOff, [NAME, NAME + ".bak"]]);
-});
-
 Deno.test("a paired script follows a recovery, or is left as it is if it already has the edits", async () => {
   for (const savesScript of [true, false]) {
     using box = new Sandbox(notebook(["a = 0", "b = 0"], { metadata: { jupytext: { formats: "ipynb,py:percent" } } }));

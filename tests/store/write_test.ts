@@ -51,12 +51,12 @@ Deno.test("a read-only file is refused", async () => {
   Deno.chmodSync(box.path(), 0o644);
 });
 
-testWith(["posix"], "the mode is kept, on the backup too", async () => {
+testWith(["posix"], "the mode is kept, and the backup is no more open", async () => {
   using box = new Sandbox(OLD);
-  for (const mode of [0o600, 0o775]) {
+  for (const [mode, ofBackup] of [[0o600, 0o600], [0o755, 0o755], [0o775, 0o644], [0o640, 0o600]] as const) {
     Deno.chmodSync(box.path(), mode);
     await box.call("edit_cell", { index: 0, source: `${mode}` });
-    assert.deepEqual([NAME, BAK].map((name) => Deno.statSync(box.path(name)).mode! & 0o777), [mode, mode]);
+    assert.deepEqual([NAME, BAK].map((name) => Deno.statSync(box.path(name)).mode! & 0o777), [mode, ofBackup]);
   }
 });
 

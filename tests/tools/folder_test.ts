@@ -113,7 +113,7 @@ testWith(["posix"], "it stays out of what is not the folder's own, and skips a r
 Deno.test("the folder's undo names the notebooks that changed since, and the others can be undone alone", async () => {
   using box = folder();
   await box.call("replace_text", REPLACE);
-  const saved = NEW.replace("Title", "Saved");
+  const saved = NEW.replace("import new", "import theirs");
   box.write(saved, B);
   await box.call("delete_outputs", { path: C });
   await box.refuses(

@@ -89,7 +89,9 @@ function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
       yield fateOfAdded(cell, copiesOf(cell), heir && copiesOf(heir).before === 0 ? heir : undefined);
       continue;
     }
-    const heir = heirOfOld.get(old) ?? heirOfOurs.get(position);
+    // After a split, the old cell can pass for either half. The one that was matched with ours is then the heir.
+    const heir = [heirOfOurs.get(position), heirOfOld.get(old)].find((each) => each && copiesOf(each).ours === 0) ??
+      heirOfOurs.get(position) ?? heirOfOld.get(old);
     if (heir && !before.at(old).json.equals(cell.json)) {
       const cells = { before: before.at(old), ours: cell, saved: heir };
       yield* fatesInCell(cells);

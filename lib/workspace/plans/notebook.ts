@@ -53,7 +53,7 @@ export async function planNotebook(
     notebook: content && { ...write, change, withBackup: backup.ofNotebook },
     script: script &&
       { change: script, withBackup: backup.ofScript, name: nameBeside(reader, request.path, file.path, script.path) },
-    others: lastGood && !notes.recovered?.length ? lastGoodCopy(reader, loaded, lastGood, change) : undefined,
+    others: lastGood && lastGoodCopy(reader, loaded, lastGood, change),
     order: pair.order,
     leakingBackup: backup.leaking,
   };

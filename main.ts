@@ -3,7 +3,7 @@
  * Without a command it serves MCP on stdio; `--help` lists the commands.
  *
  * ```sh
- * deno run --quiet --no-config --allow-read --allow-write --allow-env --allow-run=git jsr:@notebook-edit/nb-edit --help
+ * deno run --quiet --no-config --allow-read --allow-write --allow-env=NB_EDIT_STATE_DIR,HOME,USERPROFILE,LOCALAPPDATA,XDG_STATE_HOME,JUPYTER_DATA_DIR,JUPYTER_RUNTIME_DIR,XDG_DATA_HOME,APPDATA --allow-run=git jsr:@notebook-edit/nb-edit --help
  * ```
  *
  * @module

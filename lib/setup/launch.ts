@@ -6,7 +6,7 @@ import { ENVIRONMENT_VARIABLES } from "../store/state_folder.ts";
 import { PACKAGE_NAME, VERSION } from "../tools/version.ts";
 import { isPassing, keepCopy, keepDeno, lastingFolder } from "./lasting.ts";
 
-/** All that the program needs: files, five environment variables and git. No network, no other program, no prompts. */
+/** All that the program needs: files, a few environment variables and git. No network, no other program, no prompts. */
 export const PERMISSIONS: readonly string[] = [
   "--no-prompt",
   "--allow-read",

@@ -5,18 +5,15 @@ import { numberedName, refersTo, renameReferences } from "../model/attachments.t
 import { Cell } from "../model/cell.ts";
 import { type BySide, bySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import { withMultiline } from "../model/multiline.ts";
-import { RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { UNCHOSEN_KEYS } from "../model/run_records.ts";
 import { areEqual, mergeMembers, withMember } from "./merge_metadata.ts";
 import { haveSameOutputs } from "./same_outputs.ts";
 
 /** The members that have rules of their own. */
 const CONTENT = ["cell_type", "source", "outputs", "execution_count", "attachments", "id"];
 
-/** Keys of the metadata that change when a cell is merely run, looked at, or saved by another editor. */
-const INCIDENTAL = new Set([
-  ...[...RUN_RECORDS, ...VIEW_RECORDS].map((path) => path.split(".")[0]),
-  ...["id", "colab_type", "jupyter", "trusted", "pycharm", "vscode"],
-]);
+/** A user may choose what is under `jupyter` and `vscode`, but editors rewrite both as they save. */
+const INCIDENTAL = new Set([...UNCHOSEN_KEYS.map((path) => path.split(".")[0]), "jupyter", "vscode"]);
 
 /** What a cell is compared with if both sides added it. */
 const NO_CELL = new Cell(Json.of({}));

@@ -7,15 +7,13 @@ import { print } from "../../json/print.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 import { Notebook } from "../model/notebook.ts";
-import { OUTPUT_RECORDS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { OUTPUT_RECORDS, PAPERMILL_TAGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { shownModels, withNeededWidgets } from "../outputs/widgets.ts";
 import type { Draft, Slot } from "./draft.ts";
 
 const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS, "papermill"];
 /** papermill notes the parameters of its run there, with its paths and environment. */
 const NOTEBOOK_RECORDS = ["signature", "papermill"];
-/** The cells that papermill adds: the values of the parameters, and its banners about an error. */
-const PAPERMILL_TAGS = ["injected-parameters", "papermill-error-cell-tag"];
 /** The metadata keys under which a repair shelters what a cell must not have. It numbers a key that is taken. */
 const SHELTERED_OUTPUTS = /^(invalid_)?outputs(_\d+)?$/;
 const SHELTERED_COUNT = /^(invalid_)?execution_count(_\d+)?$/;

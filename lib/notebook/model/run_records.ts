@@ -29,3 +29,12 @@ export const VIEW_RECORDS: readonly string[] = [
   "heading_collapsed",
   "jp-MarkdownHeadingCollapsed",
 ];
+
+/** Everything in a cell's or the notebook's metadata that changes when it is merely run, looked at or saved. */
+export const UNCHOSEN_KEYS: readonly string[] = [
+  ...[...RUN_RECORDS, ...VIEW_RECORDS, ...OUTPUT_RECORDS],
+  ...["id", "trusted", "colab_type", "pycharm", "papermill", "language_info", "signature", "widgets"],
+];
+
+/** The tags of the cells that papermill adds at each run: the values of the parameters, and its error banners. */
+export const PAPERMILL_TAGS: readonly string[] = ["injected-parameters", "papermill-error-cell-tag"];

@@ -88,6 +88,8 @@ export interface ObjectLink {
   readonly name: string;
   readonly other: string;
   readonly relation: Relation;
+  /** Of a part: the key or attribute under which it was found. Parts with different labels are different objects. */
+  readonly label?: string | undefined;
   /** It is about the object that the next binding of the name gives it. */
   readonly awaitsBind: boolean;
   /** This very statement has bound `other` on every way here. */

@@ -1,6 +1,6 @@
 /** Which object an expression reaches, and which objects a value shares with the names in it. */
 import { drawsFigure } from "./calls.ts";
-import type { Relation } from "./effects.ts";
+import type { ObjectLink } from "./effects.ts";
 import { setOf } from "./known_names.ts";
 import type { Node, NodeOf } from "./parser.ts";
 
@@ -13,15 +13,16 @@ export interface Route {
   readonly key: string | undefined;
 }
 
-export interface Share {
-  readonly other: string;
-  readonly relation: Relation;
-}
+export type Share = Pick<ObjectLink, "other" | "relation" | "label">;
 
 const INDEXERS = setOf("at iat iloc loc");
 const VIEWS = setOf("T flat values");
 /** These attributes are numbers or tuples, which nothing can change. */
 const MEASURES = setOf("dtype ndim shape size");
+/** What a frame or a dataset has besides its columns and methods. */
+const WHOLE_ATTRIBUTES = setOf(`
+  T array at attrs axes cat columns coords data data_vars dims dt dtype dtypes empty flat hasnans hvplot iat iloc index
+  loc nbytes ndim plot schema shape size sizes sparse str style values variables`);
 const METHODS_GIVING_PARTS = setOf("get setdefault");
 const METHODS_GIVING_VIEWS = setOf("items parameters ravel reshape values view");
 const ITERATING_FUNCTIONS = setOf("enumerate iter list reversed sorted tqdm tuple zip");
@@ -35,7 +36,8 @@ export function pathOf(node: Node): Route | undefined {
     if (node.nodeType === "Call" && METHODS_GIVING_PARTS.has(methodOf(node) ?? "")) node = node.func;
     if (node.nodeType !== "Attribute" && node.nodeType !== "Subscript") return undefined;
     const selection = node.nodeType === "Subscript" ? selectionOf(node) : undefined;
-    key = selection?.keys.length === 1 ? selection.keys[0] : undefined;
+    // GeoPandas works out many attributes from this column.
+    key = selection?.keys.length === 1 && selection.keys[0] !== "geometry" ? selection.keys[0] : undefined;
     node = selection?.name ?? node.value;
     if (node.nodeType === "Attribute" && INDEXERS.has(node.attr)) node = node.value;
     length++;
@@ -68,6 +70,12 @@ export function selectionOf({ value, slice }: NodeOf<"Subscript">): KeyedRead | 
   return groups && name.nodeType === "Name" ? { name, keys: [...groups, ...keys] } : undefined;
 }
 
+/** `x.a` is `x["a"]` to a frame, unless the frame has an attribute of that name. */
+export function columnOf({ value, attr }: NodeOf<"Attribute">): KeyedRead | undefined {
+  const isColumn = value.nodeType === "Name" && !WHOLE_ATTRIBUTES.has(attr) && !/^(?:_|is_)/.test(attr);
+  return isColumn ? { name: value, keys: [attr] } : undefined;
+}
+
 function stringsOf(node: Node): string[] | undefined {
   const strings: string[] = [];
   for (const item of node.nodeType === "List" ? node.elts : [node]) {
@@ -96,7 +104,7 @@ export function sharesOf(node: Node): Share[] {
       return heldIn(node.values);
     case "Attribute":
       if (MEASURES.has(node.attr)) return [];
-      return VIEWS.has(node.attr) ? viewsOf(sharesOf(node.value)) : partsOf(sharesOf(node.value));
+      return VIEWS.has(node.attr) ? viewsOf(sharesOf(node.value)) : partsOf(sharesOf(node.value), node.attr);
     case "Subscript":
       return sharesOfItem(node);
     case "Call":
@@ -112,11 +120,11 @@ export function sharesOfElements(node: Node): Share[] {
   return isWrapper ? node.args.flatMap(sharesOfElements) : partsOf(sharesOf(node));
 }
 
-export function partsOf(shares: readonly Share[]): Share[] {
-  return shares.map(({ other, relation }) => ({
-    other,
-    relation: relation === "holds" ? "view" : relation === "drawn" ? "drawn" : "part",
-  }));
+export function partsOf(shares: readonly Share[], label?: string): Share[] {
+  return shares.map((share): Share => {
+    if (share.relation === "part" || share.relation === "drawn") return share;
+    return share.relation === "holds" ? { ...share, relation: "view" } : { ...share, relation: "part", label };
+  });
 }
 
 /** What a container shares once these values are in it. */
@@ -133,7 +141,7 @@ function sharesOfItem({ value, slice }: NodeOf<"Subscript">): Share[] {
   const kinds = (slice.nodeType === "Tuple" ? slice.elts : [slice]).map(({ nodeType }) => nodeType);
   // A mask or a list of columns selects a copy.
   if (kinds.some((kind) => kind === "List" || kind === "Compare") || isMask(slice)) return [];
-  return kinds.includes("Slice") ? viewsOf(sharesOf(value)) : partsOf(sharesOf(value));
+  return kinds.includes("Slice") ? viewsOf(sharesOf(value)) : partsOf(sharesOf(value), stringsOf(slice)?.[0]);
 }
 
 function isMask(node: Node): boolean {

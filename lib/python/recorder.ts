@@ -348,10 +348,10 @@ export class Recorder {
   }
 
   #link(name: string, shares: readonly Share[], awaitsBind: boolean): void {
-    for (const { other, relation } of shares) {
+    for (const { other, relation, label } of shares) {
       for (const from of this.#provenancesOf(other)) {
         if (typeof from !== "string") continue;
-        this.add({ kind: "link", name, other: from, relation, awaitsBind, isFresh: this.#isFresh(from) });
+        this.add({ kind: "link", name, other: from, relation, label, awaitsBind, isFresh: this.#isFresh(from) });
       }
     }
   }

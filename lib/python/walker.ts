@@ -11,7 +11,7 @@ import {
 import { catchesNameError, hiddenEffectsOf } from "./dynamic.ts";
 import { type Body, type Bound, DATA, fileState } from "./effects.ts";
 import { isBuiltin } from "./known_names.ts";
-import { heldIn, partsOf, pathOf, selectionOf, type Share, sharesOf, sharesOfElements } from "./objects.ts";
+import { columnOf, heldIn, partsOf, pathOf, selectionOf, type Share, sharesOf, sharesOfElements } from "./objects.ts";
 import { isNode, type Located, type Node, type NodeOf, type Tree } from "./parser.ts";
 import type { Recorder } from "./recorder.ts";
 import { placesOf } from "./words.ts";
@@ -143,9 +143,9 @@ export class Walker {
     for (const branch of branches) this.names.branch(() => this.walk(branch));
   }
 
-  #member(node: NodeOf<"Attribute" | "Subscript">): void {
+  #member(node: NodeOf<"Attribute" | "Subscript">, isCalled = false): void {
     const { names } = this;
-    const selection = node.nodeType === "Subscript" ? selectionOf(node) : undefined;
+    const selection = node.nodeType === "Subscript" ? selectionOf(node) : isCalled ? undefined : columnOf(node);
     if (selection) {
       names.read(selection.name.id, this.#offsetOf(selection.name), { keys: selection.keys });
       this.walk(selection.rest);
@@ -164,7 +164,9 @@ export class Walker {
   #call(node: NodeOf<"Call">, isStatement: boolean): void {
     const { names } = this;
     const { func } = node;
-    this.walk([func.nodeType === "Name" ? undefined : func, node.args, node.keywords]);
+    if (func.nodeType === "Attribute") this.#member(func, true);
+    else if (func.nodeType !== "Name") this.walk(func);
+    this.walk([node.args, node.keywords]);
     if (func.nodeType === "Name") {
       names.read(func.id, this.#offsetOf(func), { isCall: true });
       if (!isBuiltin(func.id)) this.#pass(node, func.id);
@@ -233,17 +235,17 @@ export class Walker {
       return container && this.names.link(container.name, heldIn([value]));
     }
     const values = value.nodeType === "Tuple" || value.nodeType === "List" ? value.elts : [];
-    if (values.length !== target.elts.length) return this.#linkLeaves(target, partsOf(sharesOf(value)));
+    if (values.length !== target.elts.length) return this.#linkLeaves(target, (name) => partsOf(sharesOf(value), name));
     target.elts.forEach((element, at) => this.#linkTarget(element, values[at]!));
   }
 
-  #linkLeaves(target: Node, shares: readonly Share[]): void {
-    for (const leaf of leavesOf(target)) if (leaf.nodeType === "Name") this.names.linkNext(leaf.id, shares);
+  #linkLeaves(target: Node, sharesFor: (name: string) => Share[]): void {
+    for (const leaf of leavesOf(target)) if (leaf.nodeType === "Name") this.names.linkNext(leaf.id, sharesFor(leaf.id));
   }
 
   /** Binds the variables of a loop. */
   #takeElements({ target, iter }: { readonly target: Node; readonly iter: Node }): void {
-    this.#linkLeaves(target, sharesOfElements(iter));
+    this.#linkLeaves(target, () => sharesOfElements(iter));
     this.walk(target);
   }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { codeProblemsIn } from "../../lib/notebook/flow/problems.ts";
 import { code } from "../support/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
-import { programOf, pythonNotebook } from "./support.ts";
+import { KERNEL, programOf, pythonNotebook } from "./support.ts";
 
 /** Each row is some cells, and last their problems as "code index line name". */
 function finds(name: string, rows: (string | object)[][], metadata?: object) {
@@ -112,4 +112,45 @@ Deno.test("a write is silent about faults that were there, or that it only uncov
   assert.equal(await warningsAfter(["x = ("], edit(0, "y = 1\nx = (")), undefined);
   assert.equal(await warningsAfter(["x = (", "old"], edit(0, "x = 1")), undefined);
   assert.equal(await warningsAfter(["from m import *", "pass"], edit(1, "anything")), undefined);
+});
+
+finds("IPython refuses a cell magic that is not first, and a comment on the line of some", [
+  ["# Slow\n%%time\nx = 1", "x", "python_syntax 0 2"],
+  ["x = 1\n%%time\ny = x", "y", "python_syntax 0 2"],
+  ["%%time\n# Quiet\n%%capture\nx = 1", "python_syntax 0 3"],
+  ...["%%time # slow", "%%time x = 1", "%%capture out  # quiet", "%%writefile a.py # new"]
+    .map((line): string[] => [`${line}\npass`, "python_syntax 0 1"]),
+  ["\n\n%%time\npass", "%%time\n%%capture\npass", "%%timeit -n 1 # fast\npass", "1\n%%time?", "'''\n%%time\n'''", ""],
+  ["%%time --no-raise-error\npass", "# Query\n%sql\nSELECT 1", ""],
+]);
+
+finds("Colab takes a cell magic below comments", [
+  ["#@title Install\n%%capture\nx = 1", "x\n%%time", "python_syntax 1 2"],
+], { ...KERNEL, colab: {} });
+
+finds("%aimport defines its modules, and noqa excuses a name", [
+  ["%aimport m", "%aimport a.b, c", "m.f(a, c)", ""],
+  ["%aimport -m", "m", "undefined_name 1 1 m"],
+  ["a  # noqa", "b  # noqa: F821", "c  # NOQA:E501,F821", "def f():\n  return d  # noqa: F821 (set by the runner)", ""],
+  ["a  # noqa: E501", "b  # noqa\nb", "undefined_name 0 1 a, undefined_name 1 2 b"],
+  ["a", "# ruff: noqa: F821", ""],
+  ["x = (  # noqa", "python_syntax 0 1"],
+]);
+
+Deno.test("a merge that puts a cell magic below code is told, and a split repeats no old fault", async () => {
+  assert.deepEqual(await warningsAfter(["x = 1", "%%time\ny = x"], { op: "merge_cells", indices: [0, 1] }), [
+    "Cell 0, line 2: Python syntax error: IPython refuses %%time below code; it must be the cell's first line.",
+  ]);
+  assert.equal(await warningsAfter(["x = 1\nold"], { op: "split_cell", index: 0, line: 2 }), undefined);
+});
+
+Deno.test("a write says that no name went missing only where it can tell", async () => {
+  const says = async (cells: string[], source: string) => {
+    using box = new Sandbox(pythonNotebook(cells));
+    return (await box.text("edit_cell", { index: 1, source })).includes("No name went missing");
+  };
+  assert(await says(["x = 1", "pass"], "print(x)"));
+  assert(!await says(["x = 1", "pass"], "print(y)"));
+  assert(!await says(["x = 1", "y"], "print(y)"));
+  assert(!await says(["from m import *", "pass"], "print(y)"));
 });

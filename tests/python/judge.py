@@ -2,6 +2,8 @@
 
 import ast
 import builtins
+import contextlib
+import io
 import json
 import symtable
 import sys
@@ -130,6 +132,16 @@ def renamed(before, after, old, new):
     return names(before) is None or swap(names(before)) == names(after)
 
 
+def printed(cells):
+    """What each cell prints when all run in turn."""
+    namespace, outputs = {}, []
+    for source in cells:
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            exec(source, namespace)
+        outputs.append(output.getvalue())
+    return outputs
+
+
 for line in sys.stdin:
     question, *arguments = json.loads(line)
-    print(json.dumps({"names": names, "renamed": renamed}[question](*arguments)), flush=True)
+    print(json.dumps({"names": names, "renamed": renamed, "printed": printed}[question](*arguments)), flush=True)

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
-import { code, markdown, ran } from "../support/fixtures.ts";
+import { code, display, failure, markdown, PNG, ran } from "../support/fixtures.ts";
+import { testWith } from "../support/needs.ts";
+import { STALE } from "../support/places.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { judgeChanges } from "./judged_changes.ts";
 import { pythonNotebook, ranAs } from "./support.ts";
 
 type Cells = (string | object)[];
@@ -115,4 +118,104 @@ Deno.test("in the file, an output is stale if a cell that it needs has no count 
     { code: "stale_output", index: 6, message: "It needs cell 2, which has not run." },
   ]);
   assert.deepEqual((await box.text("list_cells")).match(/^\d+(?=.*stale\])/gm), ["3", "4", "6"]);
+});
+
+/** In each row the `§` is a 1 that becomes a 2. The row ends in the cells that are then stale, and those that may be. */
+function marks(name: string, rows: [cells: Cells, stale: number[], maybe?: number[]][]) {
+  Deno.test(name, async () => {
+    for (const [cells, stale, maybe = []] of rows) {
+      const index = cells.findIndex((cell) => typeof cell === "string" && cell.includes("§"));
+      const spelt = (digit: string) => (cells[index] as string).replace("§", digit);
+      const found = await outdated(cells.with(index, spelt("1")), edit(index, spelt("2")));
+      assert.deepEqual(found.map((indices) => indices ?? []), [stale, maybe], JSON.stringify([cells, found]));
+    }
+  });
+}
+
+const shows = (source: string, data: object) => ran(source, display(data));
+
+marks("a change reaches only the statements that read it, and only what a cell shows counts", [
+  [["a = §\nb = 1", "print(a)", "print(b)"], [1]],
+  [["a = §\nb = 1", "c = a\nd = b\nprint(d)", "print(c)", "print(d)"], [2]],
+  [["%%time\na = §\nb = 1", "print(a)", "print(b)"], [1]],
+  [["%%capture log\nprint(§)\nb = 1", "log.show()"], [1]],
+  [["a = §", "for a in r:\n  print(a)"], []],
+  [["a = §", "def f():\n  print(a)\nprint(0)", "b = f()\nprint(0)"], [2]],
+  [["a = §", "lines = plt.plot(a)\nprint(0)", "history = m.fit(a, epochs=1)\nprint(0)"], [1, 2]],
+  [["a = §", ran("b = 1 / a\nprint(0)", failure("ZeroDivisionError", ""))], [1]],
+  [["a = §", "b = solve(a)\nc", shows("b = solve(a)\nc", { "text/plain": "0" })], [], [1]],
+]);
+
+marks("methods that only read change nothing, and any other may", [
+  [["df = f()", "df.head(§)", "df"], []],
+  [["df = f()", "df.plot(§); df['a'].str.pad(1); df.to_dict()", "df"], []],
+  [["m = f()", "m.predict(§), m.score(1), m.mean()", "m"], []],
+  [["df = f()", "df.unheard_of(§)", "df"], [], [2]],
+  [["df = f()", "df.fillna(§, inplace=True)", "df"], [], [2]],
+  [["figure, axes = plt.subplots(2)", "axes[0].plot(§)", "figure"], [], [2]],
+  [["ax = plt.gca()", "df.plot(§, ax=ax)", "ax.figure"], [], [2]],
+  [["class A:\n  def score(self, n):\n    self.n = n", "a = A()", "a.score(§)", "a.n"], [], [3]],
+]);
+
+marks("a change through one name is one to all that share the object", [
+  [["a = [0]", "b = a", "b[0] = §", "a", "b"], [3, 4]],
+  [["a = b = [0]", "a.append(§)", "b"], [], [2]],
+  [["a = [0]", "b = a", "b += [§]", "a"], [], [3]],
+  [["a = 0", "b = a", "b += §", "a"], []],
+  [["a = [0]", "b = a.copy()", "b[0] = §", "a"], []],
+  [["a = [0]", "b = a", "b = [0]", "b[0] = §", "a"], []],
+  [["a, b = [0], [0]", "c = a", "a, b = b, a", "b[0] = §", "c", "a"], [4]],
+  [["a = [0]", "box = {'k': a}", "a[0] = §", "box"], [], [3]],
+  [["rows = f()", "for row in rows:\n  row.append(§)", "rows"], [], [2]],
+  [["m, n = f(), f()", "for one in [m, n]:\n  one.fit(§)", "n"], [], [2]],
+  [["df = f()", "some = df[df.a > 0]", "some['b'] = §", "df"], []],
+]);
+
+marks("a function of the notebook may change its argument", [
+  [["def put(items, n):\n  items.append(n)", "a, b = [], []", "put(a, [b, §])", "a", "b"], [], [3]],
+  [["def put(x):\n  x[0] = k\ndef outer(y):\n  put(x=y)", "a = [0]\nk = §", code("outer(a)"), "a"], [], [3]],
+  [["def put(x, n):\n  x = x.copy()\n  x[0] = n", "a = [0]", "put(a, §)", "a"], []],
+  [["a = [0]", "random.Random(§).shuffle(a)", "a"], [], [2]],
+]);
+
+marks("columns and entries are told apart by their names", [
+  [["df = f()", "df['a'] = §", "df['a']", "df['b']", "df", "df[['b', 'c']]", "df.groupby('a')['b'].sum()"], [2, 4, 6]],
+  [["df = f()", "df.loc[rows, 'a'] = §", "df['b'] = df['a']", "df['b']", "df.loc[rows, 'c']"], [2, 3]],
+  [["df = f()", "df['a'] = §", "df.a.mean()", "df.b.mean()", "df.shape", "df.mean()", "df.iloc[0]"], [2, 4, 5, 6]],
+  [["df = f()", "df[key] = §", "df['b']"], [2]],
+]);
+
+marks("a display setting may change the later outputs of its kind", [
+  [["plt.rc('font', size=§)", "plt.plot(a)", shows("draw()", { "image/png": PNG }), "print(0)"], [], [1, 2]],
+  [["import matplotlib.pyplot as plt", "plt.rcParams['font.size'] = §", "plt.plot(a)", "print(plt.cm)"], [], [2]],
+  [["import pandas as pd\npd.set_option('a', §)\ndf = pd.read_csv(p)", "print(df)", "print(0)", "plt.plot(df)"], [], [1]],
+  [["pd.options.display.max_rows = §", shows("f()", { "text/html": '<table class="dataframe">' })], [], [1]],
+  [["import numpy as np\nnp.set_printoptions(§)", "np.ones(3)", shows("np.pi", { "text/plain": "3.14" })], [], [1]],
+  [["plt.plot(a)", "with plt.rc_context(§):\n  plt.plot(a)", "plt.plot(a)"], []],
+]);
+
+marks("files are followed by their names, and a seed within its cell", [
+  [["frame(§).to_csv('a.csv')", "read_csv('./a.csv')", "read_csv('b.csv')", "!head a.csv"], [], [1, 3]],
+  [["with open(path, 'w') as f:\n  f.write('§')", "open(path).read()"], [], [1]],
+  [["%%writefile m.py\nk = §", code("import m"), "m.k"], [], [2]],
+  [["b = f()\nnp.random.seed(§)\na = f()", "a", "b", "np.random.rand()"], [], [1]],
+  [["a = np.random.rand(§)\nb = np.random.rand(3)\nc = f()", "b", "c"], [], [1]],
+  [["limit = §", "df.query('a > @limit')", "eval('limit')"], [], [1, 2]],
+]);
+
+Deno.test("a statement that moves to another cell, or goes while its twin stays, makes nothing stale", async () => {
+  const cells = ["a = f()", "b = 2", "c = g(a)", "c = g(a)", "a, b, c"];
+  assert.deepEqual(await outdated(cells, edit(0, "a = f()\nb = 2"), edit(1, "pass")), NOTHING);
+  assert.deepEqual(await outdated(cells, { op: "delete_cell", index: 3 }), NOTHING);
+  const changedBetween = ["a = f()", "c = g(a)", "a[0] = 1", "c = g(a)", "c"];
+  assert.deepEqual(await outdated(changedBetween, { op: "delete_cell", index: 3 }), [[3], undefined]);
+});
+
+testWith(["stale"], "on real notebooks that were run again, what is named has mostly changed", async () => {
+  const { missed, wrong, ...tally } = await judgeChanges(STALE!);
+  console.log(tally);
+  assert(tally.changed > 0);
+  assert.deepEqual(missed, []);
+  assert(tally.rightly * 3 >= tally.named * 2, wrong.join("\n"));
+  assert(tally.alarms * 20 <= tally.harmless, wrong.join("\n"));
 });

@@ -113,3 +113,25 @@ Deno.test("a server's first call can be a batch that selects and renames, and it
     2,
   ]);
 });
+
+Deno.test("upstream leaves out what only looks, and says what each cell supplies", async () => {
+  using box = new Sandbox(pythonNotebook([
+    "import pandas as pd\nimport matplotlib.pyplot as plt",
+    "plt.style.use('ggplot')",
+    "pd.set_option('display.width', 50)",
+    "%cd data",
+    "pd.DataFrame().to_csv('a.csv')",
+    "df = pd.read_csv('a.csv')",
+    "df.info()",
+    "import matplotlib.pyplot as plt\ndf.plot()",
+    "df['a'] = 1",
+    "df['b'] = 2",
+    "plt.plot(df['a'])",
+  ]));
+  const outline = await box.text("list_cells", { select: "upstream:10" });
+  const rows = [...outline.matchAll(/^(\d+) c\d+ .*?(?:for ([^;\]]+).*)?$/gm)];
+  assert.deepEqual(
+    rows.map(([, index, reason = ""]) => `${index} ${reason}`),
+    ["0 pd", "1 plot settings", "3 set-up", "4 a.csv", "5 df", "8 df", "10 "],
+  );
+});

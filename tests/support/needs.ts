@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { CHROMIUM, CORPUS, IS_WINDOWS, MERGES, PYTHON } from "./places.ts";
+import { CHROMIUM, CORPUS, IS_WINDOWS, MERGES, PYTHON, STALE } from "./places.ts";
 
 const runs = (command: string, ...args: string[]) => spawnSync(command, args).status === 0;
 
@@ -7,6 +7,7 @@ const NEEDS = {
   corpus: ["real notebooks, in NB_EDIT_CORPUS", () => CORPUS !== undefined],
   nbformat: ["a Python with nbformat, in NB_EDIT_PYTHON", () => PYTHON !== undefined],
   merges: ["real merges, in NB_EDIT_MERGES", () => MERGES !== undefined],
+  stale: ["judged edits, in NB_EDIT_STALE", () => STALE !== undefined],
   nbstripout: ["nbstripout in that Python", () => PYTHON !== undefined && runs(PYTHON, "-c", "import nbstripout")],
   chromium: ["Chromium, on the PATH", () => CHROMIUM !== undefined],
   git: ["git", () => runs("git", "--version")],

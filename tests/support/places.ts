@@ -15,6 +15,9 @@ export const PYTHON = Deno.env.get("NB_EDIT_PYTHON") ||
 /** A folder of real notebooks, which are not part of the project. */
 export const CORPUS = Deno.env.get("NB_EDIT_CORPUS") || ifPresent(join(ROOT, "..", "shared", "notebooks"));
 
+/** A folder of real notebooks and a changes.tsv, which lists the outputs that each of some edits changed. */
+export const STALE = Deno.env.get("NB_EDIT_STALE") || ifPresent(join(ROOT, "..", "shared", "stale"));
+
 /** A folder of real merges, likewise. Each has base.ipynb, ours.ipynb and theirs.ipynb. */
 export const MERGES = Deno.env.get("NB_EDIT_MERGES") || ifPresent(join(ROOT, "..", "shared", "merges"));
 

@@ -13,6 +13,8 @@ class Thing {
   /** What it is a view of, and the views of it. */
   readonly bases = new Set<Thing>();
   readonly views = new Set<Thing>();
+
+  constructor(/** Tells it from the other parts of its source. Without one, it may be any of them. */ readonly label?: string) {}
 }
 
 /** How a name is used by the statement at `position`. */
@@ -30,7 +32,10 @@ export interface ReachedNames {
   readonly overlapping: ReadonlySet<string>;
 }
 
-type Tie = Exclude<Relation, "drawn">;
+interface Tie {
+  readonly kind: Exclude<Relation, "drawn">;
+  readonly label: string | undefined;
+}
 
 export class Sharing {
   /** What each name may hold, each with the position of the statement that put it there. */
@@ -49,7 +54,7 @@ export class Sharing {
   bind(name: string, position: number, isSure: boolean): void {
     if (isSure) this.unbind(name);
     for (const [tie, others] of this.#awaited.get(name) ?? []) {
-      const things = tie === "same" ? others : [new Thing()];
+      const things = tie.kind === "same" ? others : [new Thing(tie.label)];
       for (const thing of things) this.#hold(name, thing, position);
       this.#tie(things, tie, others);
     }
@@ -66,10 +71,14 @@ export class Sharing {
     if (!this.#held.has(use.name)) return undefined;
     const things = this.#thingsOf(use);
     const viewed = this.#closure(things, ({ bases }) => [bases]);
-    // A part may be any of the objects that were put into its source.
+    // A part may be another part of its source, or any of the objects that were put into that.
     const sources = this.#closure(viewed.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
-    const siblings = this.#closure(sources.flatMap(({ contents }) => [...contents]), ({ contents }) => [contents]);
-    const changed = [...viewed, ...siblings];
+    const labels = new Set(viewed.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
+    const twins = sources.flatMap(({ parts }) => [...parts])
+      .filter(({ label }) => label === undefined || labels.has(undefined) || labels.has(label));
+    this.spend(twins.length);
+    const contents = this.#closure(sources.flatMap(({ contents }) => [...contents]), (one) => [one.contents]);
+    const changed = [...viewed, ...twins, ...contents];
     const inside = isDeep ? this.#closure(changed, ({ parts, contents }) => [parts, contents]) : changed;
     const around = this.#closure(inside, ({ sources, containers, bases }) => [sources, containers, bases]);
     const views = this.#closure(things, ({ views }) => [views]);
@@ -90,8 +99,8 @@ export class Sharing {
   }
 
   #tie(things: readonly Thing[], tie: Tie, others: readonly Thing[]): void {
-    if (tie === "same") return;
-    const [outward, inward] = ENDS[tie];
+    if (tie.kind === "same") return;
+    const [outward, inward] = ENDS[tie.kind];
     this.spend(things.length * others.length);
     for (const thing of things) {
       for (const other of others) {

@@ -142,7 +142,8 @@ export class Trace {
     const caller = isReached && read.isCall && binding.bodies.length === 1 ? within?.caller ?? name : undefined;
     this.#spend(binding.bodies.length);
     for (const body of binding.bodies) this.#follow({ body, offset, caller });
-    if (!read.isFresh) binding.values.read(step, step.inputs, read.keys);
+    // A class of the notebook may mean anything by a key.
+    if (!read.isFresh) binding.values.read(step, step.inputs, binding.bodies.length === 0 ? read.keys : undefined);
     for (const imported of binding.imports?.values() ?? []) step.prerequisites.push(imported);
     if (read.isOwn && !within) return;
 
@@ -223,12 +224,14 @@ export class Trace {
     }
   }
 
-  #link({ name, other, relation, awaitsBind, isFresh }: ObjectLink): void {
+  #link({ name, other, relation, label, awaitsBind, isFresh }: ObjectLink): void {
     const { nature } = this.#bindingOf(other);
     if (nature === "import" || nature === "constant" || (relation === "drawn" && nature !== "figure")) return;
     if (nature === "figure" && awaitsBind) this.#nextFigures.add(name);
     const use = { name: other, position: this.#step.position, isFresh };
-    this.#sharing.link(name, relation === "drawn" ? "part" : relation, use, awaitsBind);
+    // Each thing that is drawn is a new part of its figure.
+    const tie = relation === "drawn" ? { kind: "part" as const, label: name } : { kind: relation, label };
+    this.#sharing.link(name, tie, use, awaitsBind);
   }
 
   #mutate({ kind, name, key, reader, isDeep = false, isFresh = false }: Mutation): void {

@@ -35,7 +35,7 @@ export interface AnalysisOptions {
 
 export class Analysis {
   readonly #renamings = new WeakMap<Draft, Renaming[]>();
-  readonly #histories = new WeakMap<Notebook, () => Iterable<EarlierVersion>>();
+  readonly #histories = new WeakMap<Notebook, () => Iterable<EarlierVersion> | undefined>();
   /** By index, what each cell that `upstream:` has picked in this call supplies. */
   readonly reasons: Map<number, string> = new Map();
   readonly words: Vocabulary = pythonWords((notebook, question) => {
@@ -59,8 +59,8 @@ export class Analysis {
     this.#renamings.set(draft, [...this.#renamings.get(draft) ?? [], renaming]);
   }
 
-  /** For a notebook that we have written before. Its versions are newest first, and are read only when needed. */
-  noteHistory(notebook: Notebook, versions: () => Iterable<EarlierVersion>): void {
+  /** `versions` gives the older ones, newest first, if we have written the notebook. It is called only when needed. */
+  noteHistory(notebook: Notebook, versions: () => Iterable<EarlierVersion> | undefined): void {
     this.#histories.set(notebook, versions);
   }
 
@@ -90,10 +90,13 @@ export class Analysis {
 
   #programOf(notebook: Notebook): Program {
     const program = this.analyzer.programOf(notebook);
-    const versions = this.#histories.get(notebook);
-    return versions
-      ? { ...program, baselines: () => baselinesOf(notebook, program, versions(), this.analyzer) }
-      : program;
+    const history = this.#histories.get(notebook);
+    if (!history) return program;
+    return {
+      ...program,
+      hasHistory: () => history() !== undefined,
+      baselines: () => baselinesOf(notebook, program, history() ?? [], this.analyzer),
+    };
   }
 
   /**
@@ -101,13 +104,9 @@ export class Analysis {
    * edits together, unless the write only changed cells that had run as they stood, which needs no history.
    */
   #lastingly({ before, after, draft }: WriteVersions, revision: Revision): Set<number> | undefined {
-    const earlier = this.#histories.get(before);
-    if (!earlier || (draft && isFirstEdit(revision))) return undefined;
-    function* versions(): Generator<EarlierVersion> {
-      yield { notebook: before, wasOnlyEdited: true };
-      yield* earlier!();
-    }
-    const baselines = baselinesOf(after, revision.after, versions(), this.analyzer);
+    const earlier = draft && isFirstEdit(revision) ? undefined : this.#histories.get(before)?.();
+    if (!earlier) return undefined;
+    const baselines = baselinesOf(after, revision.after, preceded(before, earlier), this.analyzer);
     return new Set(baselines.flatMap(staleByEdits).map(({ index }) => index));
   }
 
@@ -123,4 +122,9 @@ export class Analysis {
     const reason = error instanceof TooMuchCode ? error.message : `it failed unexpectedly (${error})`;
     this.warn(`Python analysis skipped ${path}: ${reason}.`);
   }
+}
+
+function* preceded(latest: Notebook, earlier: Iterable<EarlierVersion>): Generator<EarlierVersion> {
+  yield { notebook: latest, wasOnlyEdited: true };
+  yield* earlier;
 }

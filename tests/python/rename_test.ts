@@ -159,7 +159,14 @@ Deno.test("in a folder it leaves alone what is not Python or lacks the global, a
 });
 
 Deno.test("a class body that may read either the global or its own name is refused", async () => {
-  for (const body of ["x += 1", "if c:\n    x = 2\n  y = x", "for i in r:\n    y = x\n    x = 2", "x = 2\n  del x\n  y = x"]) {
+  for (
+    const body of [
+      "x += 1",
+      "if c:\n    x = 2\n  y = x",
+      "for i in r:\n    y = x\n    x = 2",
+      "x = 2\n  del x\n  y = x",
+    ]
+  ) {
     await refuses(["x = 1", `class A:\n  ${body}`], "x", "z", /class body that binds it too/);
   }
   await renames("§ = 1", "def f(x):\n  class A:\n    x = §\n  class B:\n    y = x");
@@ -197,7 +204,13 @@ Deno.test("a name that code looks up by a string is refused", async () => {
 });
 
 Deno.test("outputs that print the name are stale", async () => {
-  const cells = ["x = 1", "print(f'{x=}')", code("def f():\n  print(f'{x + 1 = :3}')"), "f()", "print(f'{x} {x == 1}')"];
+  const cells = [
+    "x = 1",
+    "print(f'{x=}')",
+    code("def f():\n  print(f'{x + 1 = :3}')"),
+    "f()",
+    "print(f'{x} {x == 1}')",
+  ];
   using box = new Sandbox(pythonNotebook(cells));
   assert.deepEqual((await box.call("rename_symbol", { old: "x", new: "y" })).stale, [1, 3]);
   assert.equal(box.sources()[1], "print(f'{y=}')");
@@ -207,7 +220,10 @@ Deno.test("as text, the reply shows the strings, and counts comments and Markdow
   const strings = Array.from({ length: 200 }, (_, at) => `df = read("df ${at}")\n# df`);
   using box = new Sandbox(pythonNotebook([markdown("df\ndf"), "read = 1", ...strings]));
   const text = await box.text("rename_symbol", { old: "df", new: "sales" });
-  assert.match(text, /200 replacements.*\nStill in strings, on 200 lines:\n {2}cell 2, line 1: sales = read\("df 0"\)\n/);
+  assert.match(
+    text,
+    /200 replacements.*\nStill in strings, on 200 lines:\n {2}cell 2, line 1: sales = read\("df 0"\)\n/,
+  );
   assert.match(text, /and \d+ more\.\nStill in 200 comments and 2 lines of Markdown\./);
   assert(text.length < 1200, text);
 });

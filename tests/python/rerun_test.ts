@@ -48,7 +48,9 @@ const STATEMENTS = [
   "F = lambda v: sum(v) + D['b']",
   ...["F = F", "F(L)", "N = F(L)", "N = F(M[0])", "N = F(v=L)"],
 ];
-const PRINTS = ["N", "L", "L", "M", "D", "D['a']", "D['b']", "O.total", "F(L)", "sum(L) + N"].map((one) => `print(${one})`);
+const PRINTS = ["N", "L", "L", "M", "D", "D['a']", "D['b']", "O.total", "F(L)", "sum(L) + N"].map((one) =>
+  `print(${one})`
+);
 
 function spelt(random: Random, template: string): string {
   return template.replace(/#/g, () => `${1 + random.below(9)}`)
@@ -68,7 +70,10 @@ function generatedEdit(random: Random, cells: string[]): [object, (number | unde
   return random.pick<[object, (number | undefined)[]]>([
     [{ op: "edit_cell", index, source: renumbered }, indices.with(index, undefined)],
     [{ op: "edit_cell", index, source: generatedCell(random) }, indices.with(index, undefined)],
-    [{ op: "insert_cell", index, cell_type: "code", source: generatedCell(random) }, indices.toSpliced(index, 0, undefined)],
+    [
+      { op: "insert_cell", index, cell_type: "code", source: generatedCell(random) },
+      indices.toSpliced(index, 0, undefined),
+    ],
     [{ op: "delete_cell", index }, indices.toSpliced(index, 1)],
     [{ op: "move_cell", from_index: index, to_index: to }, indices.toSpliced(index, 1).toSpliced(to, 0, index)],
   ]);
@@ -86,7 +91,9 @@ function startPython() {
 const generatedNotebook = (random: Random) => [...SET_UP, ...Array.from({ length: 14 }, () => generatedCell(random))];
 
 const withOutputs = (cells: string[], outputs: string[]) =>
-  cells.map((source, at) => code(source, { execution_count: at + 1, outputs: outputs[at] ? [stream(outputs[at])] : [] }));
+  cells.map((source, at) =>
+    code(source, { execution_count: at + 1, outputs: outputs[at] ? [stream(outputs[at])] : [] })
+  );
 
 testWith(["nbformat"], "no output that an edit changes goes unnamed", async () => {
   const random = seeded(22);
@@ -122,6 +129,10 @@ testWith(["nbformat"], "the cells that upstream picks print the same by themselv
     const [outputs, last] = [await python.printed(cells), cells.length - 1];
     const picked = upstreamOf(last, programOf(withOutputs(cells, outputs)));
     const alone = await python.printed(cells.filter((_, at) => picked.has(at) || at === last));
-    assert.equal(alone.at(-1), outputs.at(-1), `${[...picked.keys()]} of\n${cells.map((one, at) => `# ${at}\n${one}`).join("\n")}`);
+    assert.equal(
+      alone.at(-1),
+      outputs.at(-1),
+      `${[...picked.keys()]} of\n${cells.map((one, at) => `# ${at}\n${one}`).join("\n")}`,
+    );
   }
 });

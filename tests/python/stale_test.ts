@@ -188,7 +188,9 @@ marks("columns and entries are told apart by their names", [
 marks("a display setting may change the later outputs of its kind", [
   [["plt.rc('font', size=§)", "plt.plot(a)", shows("draw()", { "image/png": PNG }), "print(0)"], [], [1, 2]],
   [["import matplotlib.pyplot as plt", "plt.rcParams['font.size'] = §", "plt.plot(a)", "print(plt.cm)"], [], [2]],
-  [["import pandas as pd\npd.set_option('a', §)\ndf = pd.read_csv(p)", "print(df)", "print(0)", "plt.plot(df)"], [], [1]],
+  [["import pandas as pd\npd.set_option('a', §)\ndf = pd.read_csv(p)", "print(df)", "print(0)", "plt.plot(df)"], [], [
+    1,
+  ]],
   [["pd.options.display.max_rows = §", shows("f()", { "text/html": '<table class="dataframe">' })], [], [1]],
   [["import numpy as np\nnp.set_printoptions(§)", "np.ones(3)", shows("np.pi", { "text/plain": "3.14" })], [], [1]],
   [["plt.plot(a)", "with plt.rc_context(§):\n  plt.plot(a)", "plt.plot(a)"], []],

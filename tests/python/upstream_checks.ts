@@ -38,10 +38,16 @@ Deno.test("the cells that upstream picks give the same output alone, and few of 
         await python.ask(JSON.stringify(indices.map((at) => sourceOf(cells[at])))) ?? assert.fail(python.stderr);
       const all = [...cells.keys()].filter((at) => cells[at].cell_type === "code");
       const [first, second] = [await run(all), await run(all)];
-      const steady = all.filter((index, at) => first[at] && first[at] === second[at] && cells[index].outputs.length > 0);
+      const steady = all.filter((index, at) =>
+        first[at] && first[at] === second[at] && cells[index].outputs.length > 0
+      );
       assert(steady.length > 0);
 
-      for (const target of steady.filter((_, at) => (steady.length - 1 - at) % Math.ceil(steady.length / MOST_TARGETS) === 0)) {
+      for (
+        const target of steady.filter((_, at) =>
+          (steady.length - 1 - at) % Math.ceil(steady.length / MOST_TARGETS) === 0
+        )
+      ) {
         const givesSame = async (indices: number[]) => (await run(indices)).at(-1) === first[all.indexOf(target)];
         const picked: number[] = (await box.call("list_cells", { select: `upstream:${target}` }))
           .map(({ index }: { index: number }) => index);

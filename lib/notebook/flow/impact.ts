@@ -67,19 +67,24 @@ function outdatedIn(old: Trace, current: Trace, { after, origins, relabelled }: 
     // A statement that has lost a name fails, whether or not it shows anything.
     if (run.steps.some(({ unseenNames }, at) => unseenNames > oldRun.steps[at]!.unseenNames)) return "sure";
     const reached = run.steps.flatMap((step, at) => {
-      const [mine, theirs] = [is.of(step), was.of(oldRun.steps[at])];
+      const oldStep = oldRun.steps[at]!;
+      const [mine, theirs] = [is.of(step), was.of(oldStep)];
       const isSure = mine.sure !== theirs.sure;
-      return isSure || mine.possible !== theirs.possible ? { step, isSure } : [];
+      return isSure || mine.possible !== theirs.possible ? { step, oldStep, isSure } : [];
     });
     const settings = [...new Set([...run.settings.keys(), ...oldRun.settings.keys()])]
       .filter((name) => is.of(run.settings.get(name)).possible !== was.of(oldRun.settings.get(name)).possible);
     if (reached.length + settings.length === 0) return undefined;
     const saved = after.savedOutputs(run.cell.index);
-    const exposureOf = exposureIn(run, saved);
-    if (reached.some(({ step, isSure }) => isSure && exposureOf(step) === "sure")) return "sure";
-    return reached.some(({ step }) => exposureOf(step)) || settings.some((name) => obeys(name, run, saved))
-      ? "maybe"
-      : undefined;
+    // A function that was edited may begin to print, or cease to.
+    const [exposure, oldExposure] = [exposureIn(run, saved), exposureIn(oldRun, saved)];
+    let certainty: Certainty | undefined = settings.some((name) => obeys(name, run, saved)) ? "maybe" : undefined;
+    for (const { step, oldStep, isSure } of reached) {
+      const exposures = [exposure(step), oldExposure(oldStep)];
+      if (isSure && exposures.includes("sure")) return "sure";
+      if (exposures.some(Boolean)) certainty = "maybe";
+    }
+    return certainty;
   };
 
   const oldRuns = new Map<CodeCell | undefined, CellRun>(old.runs.map((run) => [run.cell, run]));

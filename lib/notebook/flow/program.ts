@@ -27,7 +27,8 @@ export interface Program {
   readonly isForColab: boolean;
   /** Of the cell with this index. */
   readonly savedOutputs: (index: number) => SavedOutputs;
-  /** Absent if the history has no write to the notebook. */
+  /** Whether we have written the notebook. Unlike `baselines`, it tells without parsing. */
+  readonly hasHistory?: () => boolean;
   readonly baselines?: () => readonly Baseline[];
 }
 

@@ -14,7 +14,9 @@ class Thing {
   readonly bases = new Set<Thing>();
   readonly views = new Set<Thing>();
 
-  constructor(/** Tells it from the other parts of its source. Without one, it may be any of them. */ readonly label?: string) {}
+  constructor(
+    /** Tells it from the other parts of its source. Without one, it may be any of them. */ readonly label?: string,
+  ) {}
 }
 
 /** How a name is used by the statement at `position`. */
@@ -71,18 +73,24 @@ export class Sharing {
     if (!this.#held.has(use.name)) return undefined;
     const things = this.#thingsOf(use);
     const viewed = this.#closure(things, ({ bases }) => [bases]);
-    // A part may be another part of its source, or any of the objects that were put into that.
-    const sources = this.#closure(viewed.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
-    const labels = new Set(viewed.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
-    const twins = sources.flatMap(({ parts }) => [...parts])
-      .filter(({ label }) => label === undefined || labels.has(undefined) || labels.has(label));
-    this.spend(twins.length);
-    const contents = this.#closure(sources.flatMap(({ contents }) => [...contents]), (one) => [one.contents]);
-    const changed = [...viewed, ...twins, ...contents];
+    const changed = [...viewed, ...this.#possibleTwinsOf(viewed)];
     const inside = isDeep ? this.#closure(changed, ({ parts, contents }) => [parts, contents]) : changed;
     const around = this.#closure(inside, ({ sources, containers, bases }) => [sources, containers, bases]);
     const views = this.#closure(things, ({ views }) => [views]);
     return { same: namesOf(things), overlapping: namesOf([...around, ...views]) };
+  }
+
+  /** A part of a container may be any object that was put into it, or another part that was found in the same way. */
+  #possibleTwinsOf(things: readonly Thing[]): Thing[] {
+    const sources = this.#closure(things.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
+    const labels = new Set(things.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
+    const otherParts = sources.flatMap(({ parts }) => [...parts])
+      .filter(({ label }) => label === undefined || labels.has(undefined) || labels.has(label));
+    const contents = this.#closure(sources.flatMap(({ contents }) => [...contents]), (one) => [one.contents]);
+    const containers = [...things, ...otherParts, ...contents].flatMap(({ containers }) => [...containers]);
+    const takenOut = this.#closure(containers, (one) => [one.containers]).flatMap(({ parts }) => [...parts]);
+    this.spend(otherParts.length + takenOut.length);
+    return [...otherParts, ...contents, ...takenOut];
   }
 
   #thingsOf({ name, position, isFresh }: Use): Thing[] {

@@ -15,7 +15,7 @@ export interface StaleOutput {
 
 /** Tells without parsing. */
 export function mayHaveStaleOutputs(program: Program): boolean {
-  return program.baselines !== undefined || outOfOrder(program.cells).length > 0;
+  return outOfOrder(program.cells).length > 0 || (program.hasHistory?.() ?? false);
 }
 
 /** Down the page. */

@@ -28,6 +28,12 @@ export function newId(taken: (id: string) => boolean): string {
   }
 }
 
+/** The position in the handle of an identical twin, if it is one that was made for this rev. */
+export function twinPosition(id: string, rev: string): number | undefined {
+  const position = TWIN_HANDLE.exec(id)?.[1];
+  return position !== undefined && id.endsWith("-" + rev.slice(0, 8)) ? Number(position) : undefined;
+}
+
 /**
  * Gives every cell a usable id: the stored one, else Colab's, else a handle from its content. Identical twins get
  * a handle from their position and the file's rev instead. An id names one cell or fails; it never slips to another.
@@ -37,9 +43,16 @@ export class CellIds {
   /** By the first 8 digits of a stored UUID. */
   #uuidOwners: Map<string, number> | undefined;
 
+  #followHandle: ((handle: string) => number | undefined) | undefined;
+
   constructor(readonly cells: CellList, readonly rev: string) {
     const owners = (kind: IdKind): Owners => new Owners(cells, kind);
     this.#owners = { storedId: owners("storedId"), colabId: owners("colabId"), handle: owners("handle") };
+  }
+
+  /** For whoever knows the file's past: `follow` is asked about each handle that no single cell has now. */
+  followOldHandles(follow: (handle: string) => number | undefined): void {
+    this.#followHandle = follow;
   }
 
   idOf(index: number): string {
@@ -57,18 +70,32 @@ export class CellIds {
     return start && this.#ownerOf(start) === index ? start : id;
   }
 
-  indexOf(id: string): number {
+  /** Of those ids that name one cell now. */
+  positionsOf(ids: Iterable<string>): Record<string, number> {
+    return Object.fromEntries(
+      Array.from(ids, (id) => [id, this.#ownerOf(id)] as const).filter(([, index]) => index >= 0),
+    );
+  }
+
+  find(id: string): number | undefined {
     const index = this.#ownerOf(id);
     if (index >= 0) return index;
-    if (index === SHARED) {
+    const followed = HANDLE.test(id) || TWIN_HANDLE.test(id) ? this.#followHandle?.(id) : undefined;
+    return followed !== undefined && followed < this.cells.length ? followed : undefined;
+  }
+
+  indexOf(id: string): number {
+    const index = this.find(id);
+    if (index !== undefined) return index;
+    if (this.#ownerOf(id) === SHARED) {
       const sharing = this.cells.indices().filter((at) => ID_KINDS.some((kind) => this.cells.idAt(at, kind) === id));
       const names = listSome(sharing.map((at) => `${this.idOf(at)} (index ${at})`));
       throw new NbEditError("ambiguous_id", `Cell id ${quote(id)} is not unique. Use one of: ${names}.`);
     }
     const cause = HANDLE.test(id)
-      ? "This kind of id goes stale when the cell's source changes. "
+      ? "This kind of id goes stale when its cell is deleted, or changed by another program. "
       : TWIN_HANDLE.test(id)
-      ? "This kind of id, for identical cells, goes stale at any change to the file. "
+      ? "This kind of id, for identical cells, goes stale when its cell is deleted, or another program saves the file. "
       : /^\d{1,6}$/.test(id)
       ? say`To give a position, use the ${argument("index")} argument, not an id. `
       : "";
@@ -90,8 +117,8 @@ export class CellIds {
       if (owner !== NOBODY) return owner;
     }
     if (/^[0-9a-f]{8}$/.test(id)) return this.#ownersOfUuids().get(id) ?? NOBODY;
-    const position = Number(TWIN_HANDLE.exec(id)?.[1]);
-    return position < this.cells.length && id.endsWith(this.rev.slice(0, 8)) ? position : NOBODY;
+    const position = twinPosition(id, this.rev);
+    return position !== undefined && position < this.cells.length ? position : NOBODY;
   }
 
   #ownersOfUuids(): Map<string, number> {
@@ -110,6 +137,8 @@ class Owners {
   #table = new Map<string, number>();
   #passes = 0;
   #isComplete = false;
+
+  #followHandle: ((handle: string) => number | undefined) | undefined;
 
   constructor(readonly cells: CellList, readonly kind: IdKind) {}
 

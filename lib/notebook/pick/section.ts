@@ -34,8 +34,9 @@ function findHeading(
 ): { index: number; level: number } | undefined {
   const all = outline.flatMap((headings, index) => headings.map((heading) => ({ ...heading, index })));
   const wanted = section.trim();
+  const named = notebook.ids.find(wanted);
   const tests: ((heading: (typeof all)[number]) => boolean)[] = [
-    ({ index, text }) => notebook.ids.idOf(index) === wanted && text === outline[index]![0]!.text,
+    ({ index, text }) => index === named && text === outline[index]![0]!.text,
     ({ text, level }) => text === wanted || `${"#".repeat(level)} ${text}` === wanted,
     ({ text }) => plain(text) === plain(wanted),
     ({ text }) => wordsOf(text) !== "" && wordsOf(text) === wordsOf(wanted),

@@ -138,8 +138,6 @@ class Owners {
   #passes = 0;
   #isComplete = false;
 
-  #followHandle: ((handle: string) => number | undefined) | undefined;
-
   constructor(readonly cells: CellList, readonly kind: IdKind) {}
 
   /** A position, or `SHARED` or `NOBODY`. */

@@ -98,6 +98,7 @@ Deno.test("a select is a place if it picks one cell or one run", async () => {
     await box.refuses(tool, { ...args, after: "has:absent" }, "not_one_cell", /after .* picks 0 cells/);
     await box.refuses(tool, { ...args, before: "has:TODO" }, "not_one_cell", /4, 7\.\n {2}4 \(c4\): fit\(df\)/);
     await box.refuses(tool, { ...args, before: "section:Notes" }, "ambiguous_section");
+    await box.refuses(tool, { ...args, before: "Fit, then plot" }, "cell_not_found", /section:"Fit, then plot"/);
   }
   await box.refuses("move_cell", { section: "Load", after: "has:read_csv" }, "bad_place");
   await box.call("move_cell", { select: "has:read_csv", after: "section:Load" });

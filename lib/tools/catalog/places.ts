@@ -1,7 +1,9 @@
 /** The arguments that say where cells go. */
+import { NbEditError } from "../../base/error.ts";
 import { argument } from "../../base/words.ts";
 import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import { Picker } from "../../notebook/pick/picker.ts";
+import { quote } from "../../text/excerpts.ts";
 import type { EditContext } from "../edit_tool.ts";
 import { cliOnly, flag, type Optional, optionalText, position, type ShapeOf } from "../schema.ts";
 import { SELECT_MARKS } from "./shared.ts";
@@ -59,7 +61,7 @@ export function cellBeside(
 ): Slot | undefined {
   const place = after ?? before ?? "";
   // An id that breaks the format's rules may have a colon too.
-  if (!place.includes(":") || draft.base.ids.isTaken(place, "storedId")) return draft.findOne({ cell_id: place });
+  if (!place.includes(":") || draft.base.ids.isTaken(place, "storedId")) return cellWithId(draft, place);
   const picker = new Picker(draft.base, { vocabulary, mayLackSection: isInFolder });
   const run = picker.findRun(place, argument(after === undefined ? "before" : "after"), { mayBeNone: isInFolder });
   if (run.length === 0) return undefined;
@@ -67,4 +69,13 @@ export function cellBeside(
   const staying = run.filter((slot) => present.has(slot));
   // Where none stays, the draft's own refusal says why.
   return draft.findOne({ index: staying.at(after === undefined ? 0 : -1) ?? run[0] });
+}
+
+/** What has spaces or no digit is seldom an id, and more likely a heading or a select that lacks its colon. */
+function cellWithId(draft: Draft, place: string): Slot {
+  const isId = draft.base.ids.isTaken(place, "storedId") || draft.base.ids.find(place) !== undefined;
+  if (isId || !/\s|^\D+$/.test(place)) return draft.findOne({ cell_id: place });
+  throw new NbEditError("cell_not_found", `Cell id ${quote(place)} not found.`, {
+    remedy: `A place that is no id needs a colon, as in section:${quote(place)} or has:${quote(place)}.`,
+  });
 }

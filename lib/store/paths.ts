@@ -2,6 +2,7 @@
 import * as nodePath from "node:path";
 import { NbEditError } from "../base/error.ts";
 import { ifReachable, IS_WINDOWS } from "./files.ts";
+import { Glob, hasWildcard } from "./glob.ts";
 import { misspelling } from "./misspelt_paths.ts";
 import { checkShareOpen } from "./shares.ts";
 import { explain } from "./system_errors.ts";
@@ -61,6 +62,20 @@ export interface Found {
   readonly error?: NbEditError;
 }
 
+/** A folder, or the part of one that a glob takes in. */
+export interface FolderScope {
+  /** As the caller spells it, without the glob. */
+  readonly shown: string;
+  readonly real: string;
+  readonly glob?: Glob;
+}
+
+interface Walk {
+  readonly glob: Glob | undefined;
+  readonly seen: Set<string>;
+  readonly mayEnter: (folder: string) => boolean;
+}
+
 export interface WalkOptions {
   /** Stay out of hidden folders, installed packages, and links that lead there or out of the folder. */
   readonly ownOnly?: boolean;
@@ -113,16 +128,39 @@ export class Reach {
     });
   }
 
-  /** Every notebook below a folder, once, in order of name. */
+  /** What exists is never a glob, so a glob starts below the deepest folder that does. */
+  scopeOf(given: string): FolderScope {
+    const whole = { shown: toNativePath(given, THIS_PLATFORM), real: this.resolve(given) };
+    if (!hasWildcard(given) || ifReachable(() => Deno.lstatSync(whole.real))) return whole;
+    let { shown, real } = whole;
+    const names: string[] = [];
+    while (!isFolder(real) && nodePath.dirname(shown) !== shown) {
+      names.unshift(nodePath.basename(shown));
+      shown = nodePath.dirname(shown);
+      real = this.resolve(shown);
+    }
+    const pattern = names.join("/");
+    return hasWildcard(pattern) ? { shown, real, glob: new Glob(pattern) } : whole;
+  }
+
+  /** Whether the path is a folder, or a glob that matches a notebook. */
+  namesMany(given: string): boolean {
+    const { real, glob } = this.scopeOf(given);
+    return glob ? !this.notebooksIn(given).next().done : isFolder(real);
+  }
+
+  /** Every notebook below a folder, or that a glob matches, once, in order of name. */
   *notebooksIn(given: string, { ownOnly = false }: WalkOptions = {}): Generator<Found> {
-    const top = this.resolve(given);
+    const { shown, real: top, glob } = this.scopeOf(given);
     const isOwn = (folder: string): boolean =>
       isInside(top, folder, IS_WINDOWS) &&
       !nodePath.relative(top, folder).split(nodePath.sep).some((name) => FOREIGN_FOLDER.test(name));
-    yield* this.#walk(top, toNativePath(given, THIS_PLATFORM), new Set(), ownOnly ? isOwn : () => true);
+    yield* this.#walk(top, shown, "", { glob, seen: new Set(), mayEnter: ownOnly ? isOwn : () => true });
   }
 
-  *#walk(folder: string, shown: string, seen: Set<string>, mayEnter: (folder: string) => boolean): Generator<Found> {
+  /** `above` is the way from the top to the folder, and ends in a slash unless it is empty. */
+  *#walk(folder: string, shown: string, above: string, walk: Walk): Generator<Found> {
+    const { glob, seen, mayEnter } = walk;
     seen.add(folder);
     let entries: Deno.DirEntry[];
     try {
@@ -135,10 +173,12 @@ export class Reach {
     for (const { name, isDirectory, isSymlink } of entries) {
       if (SKIPPED_FOLDERS.has(name)) continue;
       const real = isSymlink ? realPath(nodePath.join(folder, name)) : nodePath.join(folder, name);
+      const way = above + name;
       if (seen.has(real) || (isSymlink && !this.allows(real))) continue;
       if (isDirectory || (isSymlink && isFolder(real))) {
-        if (mayEnter(real)) yield* this.#walk(real, pathBelow(shown, name), seen, mayEnter);
+        if (mayEnter(real) && (!glob || glob.reachesInto(way))) yield* this.#walk(real, pathBelow(shown, name), way + "/", walk);
       } else if (isNotebookName(name) && (!isSymlink || mayEnter(nodePath.dirname(real)))) {
+        if (glob && !glob.matches(way)) continue;
         seen.add(real);
         yield { path: pathBelow(shown, name), real };
       }

@@ -62,7 +62,7 @@ export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<A
     spec,
     (workspace, args, step) => {
       if (spec.suitsFolders && workspace.isFolder(args.path)) {
-        throw new NbEditError("not_a_file", `${args.path} is not a regular file but a folder.`, {
+        throw new NbEditError("not_a_file", `${args.path} is not a regular file but a folder or a glob.`, {
           remedy: say`Give one notebook's path or, to edit them all, make this an op of ${toolCall("apply_edits")}.`,
         });
       }

@@ -98,6 +98,9 @@ export class Runner {
           writes,
           kind: isFolder(path) ? "folder" : isNotebookName(path) ? "notebook" : "other",
         });
+        // Whether it is a glob is settled only in its turn, since an earlier call may make a file of this very name.
+        const { real, glob } = this.#reach.scopeOf(given);
+        if (glob) claims.set(`${key} as a glob`, { path: real, writes, kind: "folder" });
       }
     }
     return [...claims.values()];

@@ -139,7 +139,7 @@ export class FileWorkspace extends Reader implements Workspace {
       const loaded = await this.loadToWrite(request);
       return [await this.#commit(request, await planEdit(this, request, loaded, change(loaded.file)))];
     }
-    const batch = { folder: this.call.reach.resolve(request.path), name: crypto.randomUUID() };
+    const batch = { folder: this.call.reach.scopeOf(request.path).real, name: crypto.randomUUID() };
     const plans = planFolderEdit(this, { ...request, batch: batch.name }, {
       change,
       skip: (path, { code }) => report.skipped.push({ path, code }),

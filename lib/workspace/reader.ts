@@ -9,13 +9,14 @@ import { backupPath } from "../store/copies.ts";
 import { sha256 } from "../store/digest.ts";
 import { attempt } from "../store/files.ts";
 import { Locks } from "../store/lock.ts";
-import { type Found, isFolder, isNotebookName, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
+import { type Found, isNotebookName, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
 import { checkFile, readSmallFile, Snapshot } from "../store/snapshot.ts";
 import { quote } from "../text/excerpts.ts";
 import { Analysis } from "./analysis.ts";
 import { type Known, NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
+import { cellOfOldHandle } from "./timeline/handles.ts";
 import { overwriteWarning } from "./timeline/overwrite.ts";
 import { checkHistoryOn, listHistory, versionByRev } from "./timeline/revisions.ts";
 import { type PresentFile, Timeline } from "./timeline/timeline.ts";
@@ -114,7 +115,10 @@ export class Reader implements ReadingWorkspace {
   }
 
   isFolder(given: string): boolean {
-    return given !== "-" && isFolder(this.call.reach.resolve(given));
+    const { reach } = this.call;
+    if (given === "-" || !reach.namesMany(given)) return false;
+    // A deleted notebook's name stays its own, so that it can be brought back.
+    return !reach.scopeOf(given).glob || !Timeline.ofDeleted(this.call, reach.resolve(given));
   }
 
   *notebooksIn(given: string, options?: { readonly ownOnly?: boolean }): Generator<FoundNotebook> {
@@ -176,7 +180,9 @@ export class Reader implements ReadingWorkspace {
     }
     const open = (): Notebook => {
       try {
-        return file.open();
+        const notebook = file.open();
+        if (settings.history) notebook.ids.followOldHandles((handle) => cellOfOldHandle(handle, timeline));
+        return notebook;
       } catch (error) {
         throw withWayBack(asRefusal(error), timeline, settings);
       }
@@ -211,8 +217,21 @@ export class Reader implements ReadingWorkspace {
     } catch (error) {
       const refusal = asRefusal(error);
       const deleted = refusal.code === "not_found" && Timeline.ofDeleted(this.call, path);
-      throw deleted ? withWayBack(refusal, deleted, this.call.settings) : refusal;
+      if (deleted) throw withWayBack(refusal, deleted, this.call.settings);
+      throw refusal.code === "not_found" ? this.#asGlob(path) ?? refusal : refusal;
     }
+  }
+
+  /** The refusal of a missing file's path, if that is a glob. */
+  #asGlob(path: string): NbEditError | undefined {
+    const { reach } = this.call;
+    if (!reach.scopeOf(path).glob) return undefined;
+    const some = [...reach.notebooksIn(path).take(3)].map((found) => found.path);
+    return some.length === 0
+      ? new NbEditError("not_found", `No notebook matches ${path}, as a name or as a glob. Check the path.`)
+      : new NbEditError("not_a_file", `${path} is a glob, and this takes one notebook.`, {
+        remedy: `Give its path. Among the matches: ${some.join(", ")}.`,
+      });
   }
 }
 

@@ -44,7 +44,11 @@ Deno.test("a write to a glob changes only its matches, and the same glob undoes 
   const sources = () => NAMES.map((name) => box.sources(name)[0]);
   await box.call("replace_text", { path: "**/exp[13].ipynb", old: "old", new: "new" });
   assert.deepEqual(sources(), ["new", "old", "old", "old", "new"]);
+  await box.call("replace_text", { path: "other*", old: "old", new: "newer" });
+  await box.refuses("undo_edit", { path: "exp*" }, "bad_argument", /also reached sub.exp3/);
   await box.call("undo_edit", { path: "**/exp[13].ipynb" });
+  assert.deepEqual(sources(), ["old", "old", "newer", "old", "old"]);
+  await box.call("undo_edit", { path: "." });
   assert.deepEqual(new Set(sources()), new Set(["old"]));
 });
 

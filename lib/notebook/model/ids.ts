@@ -28,6 +28,10 @@ export function newId(taken: (id: string) => boolean): string {
   }
 }
 
+export function isHandle(id: string): boolean {
+  return HANDLE.test(id) || TWIN_HANDLE.test(id);
+}
+
 /** The position in the handle of an identical twin, if it is one that was made for this rev. */
 export function twinPosition(id: string, rev: string): number | undefined {
   const position = TWIN_HANDLE.exec(id)?.[1];
@@ -80,7 +84,7 @@ export class CellIds {
   find(id: string): number | undefined {
     const index = this.#ownerOf(id);
     if (index >= 0) return index;
-    const followed = HANDLE.test(id) || TWIN_HANDLE.test(id) ? this.#followHandle?.(id) : undefined;
+    const followed = isHandle(id) ? this.#followHandle?.(id) : undefined;
     return followed !== undefined && followed < this.cells.length ? followed : undefined;
   }
 

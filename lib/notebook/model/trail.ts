@@ -3,7 +3,7 @@
  * that cell. Nothing here compares contents: where the record has a gap, a handle leads nowhere.
  * @module
  */
-import { type CellIds, twinPosition } from "./ids.ts";
+import { type CellIds, isHandle, twinPosition } from "./ids.ts";
 
 /** Plain data, which the history stores with the write. */
 export interface Trail {
@@ -14,7 +14,7 @@ export interface Trail {
   readonly after: Readonly<Record<string, number>>;
 }
 
-/** One write, by the revs on its two sides. */
+/** One write, by the revs, or the whole digests, on its two sides. */
 export interface TrailedWrite {
   readonly before: string;
   readonly after: string;
@@ -28,8 +28,8 @@ export function trailOf(before: CellIds, after: CellIds, origins: readonly numbe
   const runs: [number, number, number][] = [];
   const touched = new Set(changed);
   const handles = new Set<string>();
-  const note = ({ cells }: CellIds, index: number): void => {
-    if (cells.idAt(index, "storedId") === "") handles.add(cells.idAt(index, "handle"));
+  const note = (ids: CellIds, index: number): void => {
+    if (isHandle(ids.idOf(index))) handles.add(ids.cells.idAt(index, "handle"));
   };
   for (const origin of touched) if (origin < before.cells.length) note(before, origin);
   origins.forEach((origin, index) => {

@@ -1,11 +1,11 @@
 /** The plans that take a folder's write back, or make it again, in every notebook that it reached or in none. */
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { asRefusal, badArgument, NbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
 import { readCopy } from "../../store/copies.ts";
 import { MAX_WRITES } from "../../store/history/fates.ts";
 import { type FolderWrite, writesTo } from "../../store/history/folder_journal.ts";
-import { pathBelow, THIS_PLATFORM, toNativePath } from "../../store/paths.ts";
+import { type FolderScope, pathBelow } from "../../store/paths.ts";
 import { isPassingFailure } from "../../store/system_errors.ts";
 import { counted, listSome } from "../../text/excerpts.ts";
 import type { Plan } from "../plan.ts";
@@ -94,10 +94,11 @@ async function chooseAndLock(reader: Reader, request: TravelRequest): Promise<Ch
 
 /** The newest write that stands, or the oldest of those after it that were undone. */
 function chooseWrite(reader: Reader, { path, direction }: TravelRequest): ChosenWrite {
-  const folder = reader.call.reach.resolve(path);
+  const scope = reader.call.reach.scopeOf(path);
+  const folder = scope.real;
   let toRedo: ChosenWrite | undefined;
-  for (const write of writesTo(folder)) {
-    const notebooks = notebooksOf(reader, path, write, direction);
+  for (const write of writesWithin(scope)) {
+    const notebooks = notebooksOf(reader, scope, write, direction);
     const having = (...states: NotebookOfWrite["state"][]): NotebookOfWrite[] =>
       notebooks.filter(({ state, isNext }) => isNext || states.includes(state));
     const stands = notebooks.some(({ state }) => state === "done");
@@ -121,10 +122,23 @@ function chooseWrite(reader: Reader, { path, direction }: TravelRequest): Chosen
   );
 }
 
-function notebooksOf(reader: Reader, given: string, write: FolderWrite, direction: Direction): NotebookOfWrite[] {
-  const folder = reader.call.reach.resolve(given);
+/** Newest first. A glob means those writes to its folder that reached a notebook which it matches. */
+function* writesWithin({ shown, real, glob }: FolderScope): Generator<FolderWrite> {
+  for (const write of writesTo(real)) {
+    const outside = write.notebooks.filter(({ path }) => glob && !glob.matches(path.replaceAll(sep, "/")));
+    if (outside.length === 0) yield write;
+    else if (outside.length < write.notebooks.length) {
+      throw badArgument(
+        `A write to these notebooks also reached ${listSome(outside.map(({ path }) => path), 5)}, and is taken back whole.`,
+        `Give the glob that it had, or the folder ${shown}.`,
+      );
+    }
+  }
+}
+
+function notebooksOf(reader: Reader, scope: FolderScope, write: FolderWrite, direction: Direction): NotebookOfWrite[] {
   return inLockOrder(write.notebooks.map(({ path: way, rev }): NotebookOfWrite => {
-    const [path, real] = [pathBelow(toNativePath(given, THIS_PLATFORM), way), join(folder, way)];
+    const [path, real] = [pathBelow(scope.shown, way), join(scope.real, way)];
     const { history } = new Timeline(reader.call, real);
     const step = history.steps.findLast((step) =>
       step.state !== "travel" && history.headerOf(step)?.batch?.endsWith(write.batch)

@@ -1,5 +1,6 @@
 /** The plan of an edit, of one notebook alone or as one of a folder's. */
 import type { Notebook } from "../../notebook/model/notebook.ts";
+import { trailOf } from "../../notebook/model/trail.ts";
 import { converted } from "../notebook_file.ts";
 import { followingEdit } from "../pairs/follow.ts";
 import { settlePair } from "../pairs/settle.ts";
@@ -29,6 +30,8 @@ export async function planEdit(reader: Reader, request: EditRequest, loaded: Loa
   }
   // Repair and conversion start from other bytes, or bring in cells of which the old scan knows nothing.
   const isScanUsable = content?.base === file.bytes && after.storage === before.storage;
+  // A pair's settlement brings cells of which the draft knows nothing.
+  const trail = content && draft && !settlement ? trailOf(before.ids, after.ids, draft.order, draft.changes.keys()) : undefined;
   const plan = await planNotebook(reader, request, loaded, {
     content,
     before,
@@ -36,7 +39,7 @@ export async function planEdit(reader: Reader, request: EditRequest, loaded: Loa
     draft,
     memo: isScanUsable ? after.memo(content) : undefined,
     pair: settlement?.part ?? await followingEdit(reader, file.path, { ...edit, after }),
-    notes: { summary, batch: request.batch, isRemoval: isRemoval || undefined },
+    notes: { summary, batch: request.batch, isRemoval: isRemoval || undefined, trail },
     mustKeep: settlement !== undefined,
   });
   return { ...plan, tally };

@@ -1,6 +1,5 @@
 /** A glob below a folder: `*`, `**`, `?`, `[12]` and `{a,b}`. It also takes in all that is in a folder which it matches. */
-// @ts-types="@types/picomatch"
-import picomatch from "picomatch/posix";
+import { posix } from "node:path";
 import { NbEditError } from "../base/error.ts";
 
 /** Each star in a name multiplies the ways that a failing match has to try. */
@@ -20,9 +19,7 @@ export class Glob {
     if (names.some((name) => name.split("*").length - 1 > MOST_STARS_IN_NAME)) {
       throw new NbEditError("bad_path", `A name in a glob may have at most ${MOST_STARS_IN_NAME} stars. Use fewer.`);
     }
-    // Picomatch would read these as a regex does, and they are common in files' names.
-    const plain = pattern.replace(/[()|+"\\]/g, "\\$&");
-    this.#isMatch = picomatch(plain, { nonegate: true, noextglob: true, posix: true });
+    this.#isMatch = (way) => posix.matchesGlob(way, pattern);
     this.#deepest = pattern.includes("**") ? Infinity : names.length;
   }
 

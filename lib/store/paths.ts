@@ -176,7 +176,9 @@ export class Reach {
       const way = above + name;
       if (seen.has(real) || (isSymlink && !this.allows(real))) continue;
       if (isDirectory || (isSymlink && isFolder(real))) {
-        if (mayEnter(real) && (!glob || glob.reachesInto(way))) yield* this.#walk(real, pathBelow(shown, name), way + "/", walk);
+        if (mayEnter(real) && (!glob || glob.reachesInto(way))) {
+          yield* this.#walk(real, pathBelow(shown, name), way + "/", walk);
+        }
       } else if (isNotebookName(name) && (!isSymlink || mayEnter(nodePath.dirname(real)))) {
         if (glob && !glob.matches(way)) continue;
         seen.add(real);

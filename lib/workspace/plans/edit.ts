@@ -31,7 +31,9 @@ export async function planEdit(reader: Reader, request: EditRequest, loaded: Loa
   // Repair and conversion start from other bytes, or bring in cells of which the old scan knows nothing.
   const isScanUsable = content?.base === file.bytes && after.storage === before.storage;
   // A pair's settlement brings cells of which the draft knows nothing.
-  const trail = content && draft && !settlement ? trailOf(before.ids, after.ids, draft.order, draft.changes.keys()) : undefined;
+  const trail = content && draft && !settlement
+    ? trailOf(before.ids, after.ids, draft.order, draft.changes.keys())
+    : undefined;
   const plan = await planNotebook(reader, request, loaded, {
     content,
     before,

@@ -129,7 +129,9 @@ function* writesWithin({ shown, real, glob }: FolderScope): Generator<FolderWrit
     if (outside.length === 0) yield write;
     else if (outside.length < write.notebooks.length) {
       throw badArgument(
-        `A write to these notebooks also reached ${listSome(outside.map(({ path }) => path), 5)}, and is taken back whole.`,
+        `A write to these notebooks also reached ${
+          listSome(outside.map(({ path }) => path), 5)
+        }, and is taken back whole.`,
         `Give the glob that it had, or the folder ${shown}.`,
       );
     }

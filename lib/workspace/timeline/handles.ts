@@ -5,7 +5,10 @@ import type { StepFile } from "../../store/history/step_folder.ts";
 import type { Timeline } from "./timeline.ts";
 
 export function cellOfOldHandle(handle: string, { history, digest }: Timeline): number | undefined {
-  return followHandle(handle, digest, { done: writesOf(history, history.done), undone: writesOf(history, history.undone) });
+  return followHandle(handle, digest, {
+    done: writesOf(history, history.done),
+    undone: writesOf(history, history.undone),
+  });
 }
 
 /** As far as the steps are sound. */

@@ -1,5 +1,6 @@
 /** A glob below a folder: `*`, `**`, `?`, `[12]` and `{a,b}`. It also takes in all that is in a folder which it matches. */
-import { posix } from "node:path";
+// @ts-types="@types/picomatch"
+import picomatch from "picomatch/posix.js";
 import { NbEditError } from "../base/error.ts";
 
 /** Each star in a name multiplies the ways that a failing match has to try. */
@@ -19,7 +20,9 @@ export class Glob {
     if (names.some((name) => name.split("*").length - 1 > MOST_STARS_IN_NAME)) {
       throw new NbEditError("bad_path", `A name in a glob may have at most ${MOST_STARS_IN_NAME} stars. Use fewer.`);
     }
-    this.#isMatch = (way) => posix.matchesGlob(way, pattern);
+    // Picomatch would read these as a regex does, and they are common in files' names.
+    const plain = pattern.replace(/[()|+"\\]/g, "\\$&");
+    this.#isMatch = picomatch(plain, { nonegate: true, noextglob: true, posix: true });
     this.#deepest = pattern.includes("**") ? Infinity : names.length;
   }
 

@@ -28,12 +28,15 @@ export type Slip =
   | "trailing_comma"
   | "missing_comma"
   | "control_character"
+  | "lone_backslash"
   | "stray_bracket"
   | "trailing_nul"
   | "repeated_document";
 
 /** A crash leaves NUL bytes where the disk had made room, and DOS tools end a file with 0x1A. */
 const FILLERS: readonly (number | undefined)[] = [0x00, 0x1a];
+
+const ESCAPE = /^\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
 
 /** Puts `text` in place of `length` bytes at `offset`. */
 export interface Splice {
@@ -68,7 +71,7 @@ export function findSlips(bytes: Uint8Array): Splice[] {
       if (followsValue && !mayBeInnerQuote(bytes, previous!, previousEnd, at, end)) {
         splices.push({ slip: "missing_comma", offset: previousEnd, length: 0, text: "," });
       }
-      if (token === "string") escapeControls(bytes, at, end, splices);
+      if (token === "string") escapeStrays(bytes, at, end, splices);
     }
     previous = token;
     previousEnd = end;
@@ -142,11 +145,13 @@ function mayBeInnerQuote(bytes: Uint8Array, previous: Token, previousEnd: number
   return !(bytes[start] === QUOTE && (endsLine || bytes[skipSpace(bytes, end)] === COLON));
 }
 
-function escapeControls(bytes: Uint8Array, start: number, end: number, splices: Splice[]): void {
+function escapeStrays(bytes: Uint8Array, start: number, end: number, splices: Splice[]): void {
   for (let offset = start; offset < end; offset++) {
     const byte = bytes[offset]!;
-    if (byte === BACKSLASH) offset++;
-    else if (byte < SPACE) {
+    if (byte === BACKSLASH) {
+      if (ESCAPE.test(String.fromCharCode(...bytes.subarray(offset, offset + 6)))) offset++;
+      else splices.push({ slip: "lone_backslash", offset, length: 0, text: "\\" });
+    } else if (byte < SPACE) {
       const text = JSON.stringify(String.fromCharCode(byte)).slice(1, -1);
       splices.push({ slip: "control_character", offset, length: 1, text });
     }

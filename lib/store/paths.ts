@@ -128,6 +128,15 @@ export class Reach {
     });
   }
 
+  /** The absolute path with its links unresolved, but for those before a `..`. It is not held to the roots. */
+  unresolved(given: string): string {
+    const path = absolutePath(given, this.#roots[0]);
+    const lastUp = goesUp(path) ? path.lastIndexOf("/../") : -1;
+    if (lastUp < 0) return path;
+    const end = lastUp + "/..".length;
+    return nodePath.join(follow(path.slice(0, end)).path, path.slice(end));
+  }
+
   /** What exists is never a glob, so a glob starts below the deepest folder that does. */
   scopeOf(given: string): FolderScope {
     const whole = { shown: toNativePath(given, THIS_PLATFORM), real: this.resolve(given) };
@@ -190,6 +199,15 @@ export class Reach {
   allows(path: string): boolean {
     return this.#roots.length === 0 || this.#roots.some((root) => isInside(root, path, IS_WINDOWS));
   }
+}
+
+/** For a real path. A link that leads nowhere is not absent: its target may be out of reach. */
+export function isSurelyAbsent(path: string): boolean {
+  const parent = nodePath.dirname(path);
+  if (parent === path || ifReachable(() => Deno.lstatSync(path))) return false;
+  if (!isFolder(parent)) return isSurelyAbsent(parent);
+  // In a folder that we may not enter, even `.` cannot be looked at.
+  return ifReachable(() => Deno.statSync(parent + nodePath.sep + ".")) !== undefined;
 }
 
 export function isFolder(path: string): boolean {

@@ -11,6 +11,13 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
+/** Whether `splitLines` would give more than `most`, without making them. */
+export function hasMoreLinesThan(text: string, most: number): boolean {
+  const breaks = new RegExp(`\r\n|[${BREAKS}]`, "g");
+  for (let count = 0; count < most; count++) if (!breaks.test(text)) return false;
+  return breaks.lastIndex < text.length;
+}
+
 export function endsLine(text: string): boolean {
   return text !== "" && BREAKS.includes(text.at(-1)!);
 }

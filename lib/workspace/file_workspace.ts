@@ -1,7 +1,7 @@
 import type { Content } from "../base/content.ts";
 import { asRefusal, badArgument } from "../base/error.ts";
 import { argument, say } from "../base/words.ts";
-import type { Surroundings } from "../formats/percent/script.ts";
+import type { Surroundings } from "../formats/format.ts";
 import type { Json } from "../json/value.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import { changeFile } from "../store/change_file.ts";

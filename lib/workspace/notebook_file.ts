@@ -1,6 +1,5 @@
 import type { Content } from "../base/content.ts";
-import { NbEditError } from "../base/error.ts";
-import { isBlankFile, type Memo, Notebook } from "../notebook/model/notebook.ts";
+import { type Memo, Notebook } from "../notebook/model/notebook.ts";
 import { completeConversion } from "../notebook/repair/repair.ts";
 import type { NotebookFile } from "./workspace.ts";
 
@@ -17,18 +16,13 @@ export interface FileFacts {
   readonly path: string;
   readonly bytes: Uint8Array;
   readonly digest: string;
-  /** Whether the file's name makes it a notebook even when it has no content to show for it. */
-  readonly mayBeBlank: boolean;
   /** From an earlier opening of the same bytes. */
   readonly memo?: Memo;
   readonly keepMemo?: (memo: Memo) => void;
 }
 
-export function notebookFile({ path, bytes, digest, mayBeBlank, memo, keepMemo }: FileFacts): NotebookFile {
+export function notebookFile({ path, bytes, digest, memo, keepMemo }: FileFacts): NotebookFile {
   const rev = revOf(digest);
-  if (!mayBeBlank && isBlankFile(bytes)) {
-    throw new NbEditError("not_a_notebook", `${path} is empty and its name does not end in .ipynb. Check the path.`);
-  }
   let notebook: Notebook | undefined;
   const open = (): Notebook => {
     if (notebook) return notebook;

@@ -1,15 +1,16 @@
 import { Content } from "../base/content.ts";
-import { asRefusal, NbEditError, toNbEditError } from "../base/error.ts";
+import { asRefusal, NbEditError, toNbEditError, unlessRefused } from "../base/error.ts";
 import { argument, say, spell, type Words } from "../base/words.ts";
+import { holdsNotebook, notANotebook } from "../formats/other_file.ts";
 import { isBlankFile, type Notebook } from "../notebook/model/notebook.ts";
 import { Picker } from "../notebook/pick/picker.ts";
 import { BASIC_WORDS, type Vocabulary } from "../notebook/pick/words.ts";
 import { noMoreOpenThan } from "../store/access.ts";
 import { backupPath } from "../store/copies.ts";
 import { sha256 } from "../store/digest.ts";
-import { attempt } from "../store/files.ts";
+import { attempt, ifReachable } from "../store/files.ts";
 import { Locks } from "../store/lock.ts";
-import { type Found, isNotebookName, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
+import { type Found, isNotebookName, isSurelyAbsent, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
 import { checkFile, readSmallFile, Snapshot } from "../store/snapshot.ts";
 import { quote } from "../text/excerpts.ts";
 import { Analysis } from "./analysis.ts";
@@ -81,9 +82,9 @@ export class Reader implements ReadingWorkspace {
     const { readStdin } = this.call.caller;
     if (given === "-" && readStdin) {
       const bytes = readStdin();
-      return notebookFile({ path: "standard input", bytes, digest: sha256(bytes), mayBeBlank: true });
+      return notebookFile({ path: "standard input", bytes, digest: sha256(bytes) });
     }
-    const file = this.#read.get(given) ?? this.load(given, this.call.reach.resolve(given), options).file;
+    const file = this.#read.get(given) ?? this.load(this.call.reach.resolve(given), options).file;
     this.#read.set(given, file);
     return file;
   }
@@ -99,7 +100,7 @@ export class Reader implements ReadingWorkspace {
   readVersion(given: string, rev: string): NotebookFile {
     const timeline = this.timelineOf(given, { isQuiet: true });
     const { digest, content } = versionByRev(timeline, rev);
-    return notebookFile({ path: timeline.path, bytes: content.joined(), digest, mayBeBlank: true });
+    return notebookFile({ path: timeline.path, bytes: content.joined(), digest });
   }
 
   history(given: string): HistoryListing {
@@ -112,6 +113,11 @@ export class Reader implements ReadingWorkspace {
     const { info, bytes } = readSmallFile(this.call.reach.resolveOther(given), limit);
     this.#noteSource(info);
     return { path: toNativePath(given, THIS_PLATFORM), bytes };
+  }
+
+  lacks(given: string): boolean {
+    const path = unlessRefused(() => this.call.reach.resolveOther(given));
+    return path !== undefined && isSurelyAbsent(path);
   }
 
   isFolder(given: string): boolean {
@@ -147,17 +153,19 @@ export class Reader implements ReadingWorkspace {
       this.#withWayBack(path, () => checkFile(path, true));
       await this.locks.take(path);
     }
-    const loaded = this.load(request.path, path, { ...options, toWrite: !request.dry_run });
+    const loaded = this.load(path, { ...options, toWrite: !request.dry_run });
     checkRev(request, loaded.file.rev);
     return loaded;
   }
 
-  /** Reads the notebook at the real path `path`, which the caller gave as `given`. */
-  load(given: string, path: string, { toWrite = false, isQuiet = false }: LoadOptions = {}): Loaded {
+  /** Reads the notebook at a real path. */
+  load(path: string, { toWrite = false, isQuiet = false }: LoadOptions = {}): Loaded {
     const { cache, settings } = this.call;
     const likely = cache.get(path);
     const snapshot = this.#withWayBack(path, () => Snapshot.read(path, { toWrite, likely }));
     const { bytes, digest, info } = snapshot;
+    // The real name counts, since a link that is named as a notebook may lead to any file.
+    if (!isNotebookName(path) && !holdsNotebook(bytes)) throw notANotebook(path, bytes, isTaken);
     this.#noteSource(info);
     let known: Known = { ...likely?.digest === digest && likely, content: Content.of(bytes), digest };
     const keep = (more: Partial<Known>): void => cache.set(path, known = { ...known, ...more });
@@ -166,7 +174,6 @@ export class Reader implements ReadingWorkspace {
       path,
       bytes,
       digest: digest.hex,
-      mayBeBlank: isNotebookName(given) || isNotebookName(path),
       memo: known.memo,
       keepMemo: (memo) => keep({ memo }),
     });
@@ -194,7 +201,7 @@ export class Reader implements ReadingWorkspace {
   timelineOf(given: string, options?: LoadOptions): Timeline {
     checkHistoryOn(this.call.settings);
     const path = this.call.reach.resolve(given);
-    return Timeline.ofDeleted(this.call, path) ?? this.load(given, path, options).timeline;
+    return Timeline.ofDeleted(this.call, path) ?? this.load(path, options).timeline;
   }
 
   /** The reader for one of a folder's many notebooks, which must not push those in use out of the cache. */
@@ -244,4 +251,8 @@ export function checkRev({ path, expected_rev }: WriteRequest, rev: string): voi
     }, found ${rev}. Nothing was written.`,
     { remedy: "Read it again, then repeat the edit." },
   );
+}
+
+function isTaken(path: string): boolean {
+  return ifReachable(() => Deno.lstatSync(path)) !== undefined;
 }

@@ -1,5 +1,5 @@
 /** What a plan would break, put out of date, or seems to do by mistake. */
-import { slipWarnings } from "../notebook/edit/slips.ts";
+import { slipWarnings } from "../notebook/checks/rules.ts";
 import type { Outdated } from "./analysis.ts";
 import type { Plan } from "./plan.ts";
 

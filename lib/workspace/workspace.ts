@@ -8,7 +8,7 @@ import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
 import type { Analysis, Outdated } from "./analysis.ts";
-import type { Surroundings } from "../formats/percent/script.ts";
+import type { Surroundings } from "../formats/format.ts";
 
 /** Where to write, and under which guards. */
 export interface WriteRequest {
@@ -119,6 +119,8 @@ export interface ReadingWorkspace {
   history(path: string): HistoryListing;
   /** A file that is no notebook, of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
   readBytes(path: string, limit: number): { path: string; bytes: Uint8Array };
+  /** Whether there is surely nothing at the path. It is false wherever the caller may not look, and so tells nothing. */
+  lacks(path: string): boolean;
   isFolder(path: string): boolean;
   /** Each notebook below a folder, or the one file. `ownOnly` keeps to what a folder write reaches. */
   notebooksIn(path: string, options?: { readonly ownOnly?: boolean }): Iterable<FoundNotebook>;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { encode } from "../../lib/json/bytes.ts";
 import { Notebook } from "../../lib/notebook/model/notebook.ts";
-import { checkNotebook } from "../../lib/notebook/repair/check.ts";
+import { checkStored } from "../../lib/notebook/checks/stored.ts";
 import { asJupyter, code, lines, markdown, ran, sourceOf, stream } from "../support/fixtures.ts";
 import { type Random, rounds, seeded } from "../support/random.ts";
 import { lostLines, merge } from "./support.ts";
@@ -82,7 +82,7 @@ for (const habit of ID_HABITS) {
       const [base, ours, theirs] = [write(start, habit), write(edited(start), habit), write(edited(start), habit)];
       const { text } = merge(base, ours, theirs);
       assert.deepEqual(lostLines(base, [ours, theirs], text), []);
-      assert.deepEqual(checkNotebook(Notebook.open(encode(text), "")).filter((p) => p.severity === "error"), []);
+      assert.deepEqual(checkStored(Notebook.open(encode(text), "")).problems.filter((p) => p.severity === "error"), []);
     }
   });
 }

@@ -2,8 +2,9 @@
 /** The percent format in both directions, with the real jupytext as the judge. */
 import assert from "node:assert/strict";
 import { writeScript } from "../../lib/formats/percent/convert.ts";
-import { plainCells } from "../../lib/formats/percent/plain_cell.ts";
+import { plainCells } from "../../lib/formats/plain_cell.ts";
 import { openScript } from "../../lib/formats/percent/script.ts";
+import { textSourceOf } from "../../lib/formats/table.ts";
 import { firstDifference } from "../../lib/formats/percent/sides.ts";
 import { forEach } from "../support/corpus.ts";
 import { notebook } from "../support/fixtures.ts";
@@ -23,7 +24,7 @@ async function compareWith(judge: Jupytext, text: string, extension: string, vie
   const written = await writeScript(plainCells(ours), around);
   assert.deepEqual(view(await judge.must("read", written.text, format)), view(wanted), theirs);
   assert.deepEqual(view(await ourReading(theirs, extension)), view(wanted), theirs);
-  assert.equal(firstDifference(await openScript(bytesOf(theirs), around), ours), undefined, theirs);
+  assert.equal(firstDifference(await openScript(textSourceOf(bytesOf(theirs), around)), ours), undefined, theirs);
   return true;
 }
 

@@ -117,6 +117,8 @@ Deno.test("a file in another format, or one that cannot be read, is named and le
     const old = box.read(name);
     await box.call("delete_outputs");
     assert.equal(newerOf(box, name), name);
+    await box.refuses("edit_cell", EDIT, "pair_changed", /Sync first/);
+    makeNewer(box, NAME, name);
     const { warnings: [warning], paired } = await box.call("edit_cell", EDIT);
     assert(warning.includes(name) && !warning.includes("--sync"), warning);
     assert.deepEqual([paired, box.read(name), box.sources()[1]], [undefined, old, EDIT.source]);
@@ -156,7 +158,7 @@ Deno.test("the nearest config applies, the metadata goes before it, and a mere p
   assert.equal(await edit("d"), join("in", "here", "a.nb.py"));
 });
 
-testWith(["posix"], "nothing outside the roots is read or written", async () => {
+testWith(["posix"], "a script outside the roots is neither read nor written", async () => {
   using box = pairedBox();
   const outside = join(box.home, "a.py");
   Deno.renameSync(box.path("a.py"), outside);
@@ -164,10 +166,6 @@ testWith(["posix"], "nothing outside the roots is read or written", async () => 
   assert.match((await box.call("edit_cell", EDIT)).warnings[0], /a\.py, which is outside/);
   await box.refuses("repair_notebook", { pair: "notebook" }, "outside_root");
   assert.equal(Deno.readTextFileSync(outside), SCRIPT);
-
-  box.write(notebook(CELLS), "b.ipynb");
-  Deno.writeTextFileSync(join(box.home, "jupytext.toml"), "broken");
-  assert.equal((await box.call("edit_cell", { ...EDIT, path: "b.ipynb" })).warnings, undefined);
 });
 
 testWith(["posix"], "the script keeps its mode, and a read-only one stops the edit", async () => {

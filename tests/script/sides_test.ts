@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { Draft } from "../../lib/notebook/edit/draft.ts";
 import { writeScript } from "../../lib/formats/percent/convert.ts";
-import { plainCells } from "../../lib/formats/percent/plain_cell.ts";
+import { plainCells } from "../../lib/formats/plain_cell.ts";
 import { openScript } from "../../lib/formats/percent/script.ts";
+import { textSourceOf } from "../../lib/formats/table.ts";
 import { firstDifference, followEdit, scriptTakingNotebook, takeScript } from "../../lib/formats/percent/sides.ts";
 import { code, markdown, notebook, ran, sourceOf } from "../support/fixtures.ts";
 import { rounds, seeded } from "../support/random.ts";
@@ -12,7 +13,7 @@ import { awkwardCell, awkwardSource, KERNEL } from "./awkward.ts";
 import { bytesOf, opened } from "./support.ts";
 
 const AROUND = { extension: ".py", format: "percent" };
-const script = (text: string) => openScript(bytesOf(text), AROUND);
+const script = (text: string) => openScript(textSourceOf(bytesOf(text), AROUND));
 const of = (cells: any[], metadata = {}) => opened(notebook(cells, { metadata }));
 
 async function edited(text: string, before: any[], after: any[], ...metadata: object[]): Promise<any> {

@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import { Notebook } from "../../lib/notebook/model/notebook.ts";
 import { cellsOfScript } from "../../lib/formats/percent/convert.ts";
-import { usualExtension } from "../../lib/formats/percent/languages.ts";
+import { usualExtension } from "../../lib/formats/languages.ts";
 import { openScript } from "../../lib/formats/percent/script.ts";
+import { textSourceOf } from "../../lib/formats/table.ts";
 import { realNotebooks } from "../support/corpus.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { PYTHON, ROOT } from "../support/places.ts";
@@ -37,7 +38,7 @@ export function scriptableNotebooks() {
 
 /** Our reading of a script, in the shape of the judge's. */
 export async function ourReading(text: string, extension = ".py") {
-  const script = await openScript(bytesOf(text), { extension, format: "percent" });
+  const script = await openScript(textSourceOf(bytesOf(text), { extension, format: "percent" }));
   const cells = cellsOfScript(script).map(({ type, source, metadata }) => ({
     type,
     source,

@@ -123,7 +123,7 @@ Deno.test("version 3 reads as version 4, and the first edit converts it and says
     (await box.call("edit_cell", { cell_id: heading.id, source: "# Total" })).warnings[0],
     /converted.*4\.5/,
   );
-  assert.deepEqual([box.data().nbformat_minor, await box.call("check_notebook")], [5, { ok: true, problems: [] }]);
+  assert.deepEqual([box.data().nbformat_minor, (await box.call("check_notebook")).problems], [5, []]);
   assert.equal((await box.call("read_cells", { ids: [sum.id] }))[0].execution_count, 2);
 });
 

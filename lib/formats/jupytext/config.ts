@@ -1,7 +1,6 @@
 /** jupytext's config files. A parser is loaded only for a file that is one. */
 import { NbEditError } from "../../base/error.ts";
 import { Json } from "../../json/value.ts";
-import { clip } from "../../text/excerpts.ts";
 import { withYaml } from "./yaml.ts";
 
 const STEMS = ["jupytext", "jupytext.toml", "jupytext.yml", "jupytext.yaml", "jupytext.json"];
@@ -49,8 +48,10 @@ async function parseDocument(name: string, text: string): Promise<Json> {
     if (!/\.ya?ml$/.test(name)) return Json.of((await import("smol-toml")).parse(text));
     return Json.of(await withYaml(({ parse }) => parse(text, { logLevel: "error", uniqueKeys: false })));
   } catch (error) {
-    const cause = (error as Error).message.split("\n")[0]!.replace(/[:.]$/, "");
-    throw new NbEditError("bad_config", `${clip(cause, 120)}.`);
+    // A parser's own message quotes the text, which is no notebook's and may be outside the roots.
+    const { line, linePos } = error as { line?: number; linePos?: { line: number }[] };
+    const at = line ?? linePos?.[0]?.line;
+    throw new NbEditError("bad_config", `It has a syntax error${at === undefined ? "" : ` on line ${at}`}.`);
   }
 }
 

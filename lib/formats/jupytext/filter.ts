@@ -1,7 +1,6 @@
 /** jupytext's metadata filters, such as `tags,-all`, which say what a script shows of a notebook's metadata. */
 import { Json } from "../../json/value.ts";
-
-export type Metadata = ReadonlyMap<string, Json>;
+import type { Metadata } from "../plain_cell.ts";
 
 /** How a cell is laid out in a script. The script shows these by its form, and never names them. */
 export const LAYOUT_KEYS = [

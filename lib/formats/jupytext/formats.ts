@@ -2,7 +2,7 @@
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
-import { languageOfExtension, usualExtension } from "../percent/languages.ts";
+import { languageOfExtension, usualExtension } from "../languages.ts";
 
 const DOCUMENT_EXTENSIONS = [".ipynb", ".md", ".markdown", ".Rmd", ".qmd", ".myst", ".mystnb", ".mnb"];
 const NICKNAMES = new Map(Object.entries({

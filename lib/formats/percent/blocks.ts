@@ -1,7 +1,8 @@
 /** Cells as lines, put one below the other. */
 import { quote } from "../../text/excerpts.ts";
-import { type Line, newLine, sourceLines, textsOf } from "./lines.ts";
-import type { PlainCell } from "./plain_cell.ts";
+import type { Loss } from "../format.ts";
+import { type Line, newLine, sourceLines, textsOf } from "../lines.ts";
+import type { PlainCell } from "../plain_cell.ts";
 import { readCells } from "./read_cell.ts";
 import { usualGap } from "./spacing.ts";
 import type { Style } from "./style.ts";
@@ -11,14 +12,6 @@ export interface Block {
   readonly lines: readonly Line[];
   /** The blank lines below it; `undefined` for the usual ones. */
   readonly gap: readonly Line[] | undefined;
-}
-
-/** How a source would differ after jupytext has read it from the script. */
-export interface Loss {
-  readonly index: number;
-  /** Whether it would change where cells start. */
-  readonly movesBorders: boolean;
-  readonly reason: string;
 }
 
 const WIDEST_GAP = 100;

@@ -1,23 +1,18 @@
 /** A whole script from cells, and cells from a whole script. */
 import { Json } from "../../json/value.ts";
-import { joinBlocks, type Loss, lossIn } from "./blocks.ts";
+import type { ScriptText, Surroundings } from "../format.ts";
+import { joinBlocks, lossIn } from "./blocks.ts";
 import { shownInHeader } from "../jupytext/filter.ts";
 import { FENCE, frontMatterCell, frontMatterOf, printSection } from "./header.ts";
-import { isBlank, newLine, textsOf } from "./lines.ts";
-import type { PlainCell } from "./plain_cell.ts";
+import { isBlank, newLine, textsOf } from "../lines.ts";
+import type { PlainCell } from "../plain_cell.ts";
 import { readCells, type ScriptCell } from "./read_cell.ts";
-import { isPercent, type Script, styleFor, type Surroundings } from "./script.ts";
+import { isPercent, type Script, styleFor } from "./script.ts";
 import { linesFrom, usualGap } from "./spacing.ts";
 import type { Style } from "./style.ts";
 import { writeCell } from "./write_cell.ts";
 
 const FORMAT_VERSION = "1.3";
-
-export interface ScriptText {
-  readonly text: string;
-  /** Of the cells that were written. */
-  readonly losses: readonly Loss[];
-}
 
 export async function writeScript(cells: readonly PlainCell[], around: Surroundings): Promise<ScriptText> {
   const style = styleFor(around);
@@ -71,6 +66,17 @@ function newHeaderMetadata(metadata: Json | undefined, style: Style): Json {
 export function frontMatterIn({ file, header, style }: Script): string[] {
   if (!style.flag("root_level_metadata_as_raw_cell", true)) return [];
   return header.frontMatter.map((at) => style.uncommented(file.texts[at]!));
+}
+
+/** The `#!` and encoding lines, as jupytext keeps them in its metadata. A plain script has them in its one cell. */
+export function firstLinesOf({ file, header, format, metadata }: Script): Map<string, Json> {
+  const kept = new Map<string, Json>();
+  if (!isPercent(format) && !metadata) return kept;
+  for (const [at, line] of file.texts.slice(0, header.start).entries()) {
+    if (at === 0 && line.startsWith("#!")) kept.set("executable", Json.of(line.slice(2)));
+    else kept.set("encoding", Json.of(line));
+  }
+  return kept;
 }
 
 /** A script in no format with markers is one cell, in which a comment stays a comment. */

@@ -6,8 +6,8 @@
 import { NbEditError } from "../../base/error.ts";
 import { Json } from "../../json/value.ts";
 import { clip } from "../../text/excerpts.ts";
-import { isBlank, sourceLines } from "./lines.ts";
-import type { PlainCell } from "./plain_cell.ts";
+import { isBlank, sourceLines } from "../lines.ts";
+import type { PlainCell } from "../plain_cell.ts";
 import type { Style } from "./style.ts";
 import { withYaml } from "../jupytext/yaml.ts";
 

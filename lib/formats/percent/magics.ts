@@ -1,5 +1,5 @@
 /** Magics are comments in a script. One that is a comment already gains another sign, so that it comes back as one. */
-import { commentOf, usualName } from "./languages.ts";
+import { commentOf, usualName } from "../languages.ts";
 import { QuoteTracker } from "./quotes.ts";
 
 const WITHOUT_MAGICS = ["matlab", "sas", "logtalk"];
@@ -73,7 +73,8 @@ export class Magics {
 }
 
 export function indentOf(line: string): string {
-  return line.slice(0, line.length - line.trimStart().length);
+  // Python does not take a byte order mark for white space.
+  return /^[^\S\ufeff]*/.exec(line)![0];
 }
 
 /** The line without a comment sign at its start and the one space after it. */

@@ -4,7 +4,7 @@ import { parse } from "../../json/parse.ts";
 import { JsonSyntaxError } from "../../json/scan.ts";
 import { Json } from "../../json/value.ts";
 import { splitLines } from "../../text/lines.ts";
-import type { Metadata } from "../jupytext/filter.ts";
+import type { Metadata } from "../plain_cell.ts";
 
 /** jupytext's key for text that is no metadata. It goes back onto the marker as it is. */
 const UNPARSED = "incorrectly_encoded_metadata";

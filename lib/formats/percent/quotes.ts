@@ -1,4 +1,4 @@
-import { commentOf } from "./languages.ts";
+import { commentOf } from "../languages.ts";
 
 /**
  * Tells which lines start inside a triple-quoted string, where nothing is a marker or a magic. It is no tokenizer on

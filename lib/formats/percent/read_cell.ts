@@ -1,11 +1,10 @@
 /** Lines of a percent script as cells, read as jupytext reads them. */
 import type { Json } from "../../json/value.ts";
-import type { Metadata } from "../jupytext/filter.ts";
-import { usualName } from "./languages.ts";
-import { isBlank } from "./lines.ts";
+import { usualName } from "../languages.ts";
+import { isBlank } from "../lines.ts";
 import { withoutSign } from "./magics.ts";
 import { BARE_MARKER, type Marker, parseMarker } from "./marker.ts";
-import { type PlainCell, runsIn } from "./plain_cell.ts";
+import { type Metadata, type PlainCell, runsIn } from "../plain_cell.ts";
 import { QuoteTracker } from "./quotes.ts";
 import type { Style } from "./style.ts";
 import { type CellForm, cellMagicSign, isForeign, type Quotes } from "./write_cell.ts";

@@ -1,25 +1,12 @@
 /** A script that has been opened: its lines, its header, and the style that it is written in. */
-import { isUtf8 } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
+import type { Surroundings, TextSource } from "../format.ts";
 import { findHeader, type Header, parseSection } from "./header.ts";
-import { languageOfExtension } from "./languages.ts";
-import { TextFile } from "./lines.ts";
+import { languageOfExtension } from "../languages.ts";
+import type { TextFile } from "../lines.ts";
 import { QuoteTracker } from "./quotes.ts";
 import { Style } from "./style.ts";
-
-export const LARGEST_SCRIPT: number = 64 * 2 ** 20;
-
-/** What is known of a script from outside it. */
-export interface Surroundings {
-  readonly extension: string;
-  /** The format that the pair's declaration names. */
-  readonly format?: string;
-  /** The options in jupytext's config file. */
-  readonly config?: Json;
-  /** The notebook's. */
-  readonly metadata?: Json;
-}
 
 export interface Script {
   readonly file: TextFile;
@@ -43,19 +30,25 @@ export function styleFor({ extension, format, config, metadata }: Surroundings):
   return new Style({ extension, signs, metadata: [metadata], options, isHydrogen: format === "hydrogen" });
 }
 
-export async function openScript(bytes: Uint8Array, around: Surroundings): Promise<Script> {
-  if (!isUtf8(bytes) || bytes.includes(0)) {
-    throw new NbEditError("not_utf8", "The script is not UTF-8 text.", { remedy: "Save it as UTF-8." });
-  }
-  const file = new TextFile(new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes));
+/** What the header states for this extension, or else what the pair declares, or else what the markers show. */
+export function formatNameOf({ file, around }: TextSource): string | undefined {
+  const plain = styleFor(around);
+  const section = findHeader(file.texts, plain).jupyter.map((at) => file.texts[at]).join("\n");
+  // Telling a file's format must not wait for the YAML parser.
+  const stated = (key: string): string | undefined => new RegExp(`\\b${key}: *["']?([\\w.]+)`).exec(section)?.[1];
+  const named = (stated("extension") === around.extension ? stated("format_name") : undefined) ?? around.format;
+  if (named !== undefined || !file.texts.some((line) => plain.isMarker(line))) return named;
+  return hasLiveMagic(file.texts, plain) ? "hydrogen" : "percent";
+}
+
+export async function openScript(source: TextSource): Promise<Script> {
+  const { file, around } = source;
   const plain = styleFor(around);
   const header = findHeader(file.texts, plain);
   const metadata = await parseSection(header.jupyter.map((at) => plain.uncommented(file.texts[at]!)));
 
   const marker = file.texts.find((line) => plain.isMarker(line));
-  const stated = metadata?.get("jupytext")?.get("text_representation");
-  const format = (stated?.get("extension")?.text === around.extension ? stated.get("format_name")?.text : undefined) ??
-    around.format ?? (marker === undefined ? undefined : hasLiveMagic(file.texts, plain) ? "hydrogen" : "percent");
+  const format = formatNameOf(source);
   // The header tells how the script was written, even if that was under a config that is out of reach.
   const style = plain.with({
     metadata: [metadata, around.metadata],

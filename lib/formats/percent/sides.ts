@@ -5,11 +5,12 @@ import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import { type Cell, isCellType } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { Alignment, originsOf, type Stretch } from "./align.ts";
-import { headerMetadata, type ScriptText } from "./convert.ts";
+import type { Following, ScriptText, Surroundings } from "../format.ts";
+import { headerMetadata } from "./convert.ts";
 import { isSameValue, type MetadataChange, metadataChanges } from "./header.ts";
-import { areSame } from "./lines.ts";
-import { type PlainCell, plainCell, plainCells } from "./plain_cell.ts";
-import type { Script } from "./script.ts";
+import { areSame } from "../lines.ts";
+import { type PlainCell, plainCell, plainCells } from "../plain_cell.ts";
+import { type Script, styleFor } from "./script.ts";
 import type { Style } from "./style.ts";
 import { updateScript } from "./update.ts";
 import { writeCell } from "./write_cell.ts";
@@ -20,17 +21,11 @@ export function firstDifference(script: Script, notebook: Notebook): number | un
 }
 
 /** Whether a script would show the edit. It shows no outputs, and not all metadata. */
-export function isShown(before: Notebook, after: Notebook, style: Style): boolean {
+export function isShown(before: Notebook, after: Notebook, around: Surroundings): boolean {
+  const style = styleFor({ ...around, extension: ".py" });
   return areCellsChanged(plainCells(before), plainCells(after), style) ||
     headerChanges(before, after, style).length > 0;
 }
-
-export type Following =
-  | ScriptText & { readonly kind: "follows" }
-  /** The two differed, and the edit makes the change that the script had. */
-  | { readonly kind: "caught_up" }
-  /** The script has something that the notebook had not, or lacks something. `index` is the first such cell. */
-  | { readonly kind: "differs"; readonly index: number | undefined; readonly isAffected: boolean };
 
 /** The script after the edit from `before` to `after`. */
 export async function followEdit(script: Script, before: Notebook, after: Notebook): Promise<Following> {
@@ -69,12 +64,9 @@ export function takeScript(draft: Draft, script: Script): void {
       return origin;
     }
     const { type, source, metadata } = stretch.cell;
-    const cell = draft.maker.make({
-      cell_type: isCellType(type) ? type : "raw",
-      source,
-      metadata: Json.object(metadata),
-    });
-    return draft.insert([cell], {})[0]!;
+    const cell = draft.maker.make({ cell_type: isCellType(type) ? type : "raw", source });
+    // The cell has the marker's metadata and no other, or the two sides would still differ.
+    return draft.insert([withMetadata(cell, Json.object(metadata), { merge: false })], {})[0]!;
   });
   const staying = new Set(order);
   draft.remove(draft.order.filter((slot) => !staying.has(slot)));

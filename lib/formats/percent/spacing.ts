@@ -1,5 +1,5 @@
 /** The blank lines between two cells: one, or in Python two around a function or a class. */
-import { isBlank } from "./lines.ts";
+import { isBlank } from "../lines.ts";
 import { QuoteTracker } from "./quotes.ts";
 import type { Style } from "./style.ts";
 

@@ -1,5 +1,5 @@
 import type { Json } from "../../json/value.ts";
-import { declaredLanguage, type ScriptLanguage } from "./languages.ts";
+import { declaredLanguage, type ScriptLanguage } from "../languages.ts";
 import { Magics, withoutSign } from "./magics.ts";
 
 export interface StyleSources {

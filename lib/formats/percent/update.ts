@@ -1,10 +1,10 @@
 /** Brings a script up to a notebook's cells, and changes no line that it need not. */
 import { type Alignment, originsOf, type Stretch } from "./align.ts";
-import { type Block, joinBlocks, type Loss, lossIn } from "./blocks.ts";
-import type { ScriptText } from "./convert.ts";
+import { type Block, joinBlocks, lossIn } from "./blocks.ts";
+import type { Loss, ScriptText } from "../format.ts";
 import { changeSection, findHeader, frontMatterOf, type MetadataChange } from "./header.ts";
-import { areSame, blankTail, carryLines, isBlank, type Line, newLine, textsOf } from "./lines.ts";
-import { contentKey, type PlainCell } from "./plain_cell.ts";
+import { areSame, blankTail, carryLines, isBlank, type Line, newLine, textsOf } from "../lines.ts";
+import { contentKey, type PlainCell } from "../plain_cell.ts";
 import { readCell, readCells } from "./read_cell.ts";
 import type { Script } from "./script.ts";
 import { linesFrom, usualGap } from "./spacing.ts";

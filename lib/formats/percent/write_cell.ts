@@ -1,11 +1,11 @@
 /** One cell as lines of a percent script, spelt as jupytext spells it. */
 import { Json } from "../../json/value.ts";
 import { shownOnMarker } from "../jupytext/filter.ts";
-import { isLanguageMagic, usualName } from "./languages.ts";
-import { areSame, isBlank, sourceLines } from "./lines.ts";
+import { isLanguageMagic, usualName } from "../languages.ts";
+import { areSame, isBlank, sourceLines } from "../lines.ts";
 import { indentOf } from "./magics.ts";
 import { printMarker } from "./marker.ts";
-import { activeTag, type PlainCell, runsIn } from "./plain_cell.ts";
+import { activeTag, type PlainCell, runsIn } from "../plain_cell.ts";
 import type { Style } from "./style.ts";
 
 /** What stands before and after text that is written as a string, in place of comments. */
@@ -60,8 +60,13 @@ export function usualForm(cell: PlainCell, style: Style): CellForm {
 
 /** Whether a cell that starts with `%%name` is written as one of that language. */
 export function isForeign(name: string, style: Style): boolean {
-  return isLanguageMagic(name) ||
-    (name !== "" && !!style.option("custom_cell_magics")?.text?.split(",").includes(name));
+  return isLanguageMagic(name) || (name !== "" && customMagics(style).includes(name));
+}
+
+function customMagics(style: Style): string[] {
+  return ["custom_cell_magics", "custom_language_magics"].flatMap((name) =>
+    style.option(name)?.text?.split(",") ?? [""]
+  );
 }
 
 export function cellMagicSign(style: Style): string {
@@ -72,8 +77,7 @@ function languageMagic(line: string, style: Style): { language: string; args: st
   if (!line.startsWith(cellMagicSign(style))) return undefined;
   const [language = "", ...args] = style.language === "csharp" ? [line.slice(2).trim()] : line.slice(2).split(" ");
   // jupytext takes a bare `%%` for a magic without a name, and drops it.
-  const isNameless = language === "" && !["go", "csharp"].includes(style.language) &&
-    !style.option("custom_cell_magics");
+  const isNameless = language === "" && !["go", "csharp"].includes(style.language) && customMagics(style).includes("");
   return isNameless || isForeign(language, style) ? { language, args: args.join(" ") } : undefined;
 }
 

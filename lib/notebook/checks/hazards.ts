@@ -6,11 +6,13 @@ import { quote } from "../../text/excerpts.ts";
 import { endsLine } from "../../text/lines.ts";
 import { missingAttachments } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
-import type { Notebook } from "../model/notebook.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import { isSplitIntoCharacters } from "../schema/characters.ts";
-import type { Site } from "../schema/site.ts";
+import { Site } from "../schema/site.ts";
+import type { CheckedNotebook } from "./rule.ts";
 
-export function checkHazards(notebook: Notebook, site: Site): void {
+export function hazards({ notebook }: CheckedNotebook): Diagnostic[] {
+  const site = new Site(notebook.minor);
   const hasNonFinite = mayHoldNonFinite(asBuffer(notebook.storage.root.bytes));
   if (hasNonFinite) checkFinite(notebook.shell.without("cells"), site);
   let latestRun = -1;
@@ -34,6 +36,7 @@ export function checkHazards(notebook: Notebook, site: Site): void {
     }
     latestRun = run;
   });
+  return site.problems;
 }
 
 /** Two cells fuse like this when the braces between them are lost. */

@@ -1,11 +1,14 @@
 /** A kernel writes `language_info` when it runs, so a change of kernel leaves the old one behind until then. */
+import { say, toolCall } from "../../base/words.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
 import { knownLanguage } from "../model/language.ts";
 import type { Site } from "../schema/site.ts";
+import type { CheckedWrite } from "./rule.ts";
 
 /** How `language_info` contradicts the kernel, continuing a sentence that starts with its name. */
-export function languageConflict(metadata: Json | undefined): string | undefined {
+function languageConflict(metadata: Json | undefined): string | undefined {
   const kernelspec = metadata?.get("kernelspec");
   const recorded = metadata?.get("language_info")?.get("name")?.text ?? "";
   const kernel = kernelspec?.get("name")?.text ?? "";
@@ -24,4 +27,11 @@ export function checkLanguage(metadata: Json, site: Site): Json {
   const complaint = `${conflict} Editors and converters will take the code for the wrong language.`;
   site.in("language_info").report("warning", "language_mismatch", complaint, "removed it; the kernel writes it anew");
   return metadata.without("language_info");
+}
+
+export function newLanguageConflict({ before, after }: CheckedWrite): Diagnostic[] {
+  const conflict = languageConflict(after.metadata);
+  if (!conflict || conflict === languageConflict(before.metadata)) return [];
+  const remedy = say`${toolCall("repair_notebook")} drops the stale entry.`;
+  return [{ code: "language_mismatch", severity: "warning", message: `metadata.language_info ${conflict}`, remedy }];
 }

@@ -82,7 +82,8 @@ function syntaxFault(bytes: Uint8Array, { fault, message, offset, path }: JsonSy
         "syntax_error",
         `This file is not valid JSON: syntax error at ${where}: ${message}, ${near}.`,
         {
-          remedy: say`${repair} mends commas and control characters; anything else needs a text editor.`,
+          remedy:
+            say`${repair} mends commas, lone backslashes and control characters; anything else needs a text editor.`,
           place,
         },
       );

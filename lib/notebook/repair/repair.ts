@@ -38,6 +38,7 @@ const SLIPS: Record<Slip, readonly [string, string]> = {
   trailing_comma: ["A comma stood before a closing bracket.", "removed it"],
   missing_comma: ["A comma was missing.", "added it"],
   control_character: ["A string held a raw control character.", "escaped it"],
+  lone_backslash: ["A string held a backslash that starts no escape of JSON's.", "doubled it"],
   stray_bracket: ["A closing bracket stood after the end.", "removed it"],
   trailing_nul: ["NUL bytes stood after the end.", "removed them"],
   repeated_document: ["The same notebook stood a second time after the end.", "removed the copy"],

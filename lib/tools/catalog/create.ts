@@ -3,7 +3,7 @@ import { argument, say } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { metadataOfWholeCopy } from "../../notebook/edit/copied_metadata.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
-import { slipWarnings } from "../../notebook/edit/slips.ts";
+import { slipWarnings } from "../../notebook/checks/rules.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import { IDS_MINOR } from "../../notebook/model/version.ts";
@@ -77,7 +77,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
       return writeReply(workspace, args, { rev: null, changed: false }, { fields });
     }
     const written = await workspace.create(args, notebook);
-    for (const words of slipWarnings(draft)) workspace.warn(words);
+    for (const words of await slipWarnings(draft)) workspace.warn(words);
     const ids = notebook.cells.map((cell) => cell.storedId);
     const names = ids.length > 0 && ids.length <= MOST_IDS_IN_WORDS ? `: ${ids.join(", ")}` : "";
     return writeReply(workspace, args, written, {

@@ -1,19 +1,21 @@
-import { extname, parse } from "node:path";
+import { parse } from "node:path";
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { encode } from "../../json/bytes.ts";
 import { unpaired } from "../../notebook/edit/copied_metadata.ts";
+import { borrowedBy } from "../../notebook/flow/names.ts";
+import { isPython, knownLanguage, languageOf } from "../../notebook/model/language.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { imagesOf } from "../../notebook/outputs/images.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
-import { writeScript } from "../../formats/percent/convert.ts";
-import { languageOfExtension, usualExtension } from "../../formats/percent/languages.ts";
-import { plainCell } from "../../formats/percent/plain_cell.ts";
-import { isPercent } from "../../formats/percent/script.ts";
-import { counted, listSome, windowOf } from "../../text/excerpts.ts";
+import { extensionOf, languageOfExtension } from "../../formats/languages.ts";
+import { plainCell } from "../../formats/plain_cell.ts";
+import { writerFor } from "../../formats/table.ts";
+import { clip, counted, listSome, windowOf } from "../../text/excerpts.ts";
 import { pathTo, unlisted } from "../schema.ts";
 import { defineWrite, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
+import { replyWith, type View } from "../view/reply.ts";
 import type { NamedBytes, Workspace } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
@@ -39,6 +41,22 @@ interface Job {
   readonly indices: readonly number[];
 }
 
+interface ExportData {
+  readonly saved: readonly string[];
+  /** How many cells went into a script. */
+  readonly cellCount: number | undefined;
+  readonly isDryRun: boolean;
+}
+
+const EXPORT_VIEW: View<ExportData, Exported> = {
+  json: ({ saved }, audience) => ({ saved: someOf(saved, audience.most(200)), changed: saved.length > 0 }),
+  text({ saved, cellCount, isDryRun }, page) {
+    const what = cellCount === undefined ? counted(saved.length, "file") : counted(cellCount, "cell");
+    page.add(isDryRun ? `Dry run: would save ${what}` : `Saved ${what}`, "heading");
+    page.addSome(saved);
+  },
+};
+
 export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite({
   name: "export_notebook",
   description: "Write cells to a new # %% script, or their images if to is a folder.",
@@ -56,8 +74,8 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
     expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
   },
   async run(workspace, args) {
-    const isFolder = workspace.isFolder(args.to) || /[/\\]$/.test(args.to) || extname(args.to) === "";
-    if (!isFolder && !languageOfExtension(extname(args.to))) {
+    const isFolder = workspace.isFolder(args.to) || /[/\\]$/.test(args.to) || extensionOf(args.to) === "";
+    if (!isFolder && !languageOfExtension(extensionOf(args.to))) {
       throw badArgument(
         `${args.to} is neither a script nor a folder.`,
         say`End ${argument("to")} in .py, .R, .jl or the like for a script, or in a slash for a folder of images.`,
@@ -67,39 +85,46 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
     const job = { workspace, args, notebook, indices: [...new Set(workspace.picker(notebook).findOrAll(args))] };
     const isIdle = job.indices.length === 0 && picksCells(args);
     const saved = isIdle ? [] : isFolder ? await saveImages(job) : [await saveScript(job)];
-    return {
-      json: () => ({ saved: someOf(saved, workspace.most(200)), changed: saved.length > 0 }),
-      text(page) {
-        const what = isFolder || isIdle ? counted(saved.length, "file") : counted(job.indices.length, "cell");
-        page.add(args.dry_run ? `Dry run: would save ${what}` : `Saved ${what}`, "heading");
-        page.addSome(saved);
-      },
-    };
+    const cellCount = isFolder || isIdle ? undefined : job.indices.length;
+    return replyWith(EXPORT_VIEW, { saved, cellCount, isDryRun: args.dry_run ?? false });
   },
 });
 
 async function saveScript({ workspace, args, notebook, indices }: Job): Promise<string> {
-  const extension = extname(args.to);
+  const extension = extensionOf(args.to);
   const pairing = await workspace.pairing({ notebook: args.path, script: args.to }, notebook.metadata);
-  if (pairing && (indices.length < notebook.cells.length || !isPercent(pairing.format ?? "percent"))) {
+  const around = pairing ?? { extension, metadata: notebook.metadata && unpaired(notebook.metadata) };
+  const write = writerFor(around);
+  if (!write || (pairing && indices.length < notebook.cells.length)) {
     throw badArgument(
       `jupytext pairs the notebook with ${args.to}, so Jupyter would take this export for the whole notebook.`,
       "Use another name.",
     );
   }
-  const usual = usualExtension(notebook.metadata) ?? extension;
-  if (languageOfExtension(usual)?.name !== languageOfExtension(extension)?.name) {
-    workspace.warn(`The notebook's language is that of a ${usual} script, not of a ${extension} one.`);
+  const language = knownLanguage(languageOf(notebook.metadata));
+  if (language && language !== knownLanguage(languageOfExtension(extension)?.name)) {
+    workspace.warn(`The notebook's language is ${language}, not that of a ${extension} script.`);
   }
   const cells = indices.map((index) => plainCell(notebook.cells.at(index)));
-  const { text, losses } = await writeScript(
-    cells,
-    pairing ?? { extension, metadata: notebook.metadata && unpaired(notebook.metadata) },
-  );
+  const { text, losses } = await write(cells, around);
   for (const { index, reason } of losses.filter((loss) => loss.movesBorders)) {
     workspace.warn(`Cell ${indices[index]} would not come back from the script as it is: ${reason}.`);
   }
+  await warnOfBorrowedNames(workspace, notebook, indices);
   return await workspace.saveAs({ ...args, path: args.to }, encode(text));
+}
+
+async function warnOfBorrowedNames(
+  { analysis }: Workspace,
+  notebook: Notebook,
+  indices: readonly number[],
+): Promise<void> {
+  if (indices.length === notebook.cells.length || !analysis.options.isAutomatic || !isPython(notebook)) return;
+  await analysis.analyzer.load();
+  const borrowed = analysis.ask(notebook, (program) => borrowedBy(new Set(indices), program)) ?? [];
+  if (borrowed.length === 0) return;
+  const names = borrowed.map(({ name, definedIn }) => `\`${clip(name, 100)}\` (cell ${definedIn})`);
+  analysis.warn(`The script needs names from cells that were left out: ${listSome(names)}. Export those cells too.`);
 }
 
 /** An attachment's own name is the notebook's to choose, and could lead anywhere. */

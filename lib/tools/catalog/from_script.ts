@@ -1,14 +1,23 @@
 /** A script as the start of a new notebook. */
-import { extname } from "node:path";
-import { asRefusal } from "../../base/error.ts";
+import { asRefusal, NbEditError } from "../../base/error.ts";
+import { argument, say } from "../../base/words.ts";
+import type { ReadText } from "../../formats/format.ts";
+import { extensionOf, languageOfExtension } from "../../formats/languages.ts";
+import { howToConvert } from "../../formats/other_file.ts";
+import { formatOf, textSourceOf } from "../../formats/table.ts";
+import { decode } from "../../json/bytes.ts";
 import { Json } from "../../json/value.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
 import { isCellType } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
-import { cellsOfScript } from "../../formats/percent/convert.ts";
-import { languageOfExtension } from "../../formats/percent/languages.ts";
-import { isPercent, LARGEST_SCRIPT, openScript } from "../../formats/percent/script.ts";
+import { withCommas } from "../../text/excerpts.ts";
+import { hasMoreLinesThan } from "../../text/lines.ts";
 import type { PairPaths, Workspace } from "../../workspace/workspace.ts";
+
+/** Each line and each cell is several objects on its way, and within these limits an import takes under 400 MB. */
+const MOST_BYTES = 8 * 2 ** 20;
+const MOST_LINES = 100_000;
+const MOST_CELLS = 10_000;
 
 export interface ImportedScript {
   /** Its cells, without metadata of the notebook's. */
@@ -18,40 +27,56 @@ export interface ImportedScript {
   readonly metadata: Json;
 }
 
+/** jupytext has no SQL scripts, but Databricks has. */
 export function isScriptName(path: string): boolean {
-  return languageOfExtension(extname(path)) !== undefined;
+  return languageOfExtension(extensionOf(path)) !== undefined || /\.sql$/i.test(path);
 }
 
-export async function importScript(
-  workspace: Workspace,
-  paths: PairPaths,
-): Promise<ImportedScript> {
-  const { bytes } = workspace.readBytes(paths.script, LARGEST_SCRIPT);
+export async function importScript(workspace: Workspace, paths: PairPaths): Promise<ImportedScript> {
+  const { bytes } = workspace.readBytes(paths.script, MOST_BYTES);
   try {
-    let script = await openScript(bytes, { extension: extname(paths.script) });
-    const pairing = await workspace.pairing(paths, script.metadata);
-    if (pairing) script = await openScript(bytes, pairing);
-    if (script.format !== undefined && !isPercent(script.format)) {
-      workspace.warn(
-        `${paths.script} is in jupytext's ${script.format} format, which is not read. It became one cell.`,
-      );
+    if (hasMoreLinesThan(decode(bytes), MOST_LINES)) throw tooLarge(MOST_LINES, "lines");
+    const alone = textSourceOf(bytes, { extension: extensionOf(paths.script) });
+    const guess = await formatOf(alone)?.read?.(alone);
+    const pairing = await workspace.pairing(paths, guess?.metadata);
+    // A pair's declaration and config decide how its script is read.
+    const source = { ...alone, around: pairing ?? alone.around };
+    const format = formatOf(source);
+    const read = pairing ? await format?.read?.(source) : guess;
+    if (!format || !read) {
+      throw new NbEditError("not_a_notebook", "Of SQL files, only those that Databricks exports can be imported.", {
+        remedy: say`Pass its text in ${argument("cells")}.`,
+      });
     }
+    if (read.cells.length > MOST_CELLS) throw tooLarge(MOST_CELLS, "cells");
+    const advice = howToConvert(format, paths.script, paths.notebook);
+    if (advice) workspace.warn([`${paths.script} is ${format.title}. It became one cell. `, advice]);
 
     const draft = new Draft(Notebook.empty());
-    const cells = cellsOfScript(script).map(({ type, source, metadata }) =>
+    const cells = read.cells.map(({ type, source, metadata }) =>
       draft.maker.make({ cell_type: isCellType(type) ? type : "raw", source, metadata: Json.object(metadata) })
     );
     draft.insert(cells, {});
-
-    // jupytext's settings are for the pair. In a copy under another name, they would claim a pair of its own.
-    const members = new Map(script.metadata?.members);
-    const settings = script.metadata
-      ? members.get("jupytext")?.without("text_representation")
-      : Json.of({ notebook_metadata_filter: "-all" });
-    if (pairing && settings && !settings.isEmpty) members.set("jupytext", settings);
-    else members.delete("jupytext");
-    return { notebook: draft.finish(), language: script.style.language, metadata: Json.object(members) };
+    return { notebook: draft.finish(), language: read.language, metadata: metadataOf(read, pairing !== undefined) };
   } catch (error) {
     throw asRefusal(error).within(`In ${paths.script}: `);
   }
+}
+
+/** jupytext's settings are for the pair. In a copy under another name, they would claim a pair of its own. */
+function metadataOf({ metadata, firstLines = new Map() }: ReadText, isPaired: boolean): Json {
+  const members = new Map(metadata?.members);
+  const ofPair = metadata
+    ? members.get("jupytext")?.without("text_representation")
+    : Json.of({ notebook_metadata_filter: "-all" });
+  const settings = new Map([...isPaired ? ofPair?.members ?? [] : [], ...firstLines]);
+  if (settings.size > 0) members.set("jupytext", Json.object(settings));
+  else members.delete("jupytext");
+  return Json.object(members);
+}
+
+function tooLarge(most: number, what: string): NbEditError {
+  return new NbEditError("too_large", `The script is over the limit of ${withCommas(most)} ${what}.`, {
+    remedy: "Split it, and import each part.",
+  });
 }

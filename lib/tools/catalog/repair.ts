@@ -2,17 +2,18 @@ import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
-import { checkNotebook as check } from "../../notebook/repair/check.ts";
+import { diagnose } from "../../notebook/checks/rules.ts";
 import { repair, type Repaired } from "../../notebook/repair/repair.ts";
 import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell } from "../../notebook/repair/settle.ts";
 import type { Diagnostic } from "../../notebook/model/diagnostic.ts";
 import { clip } from "../../text/excerpts.ts";
 import { choice, flag, optional } from "../schema.ts";
-import { defineWrite, type WriteTool } from "../tool.ts";
+import { defineWrite, type Reply, type WriteArguments, type WriteTool } from "../tool.ts";
+import { folderReply, type FolderResult } from "../view/folder_reply.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import { PAIR_SIDES, type PairSide, type Rewrite } from "../../workspace/workspace.ts";
+import { PAIR_SIDES, type PairSide, type Rewrite, type Workspace } from "../../workspace/workspace.ts";
 import { picking } from "./shared.ts";
 
 const LONGEST_DROPPED_SOURCE = 2000;
@@ -33,12 +34,13 @@ interface RepairResult extends WriteResult {
   dropped?: Paged<DroppedCell>;
 }
 
-export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWrite({
+export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderResult> = defineWrite({
   name: "repair_notebook",
-  description: "Fix a broken notebook, git conflicts, or a jupytext pair (pair: who wins). upgrade: to 4.5.",
+  description: "Fix a broken notebook or folder, git conflicts, or a jupytext pair (pair: who wins). upgrade: to 4.5.",
   details:
     "Repair never changes a cell's source by itself, and discards only the side of a conflict or a pair that you tell it to. " +
-    "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why.",
+    "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why. " +
+    "In a folder it skips such a notebook, and counts the fixes by their codes.",
   returns: "{fixed: [{code, message, index?, line?, fix}], remaining, dropped?: [{side, type, source}], rev}",
   example: "analysis.ipynb --conflicts both",
   effect: "changes",
@@ -51,6 +53,7 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWr
   },
   async run(workspace, args) {
     const { upgrade, conflicts, pair } = args;
+    if (workspace.isFolder(args.path)) return await repairFolder(workspace, args);
     if (picksCells(args) && !conflicts) {
       throw badArgument("Picking cells only chooses among conflicts.", say`Give ${argument("conflicts")} too.`);
     }
@@ -66,7 +69,7 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWr
     for (const note of repaired.notes) workspace.warn(note);
     const longest = workspace.most(LONGEST_DROPPED_SOURCE);
     const dropped = repaired.dropped.map((cell) => ({ ...cell, source: clip(cell.source, longest) }));
-    const remaining = check(written.notebook);
+    const remaining = await diagnose({ notebook: written.notebook }, ["format", "slip"]);
     const most = workspace.most(PROBLEMS_PER_PAGE);
     const fields = {
       fixed: someOf(fixed.map(({ code, message, index, line, fix }) => ({ code, message, index, line, fix })), most),
@@ -87,3 +90,23 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult> = defineWr
     });
   },
 });
+
+async function repairFolder(
+  workspace: Workspace,
+  args: RepairArguments & WriteArguments,
+): Promise<Reply<FolderResult>> {
+  const { upgrade, conflicts } = args;
+  if (args.pair || picksCells(args)) {
+    throw badArgument(
+      "A pair is settled, and cells are picked, in one notebook at a time.",
+      "Give that notebook's path.",
+    );
+  }
+  const written = await workspace.writeFolder(args, ({ bytes, rev }) => {
+    const { before, after, fixed } = repair(bytes, rev, { upgrade, conflicts });
+    const tally: Record<string, number> = {};
+    for (const { code } of fixed) tally[code] = (tally[code] ?? 0) + 1;
+    return { before, after, tally, pair: "mend" };
+  });
+  return folderReply(workspace, args, written, "Repaired");
+}

@@ -1,25 +1,28 @@
 /** A notebook's jupytext pair as it is on disk. */
 import { NbEditError } from "../../base/error.ts";
+import { shellCommand } from "../../base/shell.ts";
 import { argument, say, toolCall, type Words } from "../../base/words.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { languageOfExtension } from "../../formats/percent/languages.ts";
-import { isPercent, LARGEST_SCRIPT, openScript, type Script } from "../../formats/percent/script.ts";
-import { firstDifference } from "../../formats/percent/sides.ts";
+import type { KeptText } from "../../formats/format.ts";
+import { languageOfExtension } from "../../formats/languages.ts";
+import { formatOf, textSourceOf, writerFor } from "../../formats/table.ts";
 import { lstatIfPresent } from "../../store/files.ts";
 import { isNotebookName } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { explain, isPassingFailure } from "../../store/system_errors.ts";
 import { formatSize } from "../../text/excerpts.ts";
-import { type PairOrder, timeOf } from "./order.ts";
-import { type Twin, twinsOf } from "./twins.ts";
+import { type PairOrder, SAME_SAVE_MS, timeOf } from "./order.ts";
+import { type NotebookPaths, type Twin, twinsOf } from "./twins.ts";
 import type { Reader } from "../reader.ts";
+
+const LARGEST_SCRIPT = 64 * 2 ** 20;
 
 /** One text file of a pair. `path` is the real one, if it is within reach. */
 export type Member =
   & Twin
   & (
     /** A percent script, which edits keep in step. A pair has at most one. */
-    | { readonly state: "kept"; readonly snapshot: Snapshot; readonly script: Script }
+    | { readonly state: "kept"; readonly snapshot: Snapshot; readonly script: KeptText }
     | { readonly state: "missing" }
     /** In a format that nb-edit does not write. */
     | { readonly state: "foreign" }
@@ -52,20 +55,20 @@ export class Pair {
     }
   }
 
-  /** The pair of the notebook at the real path `path`, by its metadata or a config; `undefined` if it has none. */
-  static async of(reader: Reader, path: string, notebook: Notebook): Promise<Pair | undefined> {
+  /** The pair of the notebook, by its metadata or a config; `undefined` if it has none. */
+  static async of(reader: Reader, paths: NotebookPaths, notebook: Notebook): Promise<Pair | undefined> {
     const members: Member[] = [];
-    for (const twin of await twinsOf(reader, path, notebook.metadata)) {
+    for (const twin of await twinsOf(reader, paths, notebook.metadata)) {
       const member = await load(reader, twin);
       const isSecond = member.state === "kept" && members.some(({ state }) => state === "kept");
       members.push(isSecond ? { ...member, state: "foreign" } : member);
     }
-    return members.length > 0 ? new Pair(reader, path, members) : undefined;
+    return members.length > 0 ? new Pair(reader, paths.real, members) : undefined;
   }
 
   /** Says what anyone who goes by the notebook's content should know. */
   warnOfState(notebook: Notebook): void {
-    const index = this.kept && firstDifference(this.kept.script, notebook);
+    const index = this.kept?.script.firstDifference(notebook);
     if (index !== undefined) this.warnOfDifference(index);
     for (const member of this.members) {
       if (member.state === "unreadable" || member.state === "outside") this.reader.warn(whyNotKept(member));
@@ -80,6 +83,13 @@ export class Pair {
     return new NbEditError("pair_changed", `${this.#difference(index)} Nothing was written.`, {
       remedy: HOW_TO_SETTLE,
     });
+  }
+
+  /** The files that are not kept in step and were saved after the notebook, so that they may hold newer work. */
+  get othersAhead(): Member[] {
+    return this.members.filter((member) =>
+      member !== this.kept && (this.#times.get(member.path) ?? -Infinity) > this.#notebookTime + SAME_SAVE_MS
+    );
   }
 
   /** Says which files a write leaves behind, and how to catch up without losing either side. */
@@ -103,6 +113,7 @@ export class Pair {
     const twins = [...this.#times].sort((a, b) => a[1] - b[1]).map(([path, time]) => ({
       path,
       isNewer: time >= this.#notebookTime || (isScriptAhead && path === this.kept?.path),
+      isAhead: this.othersAhead.some((member) => member.path === path),
     }));
     return { notebook: this.path, notebookTime: this.#notebookTime, twins };
   }
@@ -117,14 +128,17 @@ export class Pair {
   }
 }
 
-/** Whether a file that is written anew at this place would be a percent script. */
-export function isWritable({ around: { extension, format = "percent" } }: Twin): boolean {
-  return languageOfExtension(extension) !== undefined && isPercent(format);
+/** A sync leaves the time of a notebook alone if its content stays, and the flag sets it all the same. */
+export function syncFirst(ahead: Member): NbEditError {
+  const finding =
+    " It is newer than the notebook, and after this edit a sync would drop its changes. Nothing was written.";
+  const command = shellCommand(["jupytext", "--sync", "--use-source-timestamp", ahead.path]);
+  return new NbEditError("pair_changed", [whyNotKept(ahead), finding], { remedy: `Sync first: ${command}` });
 }
 
 export function howToWrite(missing: Twin): Words {
   return say`${
-    isWritable(missing) ? toolCall("repair_notebook", { pair: "notebook" }) : "A save in Jupyter"
+    writerFor(missing.around) ? toolCall("repair_notebook", { pair: "notebook" }) : "A save in Jupyter"
   } writes it.`;
 }
 
@@ -150,10 +164,9 @@ async function load(reader: Reader, twin: Twin): Promise<Member> {
       );
     }
     const snapshot = Snapshot.read(path);
-    const script = await openScript(snapshot.bytes, twin.around);
-    return isPercent(script.format)
-      ? { ...twin, path, state: "kept", snapshot, script }
-      : { ...twin, path, state: "foreign" };
+    const source = textSourceOf(snapshot.bytes, twin.around);
+    const script = await formatOf(source)?.update?.(source);
+    return script ? { ...twin, path, state: "kept", snapshot, script } : { ...twin, path, state: "foreign" };
   } catch (error) {
     const cause = explain(error, `read ${path}`);
     if (isPassingFailure(cause)) throw cause;

@@ -1,7 +1,7 @@
 /** What tools, and the runner after a read, ask about pairs. */
 import { unlessRefused } from "../../base/error.ts";
 import type { Json } from "../../json/value.ts";
-import type { Surroundings } from "../../formats/percent/script.ts";
+import type { Surroundings } from "../../formats/format.ts";
 import { isNotebookName } from "../../store/paths.ts";
 import type { PairPaths } from "../workspace.ts";
 import { Pair } from "./pair.ts";
@@ -16,7 +16,7 @@ export async function pairingOf(
   if (notebook === "-") return undefined;
   const { reach } = reader.call;
   const real = reach.resolve(script);
-  const twins = await twinsOf(reader, reach.resolve(notebook), metadata);
+  const twins = await twinsOf(reader, { given: notebook, real: reach.resolve(notebook) }, metadata);
   return twins.find(({ path }) => unlessRefused(() => reach.resolve(path)) === real)?.around;
 }
 
@@ -26,5 +26,5 @@ export async function checkPairAfterRead(reader: Reader, given: string): Promise
   // Some reads also take a file that is missing, or does not open.
   const file = unlessRefused(() => reader.read(given));
   const notebook = file && isNotebookName(file.path) && unlessRefused(file.open);
-  if (notebook) (await Pair.of(reader, file.path, notebook))?.warnOfState(notebook);
+  if (notebook) (await Pair.of(reader, { given, real: file.path }, notebook))?.warnOfState(notebook);
 }

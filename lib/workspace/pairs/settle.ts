@@ -2,20 +2,20 @@
 import { Content } from "../../base/content.ts";
 import { asRefusal, NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
-import { encode } from "../../json/bytes.ts";
+import { decode, encode } from "../../json/bytes.ts";
 import { Draft } from "../../notebook/edit/draft.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
-import { writeScript } from "../../formats/percent/convert.ts";
-import { plainCells } from "../../formats/percent/plain_cell.ts";
-import type { Script } from "../../formats/percent/script.ts";
-import { scriptTakingNotebook, takeScript } from "../../formats/percent/sides.ts";
+import type { KeptText } from "../../formats/format.ts";
+import { plainCells } from "../../formats/plain_cell.ts";
+import { writerFor } from "../../formats/table.ts";
 import { FileChange } from "../../store/file_change.ts";
 import { inTermsOf } from "../../store/history/shared_bytes.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { counted } from "../../text/excerpts.ts";
 import type { PairSide } from "../workspace.ts";
-import { HOW_TO_COMPARE, howToWrite, isWritable, type Member, Pair, whyNotKept } from "./pair.ts";
+import { HOW_TO_COMPARE, howToWrite, type Member, Pair, whyNotKept } from "./pair.ts";
 import { changingScript, type PairPart, warnOfLosses } from "./follow.ts";
+import type { NotebookPaths } from "./twins.ts";
 import type { Reader } from "../reader.ts";
 
 export interface PairSettlement {
@@ -26,15 +26,15 @@ export interface PairSettlement {
 
 export async function settlePair(
   reader: Reader,
-  path: string,
+  paths: NotebookPaths,
   notebook: Notebook,
   winner: PairSide,
 ): Promise<PairSettlement> {
-  const pair = await Pair.of(reader, path, notebook);
+  const pair = await Pair.of(reader, paths, notebook);
   if (!pair) {
     throw new NbEditError(
       "not_paired",
-      `Neither the metadata of ${path} nor a jupytext config pairs it with a script.`,
+      `Neither the metadata of ${paths.real} nor a jupytext config pairs it with a script.`,
       {
         remedy: say`${toolCall("export_notebook")} writes a script, and ${toolCall("create_notebook")} with ${
           argument("from_path")
@@ -47,8 +47,9 @@ export async function settlePair(
 
 function scriptWins(pair: Pair, old: Notebook): PairSettlement {
   if (!pair.kept) throw cannotUse(pair.members[0]!);
-  const { script, path } = pair.kept;
-  if (["<<<<<<< ", ">>>>>>> "].every((marker) => script.file.texts.some((line) => line.startsWith(marker)))) {
+  const { script, path, snapshot } = pair.kept;
+  const text = decode(snapshot.bytes);
+  if (/^\ufeff?<{7} /m.test(text) && /^>{7} /m.test(text)) {
     throw new NbEditError("conflict_markers", `${path} holds git's conflict markers.`, {
       remedy: say`Settle them in a text editor, or pass ${argument("pair", "notebook")}.`,
     });
@@ -63,11 +64,11 @@ function scriptWins(pair: Pair, old: Notebook): PairSettlement {
 async function notebookWins(pair: Pair, notebook: Notebook): Promise<PairSettlement> {
   const { reader, kept } = pair;
   const member = kept ??
-    pair.members.find((each) => ["missing", "unreadable"].includes(each.state) && isWritable(each));
+    pair.members.find((each) => ["missing", "unreadable"].includes(each.state) && writerFor(each.around));
   if (!member) throw cannotUse(pair.members[0]!);
   const { text, losses } = kept
-    ? await scriptTakingNotebook(kept.script, notebook)
-    : await writeScript(plainCells(notebook), member.around);
+    ? await kept.script.takeNotebook(notebook)
+    : await writerFor(member.around)!(plainCells(notebook), member.around);
   warnOfLosses(reader, losses);
   if (member.state === "missing") {
     const script = FileChange.creating(member.path, Content.of(encode(text)), reader.modeOfCopies);
@@ -81,10 +82,10 @@ async function notebookWins(pair: Pair, notebook: Notebook): Promise<PairSettlem
   };
 }
 
-function takingScript(notebook: Notebook, script: Script): Draft {
+function takingScript(notebook: Notebook, script: KeptText): Draft {
   const draft = new Draft(notebook);
   try {
-    takeScript(draft, script);
+    script.giveTo(draft);
   } catch (error) {
     throw asRefusal(error).within("The notebook cannot take the script's content: ");
   }

@@ -1,11 +1,11 @@
-/** Finds the files that jupytext pairs with a notebook. Nothing outside the roots is looked at. */
+/** Finds the files that jupytext pairs with a notebook. Outside the roots, only its configs are looked at. */
 import { dirname, join, parse, sep } from "node:path";
-import { asRefusal, NbEditError } from "../../base/error.ts";
+import { asRefusal, NbEditError, unlessRefused } from "../../base/error.ts";
 import type { Words } from "../../base/words.ts";
 import type { Json } from "../../json/value.ts";
 import { type Config, CONFIG_NAMES, parseConfig } from "../../formats/jupytext/config.ts";
 import { declaredFormats, type Location, type PairedFile, pairedFiles } from "../../formats/jupytext/formats.ts";
-import type { Surroundings } from "../../formats/percent/script.ts";
+import type { Surroundings } from "../../formats/format.ts";
 import { ifReachable } from "../../store/files.ts";
 import { readSmallFile } from "../../store/snapshot.ts";
 import { isPassingFailure } from "../../store/system_errors.ts";
@@ -22,26 +22,60 @@ export interface Twin {
   readonly around: Surroundings;
 }
 
-/** The twins of the notebook at the real path `path`. What cannot be read is named in a warning, and pairs nothing. */
-export async function twinsOf(reader: Reader, path: string, metadata: Json | undefined): Promise<Twin[]> {
+/** Where a notebook is. */
+export interface NotebookPaths {
+  /** As the caller spelt it. */
+  readonly given: string;
+  readonly real: string;
+}
+
+interface TwinSearch {
+  readonly twins: readonly Twin[];
+  readonly warnings: readonly Words[];
+}
+
+/**
+ * jupytext goes by the path that it is given, and Jupyter may have been given either that of a link or the real one. So
+ * a twin that exists counts by both. What cannot be read is named in a warning, and pairs nothing.
+ */
+export async function twinsOf(reader: Reader, paths: NotebookPaths, metadata: Json | undefined): Promise<Twin[]> {
+  const { reach } = reader.call;
+  const searches: TwinSearch[] = [];
+  for (const path of new Set([reach.unresolved(paths.given), paths.real])) {
+    searches.push(await searchFrom(reader, path, metadata));
+  }
+  const reachable = ({ path }: Twin): string | undefined => unlessRefused(() => reach.resolve(path));
+  const exists = (twin: Twin): boolean => {
+    const path = reachable(twin);
+    return path !== undefined && ifReachable(() => Deno.lstatSync(path)) !== undefined;
+  };
+  let used = searches.length > 1 ? searches.filter(({ twins }) => twins.some(exists)) : searches;
+  if (used.length === 0) used = [searches.find(({ twins }) => twins.length > 0) ?? searches[0]!];
+  for (const warning of used[0]!.warnings) reader.warn(warning);
+  const byFile = Map.groupBy(used.flatMap(({ twins }) => twins), (twin) => reachable(twin) ?? twin.path);
+  return Array.from(byFile.values(), ([twin]) => twin!);
+}
+
+async function searchFrom(reader: Reader, path: string, metadata: Json | undefined): Promise<TwinSearch> {
   const found = await nearestConfig(reader, dirname(path));
-  if (found && "warning" in found) reader.warn(found.warning);
+  const warnings = found && "warning" in found ? [found.warning] : [];
   const config = found && "path" in found ? found : undefined;
   const declared = declaredFormats(metadata);
-  if (!declared && !config) return [];
+  if (!declared && !config) return { twins: [], warnings };
 
   const { root, dir, base } = parse(path);
   const namesOf = (folder: string): string[] => folder.slice(root.length).split(sep).filter(Boolean);
   const location = { folders: namesOf(dir), fixed: config ? namesOf(dirname(config.path)).length : 0, name: base };
   try {
     const files = declared ? declaredFiles(declared, location, metadata) : firstMatch(config!, location, metadata);
-    return files.map(({ path, extension, format }) => ({
+    const twins = files.map(({ path, extension, format }) => ({
       path: join(root, ...path),
       around: { extension, format, config: config?.options, metadata },
     }));
+    return { twins, warnings };
   } catch (error) {
-    reader.warn(unusable(declared ? "The notebook's jupytext formats" : `The jupytext config ${config!.path}`, error));
-    return [];
+    const what = declared ? "The notebook's jupytext formats" : `The jupytext config ${config!.path}`;
+    return { twins: [], warnings: [...warnings, unusable(what, error)] };
   }
 }
 
@@ -62,21 +96,20 @@ function firstMatch({ groups }: Config, location: Location, metadata: Json | und
 
 /** A call looks into each folder once, however many of its notebooks lie below. */
 async function nearestConfig(reader: Reader, folder: string): Promise<ConfigSearch> {
-  const { configs, settings, reach } = reader.call;
+  const { configs } = reader.call;
   if (configs.has(folder)) return configs.get(folder);
-  if (settings.roots.length > 0 && !reach.allows(folder)) return undefined;
   const parent = dirname(folder);
-  const found = await configIn(reader, folder) ?? (parent === folder ? undefined : await nearestConfig(reader, parent));
+  const found = await configIn(folder) ?? (parent === folder ? undefined : await nearestConfig(reader, parent));
   configs.set(folder, found);
   return found;
 }
 
-async function configIn({ call }: Reader, folder: string): Promise<ConfigSearch> {
+async function configIn(folder: string): Promise<ConfigSearch> {
   for (const name of CONFIG_NAMES) {
     const path = join(folder, name);
     if (!ifReachable(() => Deno.statSync(path))?.isFile) continue;
     try {
-      const { bytes } = readSmallFile(call.reach.resolve(path), LARGEST_CONFIG);
+      const { bytes } = readSmallFile(path, LARGEST_CONFIG);
       const config = await parseConfig(name, new TextDecoder().decode(bytes));
       if (config) return { ...config, path };
     } catch (error) {

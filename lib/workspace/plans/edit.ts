@@ -17,8 +17,9 @@ export interface EditRequest extends WriteRequest {
 export async function planEdit(reader: Reader, request: EditRequest, loaded: Loaded, edit: Rewrite): Promise<Plan> {
   const { file } = loaded;
   const { before, draft, summary = reader.call.toolName, isRemoval, tally } = edit;
+  const paths = { given: request.path, real: file.path };
   const settlement = edit.pair === "script" || edit.pair === "notebook"
-    ? await settlePair(reader, file.path, edit.after, edit.pair)
+    ? await settlePair(reader, paths, edit.after, edit.pair)
     : undefined;
   const edited: Notebook = settlement?.notebook ?? edit.after;
   const whole = edited === before ? undefined : converted(edited);
@@ -40,7 +41,7 @@ export async function planEdit(reader: Reader, request: EditRequest, loaded: Loa
     after,
     draft,
     memo: isScanUsable ? after.memo(content) : undefined,
-    pair: settlement?.part ?? await followingEdit(reader, file.path, { ...edit, after }),
+    pair: settlement?.part ?? await followingEdit(reader, paths, { ...edit, after }),
     notes: { summary, batch: request.batch, isRemoval: isRemoval || undefined, trail },
     mustKeep: settlement !== undefined,
   });

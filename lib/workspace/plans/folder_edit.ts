@@ -1,5 +1,5 @@
 /** The plans of the same edit in every notebook of a folder. No more than one notebook is in memory at a time. */
-import { badArgument, type NbEditError, toNbEditError } from "../../base/error.ts";
+import { badArgument, type NbEditError, toNbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { isSystemError } from "../../store/files.ts";
 import type { Found } from "../../store/paths.ts";
@@ -37,6 +37,11 @@ export async function* planFolderEdit(
     try {
       edit = change(opened.loaded.file);
     } catch (error) {
+      // The change is tried even on a file that does not open, since a repair may mend it.
+      if (!unlessRefused(opened.loaded.file.open)) {
+        skipOrFail(path, error);
+        continue;
+      }
       throw toNbEditError(error).within(`The edit fails in ${path}, so no notebook was written: `);
     }
     const plan = await planEdit(one, { ...request, path }, opened.loaded, edit).catch((error) =>
@@ -54,16 +59,12 @@ async function open(
   { dry_run }: WriteRequest,
 ): Promise<{ loaded: Loaded; obstacle?: NbEditError }> {
   if (error) throw error;
-  const opened = (loaded: Loaded): Loaded => {
-    loaded.file.open();
-    return loaded;
-  };
   try {
-    return { loaded: opened(await reader.loadToWrite({ path, dry_run })) };
+    return { loaded: await reader.loadToWrite({ path, dry_run }) };
   } catch (failure) {
     const obstacle = toNbEditError(failure);
     if (obstacle.code !== "read_only_file" && obstacle.code !== "permission_denied") throw failure;
-    return { loaded: opened(reader.load(path, real)), obstacle };
+    return { loaded: reader.load(real), obstacle };
   }
 }
 

@@ -27,7 +27,7 @@ export async function planCreate(reader: Reader, request: WriteRequest, notebook
     reader,
     path: request.path,
     notebook: { change, before: Notebook.empty(), after: notebook },
-    order: (await withScriptGiven(reader, path, { after: notebook })).order,
+    order: (await withScriptGiven(reader, { given: request.path, real: path }, { after: notebook })).order,
   };
   if (!call.settings.history || request.dry_run) return plan;
   const timeline = new Timeline(call, path);

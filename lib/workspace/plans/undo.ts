@@ -9,6 +9,7 @@ import type { StepFile } from "../../store/history/step_folder.ts";
 import { readCopy } from "../../store/copies.ts";
 import { DRY_RUN_REV } from "../notebook_file.ts";
 import { type BeforeAndAfter, followingEdit, type PairPart, withScriptGiven } from "../pairs/follow.ts";
+import type { NotebookPaths } from "../pairs/twins.ts";
 import type { Plan } from "../plan.ts";
 import type { Loaded, Reader } from "../reader.ts";
 import { overwriteWarning } from "../timeline/overwrite.ts";
@@ -45,12 +46,13 @@ export async function planUndo(
   const before = unlessRefused(file.open);
   const sides = { before, after: isIdle ? before : openIfNotebook(content, DRY_RUN_REV) };
   const isRemoval = direction === "redo" && steps.some((step) => history.headerOf(step)?.isRemoval);
+  const paths = { given: request.path, real: file.path };
   const plan = await planNotebook(reader, request, loaded, {
     ...sides,
     content: isIdle ? undefined : content,
     pair: unfinished
-      ? await withScriptGiven(reader, file.path, sides, unfinished)
-      : await pairPartOf(reader, timeline, { steps, direction, sides }),
+      ? await withScriptGiven(reader, paths, sides, unfinished)
+      : await pairPartOf(reader, paths, timeline, { steps, direction, sides }),
     notes: { kind: direction, count: steps.length, batch, isRemoval: isRemoval || undefined },
     isRetraced: isExact,
     isEarlierVersion: isExact && direction === "undo",
@@ -88,11 +90,11 @@ interface Route {
 }
 
 /** The script gets its very bytes back if nobody has touched it. Otherwise it follows, as it does any edit. */
-async function pairPartOf(reader: Reader, timeline: Timeline, route: Route): Promise<PairPart> {
+async function pairPartOf(reader: Reader, paths: NotebookPaths, timeline: Timeline, route: Route): Promise<PairPart> {
   const { before, after } = route.sides;
   const script = retracedScript(reader, timeline, route);
-  if (script !== "changed") return await withScriptGiven(reader, timeline.path, route.sides, script);
-  if (before && after && before !== after) return await followingEdit(reader, timeline.path, { before, after });
+  if (script !== "changed") return await withScriptGiven(reader, paths, route.sides, script);
+  if (before && after && before !== after) return await followingEdit(reader, paths, { before, after });
   throw new NbEditError(
     "pair_changed",
     `Cannot ${route.direction}: the script of ${timeline.path} was changed since that edit. Nothing was written.`,

@@ -1,5 +1,6 @@
 /** The languages that jupytext writes scripts for, under the names that it gives them. */
-import type { Json } from "../../json/value.ts";
+import { extname } from "node:path";
+import type { Json } from "../json/value.ts";
 
 export interface ScriptLanguage {
   readonly name: string;
@@ -67,6 +68,12 @@ const ALIASES = new Map(
 
 export function languageOfExtension(extension: string): ScriptLanguage | undefined {
   return BY_EXTENSION.get(extension);
+}
+
+/** A file's extension as the formats spell it: `.PY` is `.py`, and `.R` stays as it is. */
+export function extensionOf(path: string): string {
+  const extension = extname(path);
+  return BY_EXTENSION.has(extension) ? extension : extension.toLowerCase();
 }
 
 export function commentOf(language: string): string | undefined {

@@ -1,7 +1,9 @@
-import type { Cell } from "../../notebook/model/cell.ts";
-import type { Notebook } from "../../notebook/model/notebook.ts";
-import type { Metadata } from "../jupytext/filter.ts";
+import type { Json } from "../json/value.ts";
+import type { Cell } from "../notebook/model/cell.ts";
+import type { Notebook } from "../notebook/model/notebook.ts";
 import { blankTail } from "./lines.ts";
+
+export type Metadata = ReadonlyMap<string, Json>;
 
 /** As much of a cell as a script can hold. */
 export interface PlainCell {

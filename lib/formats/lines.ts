@@ -1,6 +1,6 @@
 /** Lines as a script has them. */
 import { diffArrays } from "diff";
-import { endsLine, splitLines, withoutLineEnd } from "../../text/lines.ts";
+import { endsLine, splitLines, withoutLineEnd } from "../text/lines.ts";
 
 /** Past this many changed lines, the unchanged ones between them are written anew too. */
 const LONGEST_EDIT_SCRIPT = 2000;

@@ -1,17 +1,11 @@
 /** What shows in a source when a model, or a layer between it and us, has sent something else than it meant. */
-import { argument, say, type Words } from "../../base/words.ts";
+import { argument, say } from "../../base/words.ts";
 import { quote } from "../../text/excerpts.ts";
+import { type LostEscape, lostEscapesIn } from "../../text/latex.ts";
 import { proseLines } from "../../text/markdown.ts";
 import { missingAttachments } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
-
-export interface Slip {
-  readonly kind: string;
-  /** The text that shows it. A slip with the same evidence before the write is not the write's. */
-  readonly evidence: string;
-  /** Continues a sentence that starts with the cell. */
-  readonly complaint: Words;
-}
+import type { Diagnostic } from "../model/diagnostic.ts";
 
 /** Strings and comments, in which anything may stand, and the spelt-out escapes and fences outside them. */
 const CODE_TOKEN =
@@ -29,41 +23,29 @@ const MENTIONED_BREAK = /(?<=[a-z] )(?:\\[rn])+(?= [a-z])/g;
 /** A paragraph, heading or list item after `\n`. LaTeX has commands that start so, but they go on in lower case. */
 const BREAK_BEFORE_BLOCK = /(?<!\\)\\n(?:(?:\\r)?\\n(?![a-z])|\\n[a-z]+ |#+ |[-*] |\d+\. )|^#+ .*?(?<!\\)\\n[A-Z]/;
 
-/** JSON reads the start of these LaTeX commands as an escape, and so does Python's `\a` and `\v`. */
-const ALWAYS_SUSPECT =
-  // deno-lint-ignore no-control-regex
-  /\x08[a-zA-Z]*|[\f\v][a-zA-Z]+|\x07(?:lpha|pprox|ngle|rc|st)|\r(?:ho|ight|angle|ceil|floor|m\b|ef\{)/g;
-/** A tab or a newline is ordinary, so it counts only before the rest of a command, and beside other LaTeX. */
-const SUSPECT_IN_LATEX =
-  /\t(?:heta\b|heta_|imes\b|ext[a-z]*\{|ilde\b|frac\b|riangle\b)|\nabla\b|(?<=\$[^\s$][^$\n]{0,200}|\$)(?:\t(?:au|anh?|op?)|\n(?:eq|u|ot|otin))(?![a-z])(?=[^$\n]{0,200}\$)/g;
-const ESCAPES: Readonly<Record<string, string>> = {
-  "\x07": "a",
-  "\b": "b",
-  "\t": "t",
-  "\n": "n",
-  "\v": "v",
-  "\f": "f",
-  "\r": "r",
-};
-
-/** `language` is the notebook's, if it is known. */
-export function slipsIn(cell: Cell, language: string | undefined): Slip[] {
+/**
+ * `language` is the cell's, if it is known. Each message continues a sentence that starts with the cell, and each name
+ * is the text that shows the slip: one that had the same name before a write is not the write's.
+ */
+export function slipsIn(cell: Cell, language: string | undefined): Diagnostic[] {
   const { source, type } = cell;
   const serialised = serialisedSource(source.trim());
   if (serialised) return [serialised];
   return [
     ...type === "code" ? codeSlips(source, language) : [],
     ...type === "markdown" ? markdownSlips(source) : [],
-    ...controlCharacters(source),
-    ...missingAttachments(cell).map((name) => ({
-      kind: "attachment",
-      evidence: name,
-      complaint: `links the attachment ${quote(name)}, which it does not hold, so no image will show.`,
-    })),
+    ...lostEscapesIn(source).map((lost) => slip("control_character", lost.meant, lostEscapeComplaint(lost))),
+    ...missingAttachments(cell).map((name) =>
+      slip(
+        "missing_attachment",
+        name,
+        `links the attachment ${quote(name)}, which it does not hold, so no image will show.`,
+      )
+    ),
   ];
 }
 
-function codeSlips(source: string, language = "python"): Slip[] {
+function codeSlips(source: string, language = "python"): Diagnostic[] {
   if (!/\\n|```|~~~/.test(source)) return [];
   const text = source.trim();
   if (/^(```|~~~[\w ]*\r?\n)/.test(text)) return [fence()];
@@ -77,8 +59,8 @@ function codeSlips(source: string, language = "python"): Slip[] {
   return hidden ? [speltBreak(hidden[0])] : [];
 }
 
-function pythonSlips(source: string): Slip[] {
-  const slips: Slip[] = [];
+function pythonSlips(source: string): Diagnostic[] {
+  const slips: Diagnostic[] = [];
   let openFieldEnd = -1;
   for (const { 0: token, index } of source.matchAll(CODE_TOKEN)) {
     // In f"{"\n".join(lines)}" the second quote opens a string, and closes none.
@@ -89,7 +71,7 @@ function pythonSlips(source: string): Slip[] {
   return slips;
 }
 
-function markdownSlips(source: string): Slip[] {
+function markdownSlips(source: string): Diagnostic[] {
   const text = source.trim();
   if (text.includes("\n") || !text.includes("\\n")) return [];
   const prose = proseLines(text).join("").replace(/`[^`]*`|"[^"]*"/g, "");
@@ -97,24 +79,23 @@ function markdownSlips(source: string): Slip[] {
   return hidden ? [speltBreak(hidden[0].slice(hidden[0].indexOf("\\n")))] : [];
 }
 
-function fence(): Slip {
+function fence(): Diagnostic {
   const complaint = "is code, but has a Markdown fence (```), which will not run. Send the code without the fence.";
-  return { kind: "fence", evidence: "", complaint };
+  return slip("fence", "", complaint);
 }
 
-function speltBreak(following: string): Slip {
+function speltBreak(following: string): Diagnostic {
   const evidence = /^\\n(?:\\[nrt]| )*\w*/.exec(following)?.[0] ?? following;
   const complaint = `has a literal \\n (a backslash and an n) where a line break seems meant, at ${evidence}. ` +
     "It was escaped twice: send real newlines.";
-  return { kind: "spelt_break", evidence, complaint };
+  return slip("spelt_break", evidence, complaint);
 }
 
-function serialisedSource(text: string): Slip | undefined {
+function serialisedSource(text: string): Diagnostic | undefined {
   if (!/^[[{"]/.test(text)) return undefined;
-  const found = (what: string): Slip => ({
-    kind: "serialised",
-    evidence: what,
-    complaint: say`holds ${what} as its text. Send as ${argument("source")} only the plain text of one cell.`,
+  const found = (what: string): Diagnostic => ({
+    ...slip("serialised", what, `holds ${what} as its text.`),
+    remedy: say`Send as ${argument("source")} only the plain text of one cell.`,
   });
   if (/^\{\s*"/.test(text) && /"cells"\s*:\s*\[/.test(text) && /"(nbformat|cell_type)"\s*:/.test(text)) {
     return found("the JSON of a whole notebook");
@@ -132,16 +113,11 @@ function serialisedSource(text: string): Slip | undefined {
   return isQuotedCode ? found("a JSON string, with its quotes and with \\n for each line break,") : undefined;
 }
 
-function controlCharacters(source: string): Slip[] {
-  const suspects = [
-    ...source.match(ALWAYS_SUSPECT) ?? [],
-    ...(/[$\\]/.test(source) ? source.match(SUSPECT_IN_LATEX) : null) ?? [],
-  ];
-  return [...new Set(suspects)].map((suspect) => {
-    const code = "U+" + suspect.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0");
-    const meant = `\\${ESCAPES[suspect.charAt(0)]}${suspect.slice(1, 20)}`;
-    const complaint = `has a control character (${code}) where ${meant} seems meant, as in LaTeX or a regex. ` +
-      `In JSON a backslash is written twice: \\${meant}.`;
-    return { kind: "control_character", evidence: meant, complaint };
-  });
+export function lostEscapeComplaint({ character, meant }: LostEscape): string {
+  return `has a control character (${character}) where ${meant} seems meant, as in LaTeX or a regex. ` +
+    `In JSON a backslash is written twice: \\${meant}.`;
+}
+
+function slip(code: string, name: string, message: string): Diagnostic {
+  return { code, severity: "warning", name, message };
 }

@@ -1,0 +1,31 @@
+/** A finished draft, as the rules see it. */
+import { hasSameSource } from "../edit/cell_edits.ts";
+import type { Draft } from "../edit/draft.ts";
+import type { Cell } from "../model/cell.ts";
+import type { CellChange, CheckedWrite } from "./rule.ts";
+
+export function writeOf(draft: Draft): CheckedWrite {
+  let changes: CellChange[] | undefined;
+  return {
+    before: draft.base,
+    after: draft.finish(),
+    written: [...draft.changes.values()].filter((cell) => cell !== undefined),
+    changes: () => changes ??= textChangesOf(draft),
+  };
+}
+
+function textChangesOf(draft: Draft): CellChange[] {
+  const { cells } = draft.base;
+  const positions = draft.positions();
+  const changes: CellChange[] = [];
+  for (const [slot, after] of draft.changes) {
+    const before = slot < cells.length ? cells.at(slot) : undefined;
+    if (!hasSameText(before, after)) changes.push({ index: after ? positions[slot]! : slot, before, after });
+  }
+  return changes;
+}
+
+function hasSameText(before: Cell | undefined, after: Cell | undefined): boolean {
+  if (!before || !after) return before === after;
+  return before.type === after.type && hasSameSource(before, after);
+}

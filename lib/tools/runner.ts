@@ -1,6 +1,8 @@
 import { badArgument, NbEditError, toNbEditError } from "../base/error.ts";
 import { argument, say, toolCall } from "../base/words.ts";
 import { Analyzer } from "../notebook/flow/analyzer.ts";
+import { isSystemError } from "../store/files.ts";
+import { explain } from "../store/system_errors.ts";
 import { checkNotCancelled, finishKilledWrite } from "../store/lock.ts";
 import { isFolder, isNotebookName, Reach } from "../store/paths.ts";
 import { parseArguments } from "./arguments.ts";
@@ -75,7 +77,7 @@ export class Runner {
         return await this.#run(tool, args, request);
       });
     } catch (error) {
-      throw toNbEditError(error);
+      throw isSystemError(error) ? explain(error, "use the disk") : toNbEditError(error);
     }
   }
 
@@ -127,11 +129,14 @@ export class Runner {
       readsCode === true || readsCode?.(value)
     );
     if (needsParser) await this.#analyzer.load();
+    // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.
+    const checksPair = tool.args.path?.path === "read" && !tool.isCommandOnly;
+    // Nothing that can fail may follow a write.
+    if (checksPair && tool.effect !== "reads") await checkPairAfterRead(workspace, String(args.path));
     // The arguments were parsed with this tool's own shape.
     const run = async (): Promise<Reply<object>> => await tool.run(workspace, args as never);
     const reply = await run().finally(() => workspace.locks.release());
-    // Git runs the commands that are no tools, and must get the same text whatever lies beside the file.
-    if (tool.args.path?.path === "read" && !tool.isCommandOnly) await checkPairAfterRead(workspace, String(args.path));
+    if (checksPair && tool.effect === "reads") await checkPairAfterRead(workspace, String(args.path));
     const warnings = workspace.warnings.map((words) => workspace.spell(words));
     if (reply.bytes) return { content: reply.bytes, warnings, images: [], isNegative: false };
     if (request.medium) {

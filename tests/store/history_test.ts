@@ -48,6 +48,7 @@ Deno.test("a history that is damaged never fails an edit", () => {
   box.cliJson("edit-cell", NAME, "b", "--index", "0");
   const [step] = stepsIn(box.env.NB_EDIT_STATE_DIR!);
   Deno.writeTextFileSync(step!, Deno.readTextFileSync(step!).replace('"a"', '"z"'));
+  Deno.removeSync(box.path(NAME + ".bak"));
   assert.match(box.cli(["undo-edit", NAME]).stderr, /Undo is unavailable.*history_damaged/);
   box.cliJson("edit-cell", NAME, "c", "--index", "0");
   box.cliJson("undo-edit", NAME);

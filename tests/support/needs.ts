@@ -13,6 +13,7 @@ const NEEDS = {
   git: ["git", () => runs("git", "--version")],
   posix: ["Linux or macOS", () => !IS_WINDOWS],
   root: ["root", () => Deno.uid() === 0],
+  acl: ["setfacl and setpriv", () => runs("setfacl", "--version") && runs("setpriv", "--version")],
   terminal: ["util-linux's script", () => Deno.build.os === "linux" && runs("script", "--version")],
   mount: ["a mount namespace of its own", () => runs("unshare", "--map-root-user", "--mount", "true")],
 } as const;

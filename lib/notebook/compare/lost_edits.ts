@@ -8,18 +8,11 @@ import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { OUTPUT_RECORDS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
+import { PAPERMILL_TAGS, RUN_RECORDS, UNCHOSEN_KEYS } from "../model/run_records.ts";
 import { areAlike, matchCells, type Matching } from "./match_cells.ts";
 import { areEqual } from "./merge_metadata.ts";
 import { haveSameOutputs } from "./same_outputs.ts";
 
-/** Keys of metadata that a front end or a run writes by itself, as dotted paths. */
-const UNCHOSEN = new Set([
-  ...[...RUN_RECORDS, ...VIEW_RECORDS, ...OUTPUT_RECORDS],
-  ...["id", "trusted", "language_info", "signature", "widgets", "papermill"],
-]);
-/** papermill adds these cells at each run. */
-const TAGS_OF_A_RUN = ["injected-parameters", "papermill-error-cell-tag"];
 /** With fewer, the user may well have rewritten every cell. */
 const FEWEST_CELLS_TO_TELL_APART = 2;
 const MOST_LINES_COMPARED = 50;
@@ -66,10 +59,15 @@ export function isUnrelated({ cells: before }: Notebook, { cells: saved }: Noteb
   for (const position of before.indices()) {
     const [cell, heir] = [before.at(position), heirs.get(position)];
     if (isBlank(cell)) continue;
-    if (heir && (areAlike(cell, heir) || resemble(cell.source, heir.source))) return false;
+    if (heir && readAlike(cell, heir)) return false;
     filled++;
   }
   return filled >= FEWEST_CELLS_TO_TELL_APART && saved.indices().some((position) => !isBlank(saved.at(position)));
+}
+
+/** Whether the texts show that one cell is a version of the other, which their places alone do not. */
+export function readAlike(a: Cell, b: Cell): boolean {
+  return areAlike(a, b) || resemble(a.source, b.source);
 }
 
 function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
@@ -118,7 +116,7 @@ function fateOfAdded(cell: Cell, copies: Three<number>, heir: Cell | undefined):
 }
 
 function fateOfRemoved(cell: Cell, copies: Three<number>, heir: Cell | undefined): Fate {
-  if (copies.ours >= copies.before || cell.tags.some((tag) => TAGS_OF_A_RUN.includes(tag))) return "unclear";
+  if (copies.ours >= copies.before || cell.tags.some((tag) => PAPERMILL_TAGS.includes(tag))) return "unclear";
   if (heir && haveOneId(cell, heir)) return "lost";
   if (copies.saved >= copies.before) return isBlank(cell) ? "unclear" : "lost";
   return heir && areAlike(cell, heir) ? "unclear" : "kept";
@@ -185,7 +183,7 @@ function fatesInSource(sources: Three<string>): Fate[] {
 function* fatesOfMembers(holders: Three<Json | undefined>, prefix = ""): Generator<Fate> {
   for (const key of new Set([holders.before, holders.ours].flatMap((holder) => [...holder?.members.keys() ?? []]))) {
     const values = each(holders, (holder) => holder?.get(key));
-    if (UNCHOSEN.has(prefix + key) || areEqual(values.before, values.ours)) continue;
+    if (UNCHOSEN_KEYS.includes(prefix + key) || areEqual(values.before, values.ours)) continue;
     const isNested = [values.before, values.ours].every((value) => !value || value.kind === "object");
     if (isNested) yield* fatesOfMembers(values, `${prefix}${key}.`);
     else yield fateOfValue(values, areEqual);

@@ -5,6 +5,7 @@ import { JsonSyntaxError, scan } from "../../json/scan.ts";
 import { Draft } from "../edit/draft.ts";
 import { Cell } from "../model/cell.ts";
 import { isBlankFile, Notebook } from "../model/notebook.ts";
+import { readAlike } from "./lost_edits.ts";
 import { matchCells } from "./match_cells.ts";
 import { withDistinctIds } from "./merge_ids.ts";
 
@@ -50,6 +51,13 @@ export function withCellsBeforeCut(good: Notebook, wreck: Uint8Array): Notebook 
 
   const olds = good.cells.map((cell) => cell);
   const { oldOf, moved } = matchCells(good.cells, saved.cells);
+  // Past the last sure match, a cell that was paired by its place may be a new one, and the old one cut off.
+  const isSure = (old: number, at: number): boolean => {
+    const [home, cell] = [olds[old], saved.cells.at(at)];
+    return home !== undefined && (readAlike(home, cell) || (home.storedId !== "" && home.storedId === cell.storedId));
+  };
+  const lastSure = oldOf.findLast((old, at) => !moved.has(at) && isSure(old, at)) ?? -1;
+  for (const [at, old] of oldOf.entries()) if (old > lastSure && !isSure(old, at)) oldOf[at] = -1;
   const matched = new Set(oldOf);
   const cells: Cell[] = [];
   const homes: (Cell | undefined)[] = [];

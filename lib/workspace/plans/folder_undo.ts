@@ -21,6 +21,8 @@ interface NotebookOfWrite {
   /** As a reply names it. */
   readonly path: string;
   readonly real: string;
+  /** The real path of the script that the write changed with it. */
+  readonly script?: string | undefined;
   /** `dropped` is a step that the history no longer has, and `unwritten` one that a kill came before. */
   readonly state: "done" | "undone" | "abandoned" | "dropped" | "unwritten";
   /** It is the step that an undo, or a redo, of this notebook would take. */
@@ -79,11 +81,13 @@ async function chooseAndLock(reader: Reader, request: TravelRequest): Promise<Ch
   let chosen = chooseWrite(reader, request);
   while (!request.dry_run) {
     const { batch, notebooks } = chosen;
-    for (const { path } of notebooks) {
-      // A notebook that cannot be locked is refused later, for its own cause.
-      await reader.locks.take(reader.call.reach.resolve(path)).catch((error) => {
+    for (const path of notebooks.flatMap(({ real, script }) => script ? [real, script] : real)) {
+      try {
+        await reader.locks.take(reader.call.reach.resolve(path));
+      } catch (error) {
+        // A file that cannot be locked is refused later, for its own cause.
         if (isPassingFailure(asRefusal(error))) throw error;
-      });
+      }
     }
     chosen = chooseWrite(reader, request);
     if (chosen.batch === batch) break;
@@ -155,6 +159,7 @@ function notebooksOf(reader: Reader, scope: FolderScope, write: FolderWrite, dir
         scriptLeftBehind(reader, reader.inPassing().timelineOf(path, { isQuiet: true }), direction)
       );
     const isNext = isUnfinished || step === (direction === "undo" ? history.done : history.undone)[0];
-    return { path, real, state: step.state as NotebookOfWrite["state"], isNext };
+    const script = history.headerOf(step)?.companion?.path;
+    return { path, real, script, state: step.state as NotebookOfWrite["state"], isNext };
   }));
 }

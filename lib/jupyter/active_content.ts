@@ -26,7 +26,7 @@ function activeContent(notebook: Notebook): Json[] {
     if (!cell.isCode) continue;
     // Cleaning resets a result's count, which shows nothing but a number.
     for (const output of cell.outputs) {
-      content.push(output.kind === "object" ? output.without("execution_count") : output);
+      content.push(output.peek("execution_count") ? output.without("execution_count") : output);
     }
     const mark = cell.metadata?.get("init_cell");
     if (mark) content.push(Json.of(["init_cell", mark, cell.source]));

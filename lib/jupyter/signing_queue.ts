@@ -3,9 +3,6 @@ import type { Content } from "../base/content.ts";
 import { jupyterFolders } from "./folders.ts";
 import { TrustStore } from "./trust.ts";
 
-/** Long enough for a client's next call to go first, and far shorter than a user takes to reload. */
-const SIGNING_DELAY_MS = 25;
-
 export interface WriteToSign {
   readonly path: string;
   readonly before: Uint8Array;
@@ -14,7 +11,6 @@ export interface WriteToSign {
 
 /** Writes of one notebook that follow each other wait as one, so no more than one notebook is kept in memory. */
 let waiting: (WriteToSign & { readonly store: TrustStore }) | undefined;
-let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Takes a version that is about to be written. If that write then fails, the signature does no harm. */
 export function carryTrust(write: WriteToSign, { mayWait }: { readonly mayWait: boolean | undefined }): void {
@@ -22,13 +18,11 @@ export function carryTrust(write: WriteToSign, { mayWait }: { readonly mayWait: 
   if (!store) return;
   if (waiting?.path !== write.path || !waiting.after.equals(write.before)) signWaiting();
   waiting = { ...write, before: waiting?.before ?? write.before, store };
-  clearTimeout(timer);
-  // The timer keeps the process alive, so the last write is signed even if the client has gone.
-  if (mayWait) timer = setTimeout(signWaiting, SIGNING_DELAY_MS);
-  else signWaiting();
+  if (!mayWait) signWaiting();
 }
 
-function signWaiting(): void {
+/** A server calls this once it is idle. */
+export function signWaiting(): void {
   const write = waiting;
   waiting = undefined;
   write?.store.carryOver(write.before, write.after.joined());

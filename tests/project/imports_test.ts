@@ -9,7 +9,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   "mod.ts": ["tools"],
   "release": ["cli", "setup", "tools", "store", "deno.json"],
   "cli": ["mcp", "setup", "tools", "git"],
-  "mcp": ["review", "tools"],
+  "mcp": ["jupyter", "review", "tools"],
   "setup": ["tools", "store", "git"],
   "tools": ["review", "git", "workspace", "formats", "notebook", "json", "text", "store", "deno.json"],
   "workspace": ["git", "jupyter", "formats", "notebook", "json", "text", "store"],

@@ -28,6 +28,7 @@ Deno.test("the task and the documented commands may start git, quietly, and noth
   for (const command of [config.tasks["nb-edit"], ...documented]) {
     assert.deepEqual(command.match(/--allow-(run|all|net|ffi|sys)\S*/g), ["--allow-run=git"], command);
     assert(command.includes(QUIET), command);
+    assert.equal(/--allow-env\S*/.exec(command)?.[0], PERMISSIONS.find((flag) => flag.startsWith("--allow-env")));
   }
 });
 

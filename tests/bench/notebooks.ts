@@ -44,7 +44,7 @@ function linesOf({ sourceLines }: Shape, at: number): string[] {
 
 /** The cell's source with one more statement, which makes the cells that build on it stale and breaks none. */
 export function editedSource(shape: Shape, at: number, round: number): string {
-  return `${linesOf(shape, at).join("")}edited = ${round}`;
+  return `${linesOf(shape, at).join("")}value_${at}_0 = ${round}`;
 }
 
 export function writeNotebook(path: string, shape: Shape): number {

@@ -122,3 +122,11 @@ Deno.test("outputs that a batch deletes stay deleted", async () => {
   });
   assert.equal(box.data().cells[0].outputs.length, 0);
 });
+
+Deno.test("an edit of a paired script keeps the outputs of the cells whose code stays", async () => {
+  const jupytext = { formats: "ipynb,py:percent", notebook_metadata_filter: "-all" };
+  using box = new Sandbox(pythonNotebook(["a = 1  # teh", "b = 1"], { ...KERNEL, jupytext }));
+  box.write("# %%\na = 1  # the\n\n# %%\nb = 2\n", "a.py");
+  await box.call("repair_notebook", { pair: "script" });
+  assert.deepEqual([box.sources(), runsIn(box)], [["a = 1  # the", "b = 2"], [[1, 1], [null, 0]]]);
+});

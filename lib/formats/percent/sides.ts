@@ -1,6 +1,12 @@
 /** A notebook and its script as two sides: what an edit means for the script, and how either takes the other's content. */
 import { Json } from "../../json/value.ts";
-import { withMetadata, withMetadataMember, withSource, withType } from "../../notebook/edit/cell_edits.ts";
+import {
+  type SourceChange,
+  withMetadata,
+  withMetadataMember,
+  withSource,
+  withType,
+} from "../../notebook/edit/cell_edits.ts";
 import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import { type Cell, isCellType } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
@@ -60,7 +66,7 @@ export function takeScript(draft: Draft, script: Script): void {
     const [stretch, old] = [stretches[at]!, cells[origin]];
     // Code cannot hold attachments, so such a cell is replaced.
     if (old && !(stretch.cell.type === "code" && old.type !== "code" && draft.cell(origin).attachments.size > 0)) {
-      draft.rewrite(origin, cellTaking(draft.cell(origin), old, stretch, alignment));
+      draft.rewrite(origin, cellTaking(draft.cell(origin), old, stretch, alignment, draft.sourceChange()));
       return origin;
     }
     const { type, source, metadata } = stretch.cell;
@@ -80,11 +86,11 @@ export function takeScript(draft: Draft, script: Script): void {
   }
 }
 
-function cellTaking(cell: Cell, old: PlainCell, stretch: Stretch, alignment: Alignment): Cell {
+function cellTaking(cell: Cell, old: PlainCell, stretch: Stretch, alignment: Alignment, change: SourceChange): Cell {
   const { type, source, metadata } = stretch.cell;
   let taken = isCellType(type) && type !== old.type ? withType(cell, type) : cell;
   const isChanged = !alignment.holdsContent(stretch, plainCell(taken));
-  if (isChanged) taken = withSource(taken, source, { keepOutputs: false });
+  if (isChanged) taken = withSource(taken, source, change);
   const keys = stretch.start < stretch.end ? alignment.differingKeys(stretch.start, plainCell(taken)) : [];
   // A marker's `language` is read as part of the source, so the key goes with that.
   if (isChanged && !isSameValue(old.metadata.get("language"), metadata.get("language"))) keys.push("language");

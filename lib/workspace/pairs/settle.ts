@@ -12,6 +12,7 @@ import { FileChange } from "../../store/file_change.ts";
 import { inTermsOf } from "../../store/history/shared_bytes.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { counted } from "../../text/excerpts.ts";
+import type { Analysis } from "../analysis.ts";
 import type { PairSide } from "../workspace.ts";
 import { HOW_TO_COMPARE, howToWrite, type Member, Pair, whyNotKept } from "./pair.ts";
 import { changingScript, type PairPart, warnOfLosses } from "./follow.ts";
@@ -42,10 +43,10 @@ export async function settlePair(
       },
     );
   }
-  return winner === "script" ? scriptWins(pair, notebook) : await notebookWins(pair, notebook);
+  return winner === "script" ? await scriptWins(pair, notebook) : await notebookWins(pair, notebook);
 }
 
-function scriptWins(pair: Pair, old: Notebook): PairSettlement {
+async function scriptWins(pair: Pair, old: Notebook): Promise<PairSettlement> {
   if (!pair.kept) throw cannotUse(pair.members[0]!);
   const { script, path, snapshot } = pair.kept;
   const text = decode(snapshot.bytes);
@@ -54,7 +55,7 @@ function scriptWins(pair: Pair, old: Notebook): PairSettlement {
       remedy: say`Settle them in a text editor, or pass ${argument("pair", "notebook")}.`,
     });
   }
-  const draft = takingScript(old, script);
+  const draft = await takingScript(old, script, pair.reader.analysis);
   const notebook = draft.finish();
   const cleared = draft.outputsCleared.size;
   if (cleared > 0) pair.reader.warn(`The script's changes clear the outputs of ${counted(cleared, "cell")}.`);
@@ -82,8 +83,9 @@ async function notebookWins(pair: Pair, notebook: Notebook): Promise<PairSettlem
   };
 }
 
-function takingScript(notebook: Notebook, script: KeptText): Draft {
-  const draft = new Draft(notebook);
+async function takingScript(notebook: Notebook, script: KeptText, analysis: Analysis): Promise<Draft> {
+  await analysis.analyzer.load();
+  const draft = new Draft(notebook, { outputsSurvive: analysis.survivalIn(notebook) });
   try {
     script.giveTo(draft);
   } catch (error) {

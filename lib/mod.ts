@@ -19,7 +19,7 @@
  *
  * @module
  */
-import type { OutlineEntry } from "./tools/catalog/outline.ts";
+import type { OutlineEntry } from "./tools/view/outline_view.ts";
 import { Runner } from "./tools/runner.ts";
 import { type Table, TOOLS, unknownTool } from "./tools/table.ts";
 import type { Tool } from "./tools/tool.ts";

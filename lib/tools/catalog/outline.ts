@@ -12,8 +12,6 @@ import { type Reply, replyWith } from "../view/reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { picking, START } from "./shared.ts";
 
-export type { OutlineEntry };
-
 interface OutlineArguments extends Picking {
   readonly start?: number;
   readonly headings_only?: boolean;

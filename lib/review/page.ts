@@ -1,6 +1,6 @@
 /** A review as HTML for people. It has no script, and loads nothing. */
 import { type CellPair, type Comparison, meantChanges } from "../notebook/compare/diff.ts";
-import type { NotebookReview, Review } from "../notebook/compare/review.ts";
+import type { Review } from "../notebook/compare/review.ts";
 import { cellsSummary, noiseSummary, repeatsIn } from "../notebook/compare/summary.ts";
 import { clip, counted, listSome } from "../text/excerpts.ts";
 import { cellHtml, keysHtml } from "./cells.ts";
@@ -45,7 +45,7 @@ export async function reviewBody(review: Review, limits: Readonly<PageRoom>): Pr
     const what = status === "renamed" ? `renamed from ${older?.path}` : status === "changed" ? "" : status;
     const title = titleOf(path, what) + `<span class="tally">${escaped(cellsSummary(comparison))}</span>`;
     const isOpen = status !== "deleted" || !review.isFolder;
-    notebooks.push(folded("notebook", title, notebookHtml(painter, notebook, room), isOpen));
+    notebooks.push(folded("notebook", title, notebookHtml(painter, comparison, room), isOpen));
   }
   const subject = review.isFolder ? `${counted(notebooks.length, "notebook")} changed in ${review.path}` : "Changes";
   const header = `<header><h1>${escaped(subject)}</h1>` +
@@ -58,10 +58,9 @@ function titleOf(path: string, status: string): string {
   return `<h2>${escaped(path)}</h2>${status && `<span class="badge">${escaped(status)}</span>`}`;
 }
 
-function notebookHtml(painter: Painter, { comparison, status }: NotebookReview, room: PageRoom): string {
+function notebookHtml(painter: Painter, comparison: Comparison, room: PageRoom): string {
   const { older, newer, ownChanges, pairs } = comparison;
-  const own = status === "added" || status === "deleted" ? [] : meantChanges(ownChanges);
-  const parts = own.map((change) => keysHtml(painter, change, older.metadata, newer.metadata));
+  const parts = meantChanges(ownChanges).map((change) => keysHtml(painter, change, older.metadata, newer.metadata));
   const { lines, covered } = repeatsIn(comparison);
   parts.push(...lines.map((line) => `<p class="keys">${escaped(line)}</p>`));
   const leftOut: number[] = [];

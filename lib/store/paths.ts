@@ -214,13 +214,6 @@ export function isFolder(path: string): boolean {
   return ifReachable(() => Deno.statSync(path))?.isDirectory ?? false;
 }
 
-/** Whether git would see a file at this real path. Git is not asked, since most writes need nothing else of it. */
-export function isInWorkTree(path: string): boolean {
-  const folder = nodePath.dirname(path);
-  if (folder === path) return false;
-  return ifReachable(() => Deno.lstatSync(nodePath.join(folder, ".git"))) !== undefined || isInWorkTree(folder);
-}
-
 /** Like `join`, which would shorten `link/..` to the wrong folder. */
 export function pathBelow(folder: string, name: string): string {
   return goesUp(folder) ? `${folder.replace(/\/+$/, "")}/${name}` : nodePath.join(folder, name);

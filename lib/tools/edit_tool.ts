@@ -14,6 +14,8 @@ import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "../work
 /** What an edit may use besides its draft. */
 export interface EditContext {
   readonly workspace: ReadingWorkspace;
+  /** The notebook or the folder, as the call names it. */
+  readonly path: string;
   /** There, a notebook in which an edit finds nothing is left alone, and that is no error. */
   readonly isInFolder: boolean;
 }
@@ -32,6 +34,8 @@ export interface Op<Args, Fields> {
   readonly suitsFolders: boolean;
   /** Whether its purpose is to remove something, which then must not live on in a `.bak`. */
   readonly isRemoval?: (args: Args) => boolean;
+  /** Waits for what `apply` will need, before the notebook is locked. */
+  readonly prepare?: (args: Args, context: EditContext) => Promise<void>;
   readonly apply: (draft: Draft, args: Args, context: EditContext) => Report<Fields>;
 }
 
@@ -45,7 +49,7 @@ export type FolderEditTool<Args, Fields> = WriteTool<Args, EditResult<Fields> | 
 };
 export type AnyOp = Manual & { readonly op: Op<never, object> };
 
-type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "apply" | "signature" | "isRemoval"> & {
+type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "prepare" | "apply" | "signature" | "isRemoval"> & {
   readonly args: ShapeOf<Args>;
   readonly suitsFolders?: boolean;
 };
@@ -84,10 +88,10 @@ export function defineFolderEdit<Args, Fields extends object>(
 }
 
 function defineOp<Args, Fields extends object, Result>(
-  { apply, signature, isRemoval, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
+  { prepare, apply, signature, isRemoval, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
   run: (workspace: Workspace, args: WriteArguments, step: Step<Fields>) => Promise<Reply<Result>>,
 ): WriteTool<Args, Result> & { op: Op<Args, Fields> } {
-  const op = { args: spec.args, signature, suitsFolders, isRemoval, apply };
+  const op = { args: spec.args, signature, suitsFolders, isRemoval, prepare, apply };
   const tool = defineWrite<Args, Result>({
     ...spec as Omit<ToolSpec<Args, WriteArguments, Result>, "run">,
     run: (workspace, args) =>
@@ -103,8 +107,9 @@ export async function editNotebook<Fields, Gathered extends object>(
   steps: readonly Step<Fields>[],
   gather: (results: Fields[]) => Gathered,
 ): Promise<Reply<EditResult<Gathered>>> {
-  await prepareFor(steps, workspace);
-  const written = await workspace.write(args, (file) => edit(file, steps, { workspace, isInFolder: false }));
+  const context = { workspace, path: args.path, isInFolder: false };
+  await prepareFor(steps, context);
+  const written = await workspace.write(args, (file) => edit(file, steps, context));
   const { draft, reports } = written.made;
   const outcome = outcomeOf(draft, written.notebook, workspace);
   const results = reports.map((report, at) => ({ ...report(outcome), op: steps[at]!.tool.name }));
@@ -122,9 +127,10 @@ export async function editFolder(
   steps: readonly Step<object>[],
 ): Promise<Reply<FolderResult>> {
   for (const step of steps) refuseUnlessForFolders(step, workspace);
-  await prepareFor(steps, workspace);
+  const context = { workspace, path: args.path, isInFolder: true };
+  await prepareFor(steps, context);
   const written = await workspace.writeFolder(args, (file) => {
-    const edited = edit(file, steps, { workspace, isInFolder: true });
+    const edited = edit(file, steps, context);
     const { draft } = edited;
     const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
     return { ...edited, tally };
@@ -137,9 +143,10 @@ interface EditedDraft<Fields> extends Rewrite {
   readonly reports: readonly Report<Fields>[];
 }
 
-/** An op that can clear outputs asks the parser whether the code is still the same. */
-async function prepareFor(steps: readonly Step<unknown>[], { analysis }: Workspace): Promise<void> {
-  if (steps.some(({ tool }) => "keep_outputs" in tool.op.args)) await analysis.analyzer.load();
+async function prepareFor(steps: readonly Step<unknown>[], context: EditContext): Promise<void> {
+  // An op that can clear outputs asks the parser whether the code is still the same.
+  if (steps.some(({ tool }) => "keep_outputs" in tool.op.args)) await context.workspace.analysis.analyzer.load();
+  for (const { tool, args } of steps) if (tool.op.prepare) await tool.op.prepare(args as never, context);
 }
 
 function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): EditedDraft<Fields> {

@@ -50,13 +50,21 @@ export interface Target {
   readonly path: string;
 }
 
+/** What every read takes. */
+export interface ReadArguments extends Target {
+  /** An older version to read: a rev of the history, or one of git's, such as `HEAD~2`. */
+  readonly rev?: string;
+}
+
 /** What every tool that writes takes. */
 export interface WriteArguments extends WriteRequest {
   /** The line of a dry run's diff to go on at. */
   readonly start?: number;
 }
 
-export type ReadTool<Own, Result> = Tool<Own & Target, Result>;
+export type ReadTool<Own, Result> = Tool<Own & ReadArguments, Result>;
+/** A read to which no `rev` is added. */
+export type PlainReadTool<Own, Result> = Tool<Own & Target, Result>;
 export type WriteTool<Own, Result> = Tool<Own & WriteArguments, Result>;
 
 /** `args` are the tool's own, and may also redefine those that all have. */
@@ -67,7 +75,12 @@ export type ToolSpec<Own, Common, Result> = Manual & {
 
 export const COMMON_ALIASES: Readonly<Record<string, string>> = { file_path: "path" };
 
-const READ_ARGUMENTS: ShapeOf<Target> = { path: pathTo("read", "The notebook's path") };
+const TARGET: ShapeOf<Target> = { path: pathTo("read", "The notebook's path") };
+
+export const READ_ARGUMENTS: ShapeOf<ReadArguments> = {
+  ...TARGET,
+  rev: optionalText("Read an older version: a rev of the history, or git's HEAD~2, main or main..."),
+};
 
 export const WRITE_ARGUMENTS: ShapeOf<WriteArguments> = {
   path: pathTo("written", "The notebook's path"),
@@ -78,9 +91,19 @@ export const WRITE_ARGUMENTS: ShapeOf<WriteArguments> = {
 
 /** The types come from the annotation of the constant that takes the result. */
 export function defineRead<Own, Result>(
-  spec: NoInfer<Omit<ToolSpec<Own, Target, Result>, "effect">>,
+  spec: NoInfer<Omit<ToolSpec<Own, ReadArguments, Result>, "effect">>,
 ): ReadTool<Own, Result> {
-  return withCommon({ ...spec, effect: "reads" }, READ_ARGUMENTS);
+  const run: typeof spec.run = async (workspace, args) => {
+    if (args.rev !== undefined) await workspace.versions.pin(args.path, args.rev);
+    return await spec.run(workspace, args);
+  };
+  return withCommon({ ...spec, run, effect: "reads" }, READ_ARGUMENTS);
+}
+
+export function definePlainRead<Own, Result>(
+  spec: NoInfer<Omit<ToolSpec<Own, Target, Result>, "effect">>,
+): PlainReadTool<Own, Result> {
+  return withCommon({ ...spec, effect: "reads" }, TARGET);
 }
 
 export function defineWrite<Own, Result>(spec: NoInfer<ToolSpec<Own, WriteArguments, Result>>): WriteTool<Own, Result> {

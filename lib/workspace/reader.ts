@@ -1,14 +1,13 @@
 import { Content } from "../base/content.ts";
 import { asRefusal, NbEditError, toNbEditError, unlessRefused } from "../base/error.ts";
-import { argument, say, spell, type Words } from "../base/words.ts";
+import { spell, type Words } from "../base/words.ts";
 import { holdsNotebook, notANotebook } from "../formats/other_file.ts";
 import { isBlankFile, type Notebook } from "../notebook/model/notebook.ts";
 import { Picker } from "../notebook/pick/picker.ts";
 import { BASIC_WORDS, type Vocabulary } from "../notebook/pick/words.ts";
 import { noMoreOpenThan } from "../store/access.ts";
-import { backupPath } from "../store/copies.ts";
 import { sha256 } from "../store/digest.ts";
-import { attempt, ifReachable } from "../store/files.ts";
+import { ifReachable } from "../store/files.ts";
 import { Locks } from "../store/lock.ts";
 import { type Found, isNotebookName, isSurelyAbsent, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
 import { checkFile, readSmallFile, Snapshot } from "../store/snapshot.ts";
@@ -19,9 +18,10 @@ import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
 import { cellOfOldHandle } from "./timeline/handles.ts";
 import { overwriteWarning } from "./timeline/overwrite.ts";
-import { checkHistoryOn, listHistory, versionByRev } from "./timeline/revisions.ts";
+import { checkHistoryOn, listHistory } from "./timeline/revisions.ts";
 import { type PresentFile, Timeline } from "./timeline/timeline.ts";
 import { emptyFileWarning, wayBack, withWayBack } from "./timeline/wreck.ts";
+import { VersionReader } from "./versions/version_reader.ts";
 import type { FoundNotebook, HistoryListing, NotebookFile, ReadingWorkspace, WriteRequest } from "./workspace.ts";
 
 /** A notebook as it was read, with its past. */
@@ -41,6 +41,7 @@ export class Reader implements ReadingWorkspace {
   readonly warnings: Words[] = [];
   readonly analysis: Analysis;
   readonly vocabulary: Vocabulary;
+  readonly versions: VersionReader = new VersionReader(this);
   /** A call sees one version of each file that it only reads, however many of its edits name it. */
   readonly #read = new Map<string, NotebookFile>();
   /** Those that the call's write has taken. */
@@ -79,6 +80,8 @@ export class Reader implements ReadingWorkspace {
   }
 
   read(given: string, options?: Pick<LoadOptions, "isQuiet">): NotebookFile {
+    const pinned = this.versions.pinnedAt(given)?.file;
+    if (pinned) return pinned;
     const { readStdin } = this.call.caller;
     if (given === "-" && readStdin) {
       const bytes = readStdin();
@@ -87,20 +90,6 @@ export class Reader implements ReadingWorkspace {
     const file = this.#read.get(given) ?? this.load(this.call.reach.resolve(given), options).file;
     this.#read.set(given, file);
     return file;
-  }
-
-  readBackup(given: string): NotebookFile {
-    const path = backupPath(this.call.reach.resolve(given));
-    if (attempt(() => Deno.statSync(path))) return this.read(path, { isQuiet: true });
-    throw new NbEditError("not_found", `Backup not found: ${path}.`, {
-      remedy: say`Name the older notebook as ${argument("other")}.`,
-    });
-  }
-
-  readVersion(given: string, rev: string): NotebookFile {
-    const timeline = this.timelineOf(given, { isQuiet: true });
-    const { digest, content } = versionByRev(timeline, rev);
-    return notebookFile({ path: timeline.path, bytes: content.joined(), digest });
   }
 
   history(given: string): HistoryListing {
@@ -121,6 +110,8 @@ export class Reader implements ReadingWorkspace {
   }
 
   isFolder(given: string): boolean {
+    const pinned = this.versions.pinnedAt(given);
+    if (pinned) return pinned.notebooks !== undefined;
     const { reach } = this.call;
     if (given === "-" || !reach.namesMany(given)) return false;
     // A deleted notebook's name stays its own, so that it can be brought back.
@@ -128,6 +119,8 @@ export class Reader implements ReadingWorkspace {
   }
 
   *notebooksIn(given: string, options?: { readonly ownOnly?: boolean }): Generator<FoundNotebook> {
+    const pinned = this.versions.pinnedAt(given)?.notebooks;
+    if (pinned) return yield* pinned;
     const isFolder = this.isFolder(given);
     const found: Iterable<Pick<Found, "path" | "error">> = isFolder
       ? this.call.reach.notebooksIn(given, options)

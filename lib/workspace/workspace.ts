@@ -3,6 +3,7 @@ import type { Content } from "../base/content.ts";
 import type { Words } from "../base/words.ts";
 import type { Json } from "../json/value.ts";
 import type { Change } from "../notebook/compare/diff.ts";
+import type { Review, ReviewRequest } from "../notebook/compare/review.ts";
 import type { Draft } from "../notebook/edit/draft.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
@@ -99,11 +100,23 @@ export interface FolderWritten {
   readonly previews?: readonly Preview[];
 }
 
+/** Versions from the history or from git. */
+export interface OlderVersions {
+  /** For the rest of the call, reads of this notebook or folder give it as it was at `rev`. */
+  pin(path: string, rev: string): Promise<void>;
+  /** Fetches a version for {@link loaded}, since an edit cannot wait in its midst. */
+  load(path: string, rev: string): Promise<void>;
+  loaded(path: string, rev: string): NotebookFile;
+  /** Finds the two sides of a diff. */
+  review(request: ReviewRequest): Promise<Review>;
+}
+
 /** The part that reads. An edit in a batch gets no more than this. */
 export interface ReadingWorkspace {
   /** The words that `select` knows. */
   readonly vocabulary: Vocabulary;
   readonly analysis: Analysis;
+  readonly versions: OlderVersions;
   /** Whether the path `-` means standard input, as it does on the command line. */
   readonly hasStdin: boolean;
   /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
@@ -113,9 +126,6 @@ export interface ReadingWorkspace {
   spell(words: Words): string;
   /** Unless `isQuiet`, it warns if someone has emptied the file or overwritten our edits. */
   read(path: string, options?: { readonly isQuiet?: boolean }): NotebookFile;
-  readBackup(path: string): NotebookFile;
-  /** An older version, from the history. */
-  readVersion(path: string, rev: string): NotebookFile;
   history(path: string): HistoryListing;
   /** A file that is no notebook, of at most `limit` bytes. `path` is the given one as the system spells it, links unresolved. */
   readBytes(path: string, limit: number): { path: string; bytes: Uint8Array };

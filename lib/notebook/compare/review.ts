@@ -1,6 +1,7 @@
 /** What the diff's reply and the review page both show. */
 import type { NbEditError } from "../../base/error.ts";
-import type { Aspect, Comparison } from "./diff.ts";
+import { Notebook } from "../model/notebook.ts";
+import { type Aspect, compareNotebooks, type Comparison } from "./diff.ts";
 
 /** A version of a notebook, as a read would name it. */
 export interface VersionName {
@@ -17,7 +18,6 @@ export interface NotebookReview {
   /** Each is absent where there is no such version, or no call can read it again. */
   readonly older: VersionName | undefined;
   readonly newer: VersionName | undefined;
-  /** A notebook that was added or deleted is compared with an empty one. */
   readonly comparison: Comparison;
 }
 
@@ -50,4 +50,14 @@ export interface ReviewRequest {
   readonly rev?: string;
   /** What to leave out. */
   readonly ignore?: readonly Aspect[];
+}
+
+/** A notebook that was added or deleted is compared with an empty one, and then only its cells are told. */
+export function compareVersions(
+  older: Notebook | undefined,
+  newer: Notebook | undefined,
+  ignore: readonly Aspect[] | undefined,
+): Comparison {
+  const comparison = compareNotebooks(older ?? Notebook.empty(), newer ?? Notebook.empty(), ignore);
+  return older && newer ? comparison : { ...comparison, ownChanges: [] };
 }

@@ -1,14 +1,14 @@
 /** Comparing notebooks: by cell, as a page for people, or as plain text for git to compare. */
-import { asRefusal, badArgument, NbEditError } from "../../base/error.ts";
+import { badArgument, NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { decode, encode } from "../../json/bytes.ts";
-import { ASPECTS, compareNotebooks } from "../../notebook/compare/diff.ts";
+import { ASPECTS } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
 import type { Review, ReviewRequest } from "../../notebook/compare/review.ts";
 import { documentOf, type PageRoom, reviewBody } from "../../review/page.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { choice, list, optional, optionalText, pathTo, type ShapeOf, unlisted } from "../schema.ts";
-import { defineRead, type ReadTool } from "../tool.ts";
+import { definePlainRead, type PlainReadTool } from "../tool.ts";
 import { diffReply, type DiffResult } from "../view/diff_reply.ts";
 import { plainView, replyWith } from "../view/reply.ts";
 import { START } from "./shared.ts";
@@ -30,7 +30,7 @@ const DIFF_ARGUMENTS: ShapeOf<DiffArguments> = {
 
 const HTML_VIEW = plainView<{ html: string }>(({ html }, page) => page.add(html));
 
-const reviewPage: ReadTool<DiffArguments, { html: string }> = defineRead({
+const reviewPage: PlainReadTool<DiffArguments, { html: string }> = definePlainRead({
   name: "diff_notebook",
   description: "The changes as a page that stands alone.",
   returns: "HTML",
@@ -44,7 +44,7 @@ const reviewPage: ReadTool<DiffArguments, { html: string }> = defineRead({
 });
 
 /** Only the view in a chat calls it, so plots reach the view and not the model. */
-export const reviewInChat: ReadTool<DiffArguments, { html: string }> = defineRead({
+export const reviewInChat: PlainReadTool<DiffArguments, { html: string }> = definePlainRead({
   name: "review_view",
   description: "The HTML that the view of diff_notebook shows.",
   returns: "{html}",
@@ -54,7 +54,7 @@ export const reviewInChat: ReadTool<DiffArguments, { html: string }> = defineRea
     replyWith(HTML_VIEW, { html: await reviewBody(await reviewOf(workspace, args), CHAT_ROOM) }),
 });
 
-export const diffNotebook: ReadTool<DiffArguments, DiffResult> = defineRead({
+export const diffNotebook: PlainReadTool<DiffArguments, DiffResult> = definePlainRead({
   name: "diff_notebook",
   description: "Changed cells and results of a notebook or folder since other or rev (default: last write).",
   details: "Cells are matched by content, with ids as a hint. kind is added, removed, moved, source, type, metadata, " +
@@ -75,23 +75,10 @@ function reviewOf(workspace: Workspace, request: ReviewRequest): Promise<Review>
   if (request.other !== undefined && request.rev !== undefined) {
     throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
   }
-  const { path, other, ignore } = request;
-  const newer = workspace.read(path).open();
-  let { rev } = request;
-  try {
-    if (other === undefined) rev ??= workspace.history(path).done[0]?.before;
-  } catch (error) {
-    if (asRefusal(error).code !== "no_history") throw error;
-  }
-  const unversioned = () => other === undefined ? workspace.readBackup(path) : workspace.read(other);
-  const file = rev === undefined ? unversioned() : workspace.readVersion(path, rev);
-  const older = rev === undefined ? { path: file.path } : { path, rev };
-  const comparison = compareNotebooks(file.open(), newer, ignore);
-  const notebooks = [{ path, status: "changed" as const, older, newer: { path }, comparison }];
-  return Promise.resolve({ path, isFolder: false, from: `rev ${file.rev}`, to: `rev ${newer.rev}`, notebooks });
+  return workspace.versions.review(request);
 }
 
-export const textconv: ReadTool<object, { text: string }> = defineRead({
+export const textconv: PlainReadTool<object, { text: string }> = definePlainRead({
   name: "textconv",
   description: "Print a whole notebook as plain text, for git's textconv.",
   details: "A file that is no notebook is printed as it is, so that git diff still works on it.",

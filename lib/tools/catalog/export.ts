@@ -13,7 +13,7 @@ import { plainCell } from "../../formats/plain_cell.ts";
 import { writerFor } from "../../formats/table.ts";
 import { clip, counted, listSome, windowOf } from "../../text/excerpts.ts";
 import { pathTo, unlisted } from "../schema.ts";
-import { defineWrite, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
+import { defineWrite, READ_ARGUMENTS, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { replyWith, type View } from "../view/reply.ts";
 import type { NamedBytes, Workspace } from "../../workspace/workspace.ts";
@@ -25,6 +25,8 @@ const LONGEST_STEM = 50;
 interface ExportArguments extends Picking {
   /** A script's path, or a folder for the images. */
   readonly to: string;
+  /** An older version to export. */
+  readonly rev?: string;
 }
 
 interface Exported {
@@ -71,6 +73,7 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
     path: pathTo("read", "The notebook's path"),
     to: pathTo("written", "The script to write, or the folder for the images"),
     ...picking("select"),
+    rev: unlisted(READ_ARGUMENTS.rev),
     expected_rev: unlisted(WRITE_ARGUMENTS.expected_rev),
   },
   async run(workspace, args) {
@@ -81,6 +84,7 @@ export const exportNotebook: WriteTool<ExportArguments, Exported> = defineWrite(
         say`End ${argument("to")} in .py, .R, .jl or the like for a script, or in a slash for a folder of images.`,
       );
     }
+    if (args.rev !== undefined) await workspace.versions.pin(args.path, args.rev);
     const notebook = workspace.readGuarded(args).open();
     const job = { workspace, args, notebook, indices: [...new Set(workspace.picker(notebook).findOrAll(args))] };
     const isIdle = job.indices.length === 0 && picksCells(args);

@@ -2,7 +2,14 @@ import { badArgument } from "../../base/error.ts";
 import { argument, joinWords, say } from "../../base/words.ts";
 import { counted } from "../../text/excerpts.ts";
 import { countFrom, flag, optionalText } from "../schema.ts";
-import { defineRead, defineWrite, type ReadTool, type Reply, type WriteArguments, type WriteTool } from "../tool.ts";
+import {
+  definePlainRead,
+  defineWrite,
+  type PlainReadTool,
+  type Reply,
+  type WriteArguments,
+  type WriteTool,
+} from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
 import { replyWith, type View } from "../view/reply.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
@@ -85,7 +92,7 @@ interface HistoryResult {
   kept?: HistoryListing["kept"];
 }
 
-export const listHistory: ReadTool<object, HistoryResult> = defineRead({
+export const listHistory: PlainReadTool<object, HistoryResult> = definePlainRead({
   name: "list_history",
   description: "List the writes that can be undone, newest first, with the revs for undo_edit and diff_notebook.",
   details: "A step's rev is the file's after it, and before is the one that it replaced. Where before is not the " +

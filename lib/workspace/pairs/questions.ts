@@ -22,7 +22,7 @@ export async function pairingOf(
 
 /** Warns if the notebook that a call has read is not what its script says. */
 export async function checkPairAfterRead(reader: Reader, given: string): Promise<void> {
-  if (given === "-" || reader.isFolder(given)) return;
+  if (given === "-" || reader.versions.pinnedAt(given) || reader.isFolder(given)) return;
   // Some reads also take a file that is missing, or does not open.
   const file = unlessRefused(() => reader.read(given));
   const notebook = file && isNotebookName(file.path) && unlessRefused(file.open);

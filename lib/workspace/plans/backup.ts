@@ -1,4 +1,5 @@
 /** Decides about the `.bak`, which is how a deleted secret gets committed or handed on. */
+import { workTreeOf } from "../../git/work_tree.ts";
 import { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
@@ -7,7 +8,6 @@ import type { FileChange } from "../../store/file_change.ts";
 import { ifReachable, lstatIfPresent } from "../../store/files.ts";
 import type { NewStep } from "../../store/history/record.ts";
 import type { StepNotes } from "../../store/history/step_file.ts";
-import { isInWorkTree } from "../../store/paths.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { revOf } from "../notebook_file.ts";
 import type { Reader } from "../reader.ts";
@@ -61,7 +61,8 @@ export function planBackup(
 }
 
 function wouldLeak(timeline: Timeline, { batch, isRemoval }: StepNotes): boolean {
-  return batch !== undefined || isRemoval || timeline.history.lastEvent?.isCopy || isInWorkTree(timeline.path);
+  return batch !== undefined || isRemoval || timeline.history.lastEvent?.isCopy ||
+    workTreeOf(timeline.path) !== undefined;
 }
 
 /** Earlier releases noted no stamp, and left a backup at every write. */

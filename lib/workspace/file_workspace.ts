@@ -9,6 +9,8 @@ import { checkFile } from "../store/snapshot.ts";
 import { counted } from "../text/excerpts.ts";
 import { commit, type PlanResult } from "./commit.ts";
 import { FolderReport } from "./folder_report.ts";
+import { keepInHistory } from "./git/dropped_sides.ts";
+import { findUnmerged } from "./git/unmerged.ts";
 import { DRY_RUN_REV } from "./notebook_file.ts";
 import { pairingOf } from "./pairs/questions.ts";
 import type { Plan } from "./plan.ts";
@@ -29,6 +31,8 @@ import type {
   Restored,
   Rewrite,
   Travel,
+  UnmergedNotebook,
+  VersionToKeep,
   Workspace,
   WriteRequest,
   Written,
@@ -113,6 +117,14 @@ export class FileWorkspace extends Reader implements Workspace {
     const path = this.call.reach.resolve(given);
     checkFile(path, true);
     return changeFile(path, (bytes) => change(bytes ?? new Uint8Array()));
+  }
+
+  keep(version: VersionToKeep): Promise<string | undefined> {
+    return keepInHistory(this.call, version);
+  }
+
+  unmergedIn(given: string): Promise<UnmergedNotebook[]> {
+    return findUnmerged(this, given);
   }
 
   readGuarded(request: WriteRequest): NotebookFile {

@@ -6,6 +6,7 @@ import type { Change } from "../notebook/compare/diff.ts";
 import type { Review, ReviewRequest } from "../notebook/compare/review.ts";
 import type { Draft } from "../notebook/edit/draft.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
+import type { MergeSources } from "../notebook/repair/merge_files.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
 import type { Analysis, Outdated } from "./analysis.ts";
@@ -158,6 +159,10 @@ export interface Workspace extends ReadingWorkspace {
   restore(args: WriteRequest, rev: string | undefined): Promise<Restored>;
   /** Takes back the last write to this folder, in every notebook or in none. */
   undoFolder(args: WriteRequest, travel: Travel): Promise<FolderWritten>;
+  /** Puts a version where `to_rev` reaches it. Returns its rev, or `undefined` if the history is off. */
+  keep(version: VersionToKeep): Promise<string | undefined>;
+  /** The notebooks at or below a path that are between markers, just as a merge of git's left them. */
+  unmergedIn(path: string): Promise<UnmergedNotebook[]>;
   /** Reads a notebook that must have the expected rev. */
   readGuarded(args: WriteRequest): NotebookFile;
   /** How jupytext treats the script, if it pairs it with a notebook that has this metadata. */
@@ -174,6 +179,10 @@ export interface VersionToKeep {
   readonly bytes: Uint8Array;
   /** What `list_history` says of it. */
   readonly summary: string;
+}
+
+export interface UnmergedNotebook extends Pick<NotebookFile, "path" | "rev"> {
+  readonly sources: MergeSources;
 }
 
 export interface NamedBytes {

@@ -111,6 +111,17 @@ testEverywhere("recover puts back the outputs that a stash wiped", (repository) 
   assert.equal(repository.read(), run);
 });
 
+testEverywhere("our own removals empty what the filter kept, even where they find nothing to remove", (repository) => {
+  repository.setup("--clean");
+  for (const [removal, path] of [["delete-outputs", FILE], ["clean-notebook", "."]]) {
+    repository.write(RUN);
+    repository.git("add", ".");
+    repository.write(CLEAN);
+    repository.cli(removal!, path!);
+    assert.match(repository.tryCli("undo-edit", FILE, "--recover").stderr, /nothing_to_recover/);
+  }
+});
+
 testWith(NEEDS, "the filter keeps nothing where it strips nothing, or with --no-history", () => {
   using box = new Sandbox();
   const repository = Repository.create(box);

@@ -137,3 +137,33 @@ testWith(NEEDS, "an editor's save of a version that git does not have is told of
   repository.write(notebook(["x = 1"]));
   for (let read = 0; read < 2; read++) assert.match(repository.cli("list-cells", FILE), /were overwritten/);
 });
+
+function stashAgainstRerun(repository: Repository) {
+  repository.setup();
+  repository.commit(version("a", "b"));
+  repository.write(version("a", "b", "mine"));
+  repository.git("stash");
+  repository.commit(version("a", "b", "pulled"));
+}
+
+testEverywhere("the outputs that git stash pop drops are kept in the history", (repository) => {
+  stashAgainstRerun(repository);
+  const { status, stderr } = repository.tryGit("stash", "pop");
+  const [, rev] = /theirs, so that side is kept in the history as rev (\w+)/.exec(stderr) ?? [];
+  assert.deepEqual([status, repository.git("stash", "list"), repository.read()], [0, "", version("a", "b", "pulled")]);
+  assert.equal(repository.git("status", "--porcelain", "--ignored"), "");
+  assert.equal(JSON.parse(repository.cli("list-history", FILE)).kept[0].rev, rev);
+  repository.cli("undo-edit", FILE, "--to-rev", rev!);
+  assert.equal(repository.read(), version("a", "b", "mine"));
+});
+
+testWith(NEEDS, "where those outputs cannot be kept, the stash stays", () => {
+  using box = new Sandbox();
+  const repository = Repository.create(box);
+  stashAgainstRerun(repository);
+  box.env.TMPDIR = box.env.NB_EDIT_STATE_DIR = "/dev/null/nowhere";
+  const { status, stderr } = repository.tryGit("stash", "pop");
+  assert.match(stderr, /could not be kept/);
+  assert.equal(status, 1);
+  assert.match(repository.git("stash", "list"), /stash@\{0\}/);
+});

@@ -32,12 +32,11 @@ export function notJson(bytes: Uint8Array, error: JsonSyntaxError): NbEditError 
   const marker = findConflictMarker(bytes);
   if (marker !== undefined) {
     const { line } = locate(bytes, marker);
-    const [theirs, both] = [argument("conflicts", "theirs"), argument("conflicts", "both")];
     return new NbEditError(
       "conflict_markers",
       `This file has git conflict markers, the first on line ${line}.`,
       {
-        remedy: say`Run ${toolCall("repair_notebook", { conflicts: "ours" })}, ${theirs} or ${both}.`,
+        remedy: say`Run ${toolCall("repair_notebook")} to merge by cell, with ${argument("conflicts")} to take a side.`,
         place: { line },
       },
     );

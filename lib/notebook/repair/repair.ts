@@ -1,6 +1,6 @@
 /** Repair by the smallest changes. It never changes a source, and discards only the side of a conflict that it is told to. */
 import { NbEditError } from "../../base/error.ts";
-import type { Words } from "../../base/words.ts";
+import { argument, say, type Words } from "../../base/words.ts";
 import { LF } from "../../json/bytes.ts";
 import { applySplices, findSlips, type Slip, type Splice } from "../../json/mend.ts";
 import { quote } from "../../text/excerpts.ts";
@@ -13,7 +13,7 @@ import type { Diagnostic } from "../model/diagnostic.ts";
 import { Site } from "../schema/site.ts";
 import { checkStored } from "../checks/stored.ts";
 import { openRelabelled } from "./relabel.ts";
-import { type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
+import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell, settleConflicts } from "./settle.ts";
 import { unmark } from "./unmark.ts";
 
 export interface RepairOptions {
@@ -21,6 +21,8 @@ export interface RepairOptions {
   readonly conflicts?: ConflictChoice | undefined;
   /** Finds the cells whose conflicts are to be settled. Without it, all are. */
   readonly pick?: ((notebook: Notebook) => readonly number[]) | undefined;
+  /** What a file with git's markers comes to if git's three versions of it are merged by cell. */
+  readonly merged?: Repaired | undefined;
 }
 
 export interface Repaired {
@@ -86,10 +88,11 @@ export function canRepair(bytes: Uint8Array): boolean {
   }
 }
 
-function openSettled(bytes: Uint8Array, rev: string, { conflicts: choice, pick }: RepairOptions): Repaired {
+function openSettled(bytes: Uint8Array, rev: string, { conflicts: choice, pick, merged }: RepairOptions): Repaired {
   // To pick among git's markers, each of them must first become cells.
-  const opened = openDamaged(bytes, rev, choice && pick ? "both" : choice);
-  const wasJustTagged = opened.fixed.some(({ code }) => code === "conflict_markers") && choice === "both" && !pick;
+  const opened = merged ?? openDamaged(bytes, rev, choice && pick ? "both" : choice);
+  const hadMarkers = merged !== undefined || opened.fixed.some(({ code }) => code === "conflict_markers");
+  const wasJustTagged = hadMarkers && choice === "both" && !pick;
   if (!choice || wasJustTagged) return opened;
 
   const { notebook, conflicts, dropped, keys } = settleConflicts(opened.after, choice, pick?.(opened.after));
@@ -108,7 +111,8 @@ function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | un
     const before = openMended(bytes, rev, fixed);
     return { before, after: before, fixed, dropped: [], notes: [] };
   } catch (error) {
-    if (!(error instanceof NbEditError && error.code === "conflict_markers" && choice)) throw error;
+    if (!(error instanceof NbEditError && error.code === "conflict_markers")) throw error;
+    if (!choice) throw choiceNeeded(error);
     const { notebook, fixed, ...rest } = unmark(bytes, choice, (side, found) => openMended(side, rev, found));
     const fix = choice === "both"
       ? "kept both versions of each differing cell, tagged conflict-ours and conflict-theirs"
@@ -116,6 +120,12 @@ function openDamaged(bytes: Uint8Array, rev: string, choice: ConflictChoice | un
     const markers = { ...fixOf("conflict_markers", "The file had git conflict markers.", fix), ...error.place };
     return { ...rest, after: notebook, fixed: [markers, ...fixed] };
   }
+}
+
+function choiceNeeded({ code, finding, place }: NbEditError): NbEditError {
+  const [ours, theirs, both] = CONFLICT_CHOICES.map((choice) => argument("conflicts", choice));
+  const reason = " It cannot be merged from git's own versions: it has been edited since, or git no longer has them.";
+  return new NbEditError(code, [finding, reason], { remedy: say`Pass ${ours!}, ${theirs!} or ${both!}.`, place });
 }
 
 function openMended(bytes: Uint8Array, rev: string, fixed: Diagnostic[]): Notebook {

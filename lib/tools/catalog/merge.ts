@@ -1,10 +1,12 @@
 /** Git's merge driver. */
 import { resolve } from "node:path";
+import { asRefusal, NbEditError } from "../../base/error.ts";
 import { mergeFiles } from "../../notebook/repair/merge_files.ts";
 import { optionalText, pathTo } from "../schema.ts";
 import type { Target, Tool } from "../tool.ts";
 import { isClean, MERGE_VIEW } from "../view/merge_view.ts";
 import { replyWith } from "../view/reply.ts";
+import { keepLosers } from "./git_merges.ts";
 
 const LARGEST_FILE = 2 ** 30;
 
@@ -34,8 +36,21 @@ export const mergeNotebooks: Tool<MergeArguments, { clean: boolean }> = {
   async run(workspace, args) {
     const read = (path: string): Uint8Array => workspace.readBytes(path, LARGEST_FILE).bytes;
     const [base, theirs] = [args.path === "/dev/null" ? new Uint8Array() : read(args.path), read(args.theirs)];
-    const merged = await workspace.writeBare(args.ours, (ours) => mergeFiles({ base, ours, theirs }));
+    const { sources, ...merged } = await workspace.writeBare(args.ours, (ours) => {
+      const sources = { base, ours, theirs };
+      return { sources, ...mergeFiles(sources) };
+    });
     const path = args.name && resolve(args.name);
-    return replyWith(MERGE_VIEW, { merged, path }, { isNegative: !isClean(merged) });
+    const losers = merged.kind === "by_cell" ? merged.losers : [];
+    // A failure to keep a side ends in exit code 1, so that git does not drop the stash that has it.
+    const kept = path ? await keepLosers(workspace, path, { sources, losers }).catch(asUnkept) : [];
+    return replyWith(MERGE_VIEW, { merged, path, kept }, { isNegative: !isClean(merged) });
   },
 };
+
+function asUnkept(error: unknown): never {
+  const lead = "Merged by cell, but the side whose outputs or metadata are left out could not be kept. ";
+  throw new NbEditError("cannot_keep", [lead, asRefusal(error).finding], {
+    remedy: "If you can do without them, check the file for conflicts, and git add it.",
+  });
+}

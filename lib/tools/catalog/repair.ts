@@ -1,5 +1,6 @@
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
+import { findConflicts } from "../../notebook/model/conflicts.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { diagnose } from "../../notebook/checks/rules.ts";
@@ -14,6 +15,7 @@ import { type Paged, someOf } from "../view/paging.ts";
 import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
 import { PAIR_SIDES, type PairSide, type Rewrite, type Workspace } from "../../workspace/workspace.ts";
+import { finishMerges } from "./git_merges.ts";
 import { picking } from "./shared.ts";
 
 const LONGEST_DROPPED_SOURCE = 2000;
@@ -39,6 +41,7 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderRes
   description: "Fix a broken notebook or folder, git conflicts, or a jupytext pair (pair: who wins). upgrade: to 4.5.",
   details:
     "Repair never changes a cell's source by itself, and discards only the side of a conflict or a pair that you tell it to. " +
+    "A file that git left between markers is merged by cell from git's three versions, unless it was edited since. " +
     "Picking cells settles only their conflicts. Where damage has more than one reading, it refuses and says why. " +
     "In a folder it skips such a notebook, and counts the fixes by their codes.",
   returns: "{fixed: [{code, message, index?, line?, fix}], remaining, dropped?: [{side, type, source}], rev}",
@@ -58,11 +61,14 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderRes
       throw badArgument("Picking cells only chooses among conflicts.", say`Give ${argument("conflicts")} too.`);
     }
     const pick = picksCells(args) ? (notebook: Notebook): number[] => workspace.picker(notebook).find(args) : undefined;
-    const written = await workspace.write(args, ({ bytes, rev, open }): Repaired & Rewrite => {
-      if (pair && !upgrade && !conflicts) {
+    const mergeOf = await finishMerges(workspace, args);
+    const written = await workspace.write(args, (file): Repaired & Rewrite => {
+      const { bytes, rev, open } = file;
+      const merged = mergeOf(file);
+      if (pair && !upgrade && !conflicts && !merged) {
         return { before: open(), after: open(), pair, fixed: [], dropped: [], notes: [] };
       }
-      return { ...repair(bytes, rev, { upgrade, conflicts, pick }), pair: pair ?? "mend" };
+      return { ...repair(bytes, rev, { upgrade, conflicts, pick, merged }), pair: pair ?? "mend" };
     });
     const repaired = written.made;
     const { fixed } = repaired;
@@ -102,10 +108,14 @@ async function repairFolder(
       "Give that notebook's path.",
     );
   }
-  const written = await workspace.writeFolder(args, ({ bytes, rev }) => {
-    const { before, after, fixed } = repair(bytes, rev, { upgrade, conflicts });
+  const mergeOf = await finishMerges(workspace, args);
+  const written = await workspace.writeFolder(args, (file) => {
+    const merged = mergeOf(file);
+    const { before, after, fixed } = repair(file.bytes, file.rev, { upgrade, conflicts, merged });
     const tally: Record<string, number> = {};
     for (const { code } of fixed) tally[code] = (tally[code] ?? 0) + 1;
+    const left = merged ? findConflicts(after.cells).length : 0;
+    if (left > 0) tally.conflicts_left = left;
     return { before, after, tally, pair: "mend" };
   });
   return folderReply(workspace, args, written, "Repaired");

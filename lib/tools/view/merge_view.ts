@@ -1,6 +1,7 @@
 /** What git's merge driver tells the person who ran git. */
 import { errorText } from "../../base/error.ts";
 import { shellCommand } from "../../base/shell.ts";
+import type { Words } from "../../base/words.ts";
 import { describeConflict } from "../../notebook/compare/merge_notes.ts";
 import type { MergedFile } from "../../notebook/repair/merge_files.ts";
 import { counted } from "../../text/excerpts.ts";
@@ -11,6 +12,8 @@ export interface MergeReport {
   readonly merged: MergedFile;
   /** The notebook in the work tree, if git named it. */
   readonly path: string | undefined;
+  /** What to say of the sides that were kept in the history. */
+  readonly kept: readonly Words[];
 }
 
 export const MERGE_VIEW: View<MergeReport, { clean: boolean }> = {
@@ -22,16 +25,20 @@ export function isClean(merged: MergedFile): boolean {
   return merged.kind === "by_cell" && merged.conflicts.length === 0;
 }
 
-function describeMerge({ merged, path }: MergeReport, page: Page): void {
+function describeMerge({ merged, path, kept }: MergeReport, page: Page): void {
   if (merged.kind === "failed") {
     page.add(`Not merged. ${errorText(merged.cause)}`, "bad");
     return page.add("The file now holds both sides, whole, between conflict markers.");
   }
-  const { conflicts, notes } = merged;
+  const { conflicts, notes, losers } = merged;
   if (conflicts.length === 0) page.add("Merged by cell, with no conflict.", "good");
   else page.add(`Merged by cell, with ${counted(conflicts.length, "conflict")}:`, "bad");
   for (const conflict of conflicts) page.add(describeConflict(conflict));
   for (const note of notes) page.add(note);
+  for (const words of kept) page.add(page.spell(words));
+  if (losers.length > 0 && !path) {
+    page.add("To have a side that loses outputs kept in the history, run: nb-edit setup git");
+  }
   if (conflicts.length === 0) return;
 
   const file = shellCommand([path ?? "FILE"]);

@@ -9,6 +9,7 @@ import { FileChange } from "../../store/file_change.ts";
 import type { NewStep } from "../../store/history/record.ts";
 import type { StepNotes } from "../../store/history/step_file.ts";
 import { checkFile } from "../../store/snapshot.ts";
+import { slotsOf } from "../../store/stripped_copies.ts";
 import { nameBeside, type PairPart } from "../pairs/follow.ts";
 import type { NotebookSides, Plan, PlannedFile } from "../plan.ts";
 import type { Loaded, Reader } from "../reader.ts";
@@ -56,6 +57,7 @@ export async function planNotebook(
     others: lastGood && lastGoodCopy(reader, loaded, lastGood, change),
     order: pair.order,
     leakingBackup: backup.leaking,
+    leakingCopies: notes.isRemoval ? slotsOf(snapshot.path) : undefined,
   };
 
   if (!reader.call.settings.history) {

@@ -5,9 +5,9 @@ const LONGEST_MESSAGE = 2500;
 
 /** Where in a file something is wrong. */
 export interface FaultPlace {
-  /** Of the file, from 1. */
+  /** The line of the file, from 1. */
   readonly line?: number;
-  /** The cell's. */
+  /** The index of the cell. */
   readonly index?: number;
 }
 

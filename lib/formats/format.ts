@@ -25,7 +25,7 @@ export interface Surroundings {
   readonly format?: string;
   /** The options in jupytext's config file. */
   readonly config?: Json;
-  /** The notebook's. */
+  /** The notebook's metadata. */
   readonly metadata?: Json;
 }
 
@@ -46,7 +46,7 @@ export interface ReadText {
 
 export interface ScriptText {
   readonly text: string;
-  /** Of the cells that were written. */
+  /** What the script cannot hold of the cells that were written. */
   readonly losses: readonly Loss[];
 }
 
@@ -73,5 +73,5 @@ export type Following =
   | ScriptText & { readonly kind: "follows" }
   /** The two differed, and the edit makes the change that the script had. */
   | { readonly kind: "caught_up" }
-  /** The script has something that the notebook had not, or lacks something. `index` is the first such cell. */
+  /** The script differs from the notebook as it was before the edit. `index` is the first cell that differs. */
   | { readonly kind: "differs"; readonly index: number | undefined; readonly isAffected: boolean };

@@ -19,7 +19,7 @@ export function textsOf(lines: readonly Line[]): string[] {
   return lines.map((line) => line.text);
 }
 
-/** Without their ends. An empty source has one line, and so has the place after a last line end. */
+/** The lines come without their ends. An empty source has one line, and an empty line follows a final line end. */
 export function sourceLines(source: string): string[] {
   const lines = splitLines(source).map(withoutLineEnd);
   return source === "" || source.endsWith("\n") ? [...lines, ""] : lines;

@@ -14,10 +14,10 @@ export const MODEL_MEDIUM: Medium = {
   paint: (text) => text,
 };
 
-type Block = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
+type ContentBlock = { type: "text"; text: string } | { type: "image"; data: string; mimeType: string };
 
 export type ToolReply = {
-  content: Block[];
+  content: ContentBlock[];
   structuredContent?: { result: readonly object[]; warnings?: readonly string[] };
   isError?: true;
 };
@@ -27,8 +27,8 @@ export function replyOf({ content, warnings, images }: Result): ToolReply {
   if (warnings.length > 0) texts.push(JSON.stringify({ warnings }));
   return {
     content: [
-      ...texts.map((text): Block => ({ type: "text", text })),
-      ...images.map(({ bytes, mimeType }): Block => ({
+      ...texts.map((text): ContentBlock => ({ type: "text", text })),
+      ...images.map(({ bytes, mimeType }): ContentBlock => ({
         type: "image",
         data: Buffer.from(bytes).toString("base64"),
         mimeType,

@@ -5,10 +5,10 @@ export const MAX_LINE_BYTES = 64 * 2 ** 20;
 const KEPT_END_BYTES = 256;
 const READ_BYTES = 256 * 1024;
 
-export type Line = { readonly bytes: Uint8Array } | { readonly head: Uint8Array; readonly tail: Uint8Array };
+export type InputLine = { readonly bytes: Uint8Array } | { readonly head: Uint8Array; readonly tail: Uint8Array };
 
 /** The lines of standard input, the last one too if it has no newline. A line past the limit is never held whole. */
-export async function* stdinLines(): AsyncGenerator<Line> {
+export async function* stdinLines(): AsyncGenerator<InputLine> {
   const buffer = new Uint8Array(READ_BYTES);
   const line = new LineBuilder();
   for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
@@ -36,7 +36,7 @@ class LineBuilder {
     this.#parts = [Buffer.concat(this.#parts.slice(-2)).subarray(-KEPT_END_BYTES)];
   }
 
-  take(): Line {
+  take(): InputLine {
     const [bytes, head] = [Buffer.concat(this.#parts), this.#head];
     this.#parts = [];
     this.#size = 0;

@@ -1,6 +1,6 @@
 /** From a line of input to a JSON-RPC message, or to the error that we owe for it. */
 import { isPlainObject, parseKeepingNumbers } from "../tools/arguments.ts";
-import { type Line, MAX_LINE_BYTES } from "./lines.ts";
+import { type InputLine, MAX_LINE_BYTES } from "./lines.ts";
 
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
@@ -20,7 +20,7 @@ export interface Refusal {
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
 /** `undefined` for a blank line. */
-export function readLine(line: Line): { message: unknown } | { refusal: Refusal } | undefined {
+export function readLine(line: InputLine): { message: unknown } | { refusal: Refusal } | undefined {
   if ("head" in line) {
     const [head, tail] = [line.head, line.tail].map((bytes) => new TextDecoder().decode(bytes));
     const id = (ID_AT_START.exec(head!) ?? ID_AT_END.exec(tail!))?.[1];

@@ -10,7 +10,7 @@ import { errorName } from "../notebook/outputs/outputs.ts";
 import { clip } from "../text/excerpts.ts";
 import type { HtmlToken } from "./fragment.ts";
 import { escaped, folded, sideBySide } from "./html.ts";
-import { type Line, lineDiff, listing } from "./lines.ts";
+import { lineDiff, listing, type ShownLine } from "./lines.ts";
 import { outputsDiff, outputsHtml } from "./outputs.ts";
 import type { Painter } from "./painter.ts";
 import { markChangedCells } from "./table_marks.ts";
@@ -112,7 +112,7 @@ function changedBody(painter: Painter, older: PlacedCell, newer: PlacedCell, cha
 }
 
 /** Enough of it to tell which cell this is. */
-function unchangedSource(lines: readonly Line[]): string {
+function unchangedSource(lines: readonly ShownLine[]): string {
   const [most, head] = [8, 5];
   if (lines.length <= most) return listing(lines, "same");
   const rest = folded("gap", `${lines.length - head} more unchanged lines`, listing(lines.slice(head), "same"));
@@ -123,7 +123,7 @@ function outputsPart(label: string, html: string, isOpen: boolean): string {
   return html && folded("outputs", label, html, isOpen);
 }
 
-function sourceLines(painter: Painter, { cell, notebook }: PlacedCell): Line[] {
+function sourceLines(painter: Painter, { cell, notebook }: PlacedCell): ShownLine[] {
   const language = cell.isCode ? markedLanguage(cell.metadata) ?? languageOf(notebook.metadata) ?? "python" : cell.type;
   return painter.lines(cell.source, language);
 }

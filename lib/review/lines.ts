@@ -1,5 +1,5 @@
 /** Text as numbered lines, and two texts as a diff in which the changed words are marked. */
-import { type Stretch, stretchesOf } from "../notebook/compare/line_diff.ts";
+import { type DiffStretch, stretchesOf } from "../notebook/compare/line_diff.ts";
 import { counted } from "../text/excerpts.ts";
 import type { Piece } from "./highlight.ts";
 import { escaped, folded, note } from "./html.ts";
@@ -15,7 +15,7 @@ const MOST_MARKED_CHARACTERS = 10_000;
 const MOST_MARKED_SHARE = 0.75;
 const WORD = /\d+\.\d+|[\p{L}\p{N}_]+|[ \t]+|[^]/gu;
 
-export interface Line {
+export interface ShownLine {
   readonly number: number;
   readonly text: string;
   readonly pieces: readonly Piece[];
@@ -25,7 +25,7 @@ export interface Line {
 type WordMarks = boolean[];
 type LineKind = "old" | "new" | "same";
 
-export function linesOf(pieces: readonly Piece[]): Line[] {
+export function linesOf(pieces: readonly Piece[]): ShownLine[] {
   const lines: Piece[][] = [[]];
   for (const { text, className } of pieces) {
     for (const [at, part] of text.split("\n").entries()) {
@@ -37,14 +37,14 @@ export function linesOf(pieces: readonly Piece[]): Line[] {
   return lines.map((line, at) => ({ number: at + 1, text: line.map(({ text }) => text).join(""), pieces: line }));
 }
 
-export function listing(lines: readonly Line[], kind: LineKind): string {
+export function listing(lines: readonly ShownLine[], kind: LineKind): string {
   return `<section class="lines">${run(lines, kind)}</section>`;
 }
 
 /** Lines are the same if `keyOf` their texts is. */
 export function lineDiff(
-  older: readonly Line[],
-  newer: readonly Line[],
+  older: readonly ShownLine[],
+  newer: readonly ShownLine[],
   keyOf: (text: string) => string = (text) => text,
 ): string {
   const stretches = stretchesOf(older, newer, ({ text }) => keyOf(text));
@@ -55,12 +55,12 @@ export function lineDiff(
   return `<section class="lines split">${blocks.join("")}</section>`;
 }
 
-function changedBlock({ older, newer }: Stretch<Line>): string {
+function changedBlock({ older, newer }: DiffStretch<ShownLine>): string {
   const [oldMarks, newMarks] = wordMarks(older, newer);
   return `<section class="block">${run(older, "old", oldMarks)}${run(newer, "new", newMarks)}</section>`;
 }
 
-function sameBlocks({ older, newer }: Stretch<Line>, head: number, tail: number): string {
+function sameBlocks({ older, newer }: DiffStretch<ShownLine>, head: number, tail: number): string {
   const block = (start: number, end: number): string =>
     `<section class="block same">${run(older.slice(start, end), "old")}${
       run(newer.slice(start, end), "new")
@@ -71,14 +71,14 @@ function sameBlocks({ older, newer }: Stretch<Line>, head: number, tail: number)
   return block(0, head) + middle + block(end, newer.length);
 }
 
-function run(lines: readonly Line[], kind: LineKind, marks: readonly WordMarks[] = []): string {
-  const rows = (some: readonly Line[]): string => some.map((line, at) => row(line, kind, marks[at])).join("");
+function run(lines: readonly ShownLine[], kind: LineKind, marks: readonly WordMarks[] = []): string {
+  const rows = (some: readonly ShownLine[]): string => some.map((line, at) => row(line, kind, marks[at])).join("");
   if (lines.length <= MOST_LINES) return rows(lines);
   const gap = note(`${counted(lines.length - MOST_LINES, "line")} left out`);
   return rows(lines.slice(0, MOST_LINES / 2)) + gap + rows(lines.slice(-MOST_LINES / 2));
 }
 
-function row({ number, pieces }: Line, kind: LineKind, marks: WordMarks = []): string {
+function row({ number, pieces }: ShownLine, kind: LineKind, marks: WordMarks = []): string {
   let html = "";
   let offset = 0;
   for (const { text, className } of pieces) {
@@ -102,7 +102,7 @@ function withMarks(text: string, marks: WordMarks): string {
 }
 
 /** As many lines on each side are compared one by one, and any others as two whole texts. */
-function wordMarks(older: readonly Line[], newer: readonly Line[]): [WordMarks[], WordMarks[]] {
+function wordMarks(older: readonly ShownLine[], newer: readonly ShownLine[]): [WordMarks[], WordMarks[]] {
   const [before, after] = [older.map(({ text }) => text), newer.map(({ text }) => text)];
   const size = before.join("\n").length + after.join("\n").length;
   if (older.length === 0 || newer.length === 0 || size > MOST_MARKED_CHARACTERS) return [[], []];
@@ -118,7 +118,7 @@ function wordMarks(older: readonly Line[], newer: readonly Line[]): [WordMarks[]
   return [oldMarks, newMarks];
 }
 
-function marksByLine(stretches: readonly Stretch<string>[], side: "older" | "newer"): WordMarks[] {
+function marksByLine(stretches: readonly DiffStretch<string>[], side: "older" | "newer"): WordMarks[] {
   const lines: WordMarks[] = [[]];
   for (const [at, stretch] of stretches.entries()) {
     // A lone space between two changed words reads better as part of the change.

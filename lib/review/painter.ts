@@ -2,7 +2,7 @@
 import { fingerprint } from "../text/fingerprint.ts";
 import { htmlOf, type HtmlToken, type ImageFinder, tokensOf } from "./fragment.ts";
 import { type Highlighter, loadHighlighter } from "./highlight.ts";
-import { type Line, linesOf } from "./lines.ts";
+import { linesOf, type ShownLine } from "./lines.ts";
 import { loadMarkdown, type MarkdownRenderer } from "./markdown.ts";
 import { loadSanitiser, type Sanitiser } from "./sanitise.ts";
 
@@ -20,7 +20,7 @@ export class Painter {
   }
 
   /** Embedded data stands as a fingerprint, so that a change in it still shows. */
-  lines(source: string, language?: string): Line[] {
+  lines(source: string, language?: string): ShownLine[] {
     return linesOf(this.highlight(source.replace(LONG_DATA, (data) => `…${fingerprint(data)}`), language));
   }
 

@@ -10,11 +10,11 @@ export interface Choices {
   readonly flags: ReadonlyMap<string, string | undefined>;
 }
 
-export interface Entry extends Launch {
+export interface ServerEntry extends Launch {
   readonly type?: string;
 }
 
-export function entryFor(client: Client, { command, args }: Launch, { roots, flags }: Choices): Entry {
+export function entryFor(client: Client, { command, args }: Launch, { roots, flags }: Choices): ServerEntry {
   const defaults = new Map([["--format", "text"]]);
   if (client.tools) defaults.set("--tools", client.tools);
   if (client.pageSize) defaults.set("--page-size", String(client.pageSize));
@@ -31,7 +31,7 @@ export function flagWords(flags: Choices["flags"]): string[] {
 }
 
 /** A JSON string is a TOML string too, except that TOML wants DEL escaped. */
-export function printed({ key, isToml }: Client, entry: Entry): string {
+export function printed({ key, isToml }: Client, entry: ServerEntry): string {
   if (!isToml) return JSON.stringify({ [key]: { [SERVER_NAME]: entry } }, null, 2);
   const spell = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
   return `[${key}.${SERVER_NAME}]\ncommand = ${spell(entry.command)}\nargs = [${entry.args.map(spell).join(", ")}]`;

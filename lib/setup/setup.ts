@@ -7,7 +7,7 @@ import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
 import { type ChoicesReader, withEarlierChoices } from "./earlier_choices.ts";
-import { type Choices, type Entry, entryFor, printed } from "./entry.ts";
+import { type Choices, entryFor, printed, type ServerEntry } from "./entry.ts";
 import { lastingFolder } from "./lasting.ts";
 import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
 import { changeText } from "./project_file.ts";
@@ -49,7 +49,7 @@ export async function setup(request: SetupRequest): Promise<SetupResult> {
   const launch = currentLaunch();
   const firstRoot = client?.knowsWorkspace ? "${workspaceFolder}" : project;
   const choices = { roots: [firstRoot, ...request.roots.slice(1).map((root) => resolve(root))], flags: request.flags };
-  const job: Job = {
+  const job: SetupJob = {
     launch,
     print: request.print,
     choices,
@@ -61,7 +61,7 @@ export async function setup(request: SetupRequest): Promise<SetupResult> {
   return { entry, message: [...lines, ...notesOn(launch)].join("\n") };
 }
 
-interface Job {
+interface SetupJob {
   readonly launch: Launch;
   readonly print: boolean;
   readonly choices: Choices;
@@ -71,12 +71,15 @@ interface Job {
   readonly inProject: (file: string) => string;
 }
 
-interface Outcome {
+interface SetupOutcome {
   readonly entry?: string;
   readonly lines: readonly string[];
 }
 
-async function setUpClient(client: Client, { launch, print, choices, choicesAfter, inProject }: Job): Promise<Outcome> {
+async function setUpClient(
+  client: Client,
+  { launch, print, choices, choicesAfter, inProject }: SetupJob,
+): Promise<SetupOutcome> {
   const fresh = entryFor(client, launch, choices);
   const caution = client.refusesSpaces && /\s/.test(fresh.command) ? [spaceAdvice(fresh.command)] : [];
   const steps = [`Next: ${client.nextStep}`, ...client.scriptNotes ?? []];
@@ -89,7 +92,7 @@ async function setUpClient(client: Client, { launch, print, choices, choicesAfte
   const { withEntry } = await import("./config_text.ts");
   const file = inProject(client.file);
   let entry = fresh;
-  const entryAfter = (commandLine: readonly string[]): Entry => {
+  const entryAfter = (commandLine: readonly string[]): ServerEntry => {
     entry = entryFor(client, launch, choicesAfter(commandLine, file));
     return entry;
   };
@@ -102,7 +105,7 @@ async function setUpClient(client: Client, { launch, print, choices, choicesAfte
   return { lines: [outcome, ...kept, ...caution, ...steps] };
 }
 
-async function setUpSkill({ launch, print, choices, choicesAfter, inProject }: Job): Promise<Outcome> {
+async function setUpSkill({ launch, print, choices, choicesAfter, inProject }: SetupJob): Promise<SetupOutcome> {
   if (print) {
     const text = skillText(launch, choices.flags);
     return { entry: text.trimEnd(), lines: [`Put this into ${SKILL_FILE}, or where your agent keeps skills.`] };

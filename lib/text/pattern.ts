@@ -17,7 +17,7 @@ export interface PatternOptions {
   readonly whole_word?: boolean;
 }
 
-interface Match {
+interface PatternMatch {
   readonly start: number;
   readonly end: number;
   readonly groups: RegExpExecArray | undefined;
@@ -69,7 +69,7 @@ export class Pattern {
     });
   }
 
-  #allMatchesIn(views: readonly string[]): Match[][] {
+  #allMatchesIn(views: readonly string[]): PatternMatch[][] {
     let room = MOST_REPLACEMENTS;
     return views.map((view) => {
       if (this.indexIn(view, 0) < 0) return [];
@@ -82,7 +82,7 @@ export class Pattern {
     });
   }
 
-  *#matchesIn(view: string): Generator<Match> {
+  *#matchesIn(view: string): Generator<PatternMatch> {
     if (this.#regex) {
       this.#regex.lastIndex = 0;
       for (const groups of view.matchAll(this.#regex)) {

@@ -40,11 +40,11 @@ export interface Op<Args, Fields> {
 }
 
 /** The reply of an edit of one notebook. */
-export type EditResult<Fields> = Fields & WriteResult & { outputs_cleared?: number };
+export type EditReply<Fields> = Fields & WriteResult & { outputs_cleared?: number };
 
-export type EditTool<Args, Fields> = WriteTool<Args, EditResult<Fields>> & { readonly op: Op<Args, Fields> };
+export type EditTool<Args, Fields> = WriteTool<Args, EditReply<Fields>> & { readonly op: Op<Args, Fields> };
 /** One whose own path may be a folder. */
-export type FolderEditTool<Args, Fields> = WriteTool<Args, EditResult<Fields> | FolderResult> & {
+export type FolderEditTool<Args, Fields> = WriteTool<Args, EditReply<Fields> | FolderResult> & {
   readonly op: Op<Args, Fields>;
 };
 export type AnyOp = Manual & { readonly op: Op<never, object> };
@@ -62,7 +62,7 @@ export interface Step<Fields> {
 }
 
 export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<Args, Fields>>): EditTool<Args, Fields> {
-  return defineOp<Args, Fields, EditResult<Fields>>(
+  return defineOp<Args, Fields, EditReply<Fields>>(
     spec,
     (workspace, args, step) => {
       if (spec.suitsFolders && workspace.isFolder(args.path)) {
@@ -78,7 +78,7 @@ export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<A
 export function defineFolderEdit<Args, Fields extends object>(
   spec: NoInfer<EditSpec<Args, Fields>>,
 ): FolderEditTool<Args, Fields> {
-  return defineOp<Args, Fields, EditResult<Fields> | FolderResult>(
+  return defineOp<Args, Fields, EditReply<Fields> | FolderResult>(
     { ...spec, suitsFolders: true },
     (workspace, args, step) =>
       workspace.isFolder(args.path)
@@ -106,7 +106,7 @@ export async function editNotebook<Fields, Gathered extends object>(
   args: WriteArguments,
   steps: readonly Step<Fields>[],
   gather: (results: Fields[]) => Gathered,
-): Promise<Reply<EditResult<Gathered>>> {
+): Promise<Reply<EditReply<Gathered>>> {
   const context = { workspace, path: args.path, isInFolder: false };
   await prepareFor(steps, context);
   const written = await workspace.write(args, (file) => edit(file, steps, context));

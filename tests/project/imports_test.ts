@@ -71,6 +71,18 @@ Deno.test("no sub-rooms import each other in a cycle", () => {
   assert.deepEqual(cyclesAmong((file) => /^lib\/\w+\/\w+\//.exec(file)?.[0] ?? file), []);
 });
 
+Deno.test("no type name is declared in two files", () => {
+  const declarations = SOURCES.flatMap(({ file, code }) =>
+    Array.from(
+      code.matchAll(/^(?:export )?(?:abstract )?(?:interface|type|class|enum) (\w+)/gm),
+      ([, name]) => ({ name, file }),
+    )
+  );
+  const repeated = [...Map.groupBy(declarations, ({ name }) => name).values()].filter((places) => places.length > 1);
+  assert(declarations.length > 100);
+  assert.deepEqual(repeated, []);
+});
+
 Deno.test("imports run one way", () => {
   for (const { file, code } of SOURCES) {
     for (const [, target] of code.matchAll(/(?:from |import\()"([^"]+)"/g)) {

@@ -18,7 +18,7 @@ const NICKNAMES = new Map(Object.entries({
 }));
 
 /** `TREE//FOLDER/PREFIX/SUFFIX.EXTENSION:NAME`, of which only the extension is needed. */
-interface Format {
+interface DeclaredFormat {
   /** Folders, anywhere above the file, that hold a tree of such files. */
   readonly tree: readonly string[];
   /** Folders right above the file. */
@@ -37,7 +37,7 @@ export interface Location {
 }
 
 export interface PairedFile {
-  /** As names, from where the notebook's location starts. */
+  /** The names along the file's path, starting where the notebook's location starts. */
   readonly path: readonly string[];
   readonly extension: string;
   /** `percent`, `light` and so on, if the declaration says. */
@@ -77,7 +77,7 @@ export function pairedFiles(formats: string, notebook: Location, metadata: Json 
 }
 
 /** `undefined` for `auto` in a notebook that names no language. */
-function parseFormat(text: string, metadata: Json | undefined): Format | undefined {
+function parseFormat(text: string, metadata: Json | undefined): DeclaredFormat | undefined {
   const spelt = NICKNAMES.get(text.toLowerCase()) ?? text;
   const slash = spelt.lastIndexOf("/");
   const [ending = "", name] = spelt.slice(slash + 1).split(":");
@@ -99,7 +99,7 @@ function parseFormat(text: string, metadata: Json | undefined): Format | undefin
 
 function stemOf(
   { folders, fixed, name }: Location,
-  { tree, folder, prefix, suffix, extension }: Format,
+  { tree, folder, prefix, suffix, extension }: DeclaredFormat,
 ): Stem | undefined {
   if (!name.startsWith(prefix) || !name.slice(prefix.length).endsWith(suffix + extension)) return undefined;
   const stem = name.slice(prefix.length, -(suffix + extension).length);

@@ -115,7 +115,10 @@ export class Alignment {
     return { stretch: { cell, start, end: cell.end }, index: expected };
   }
 
-  /** The cell that is due and, only once the two have parted, those that start as these lines do. */
+  /**
+   * The candidates are the next cell in order and, once notebook and script disagree, the cells that start like these
+   * lines.
+   */
   *#candidates(start: number, expected: number): Generator<number> {
     if (expected < this.cells.length) yield expected;
     const { style } = this.script;

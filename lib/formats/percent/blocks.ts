@@ -24,7 +24,7 @@ export function joinBlocks(blocks: readonly Block[], style: Style): Line[] {
       for (const line of gaps[at]!) yield line.text;
     }
   }
-  // From the end, as a gap depends on what is below it.
+  // The blocks are taken from the last to the first, because a gap depends on what is below it.
   for (let at = blocks.length - 1; at >= 0; at--) {
     const { cell, lines, gap } = blocks[at]!;
     const wish = cell.metadata.get("lines_to_next_cell")?.integer;

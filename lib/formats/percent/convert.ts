@@ -99,7 +99,7 @@ export function isOnlySpace(cell: ScriptCell): boolean {
   return cell.bodyStart === cell.start && isBlank(cell.source);
 }
 
-/** With the metadata by which jupytext would write the cell as it stands here. */
+/** The cell gets the metadata that would make jupytext write it just as it stands in the script. */
 function withLayout(cell: ScriptCell, { file: { texts }, style }: Script): PlainCell {
   const metadata = new Map(cell.metadata);
   const { open = "", close = "" } = cell.form.quotes ?? {};

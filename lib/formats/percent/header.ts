@@ -14,7 +14,7 @@ import { withYaml } from "../jupytext/yaml.ts";
 export const FENCE = "---";
 const IS_FENCE = /^---\s*$/;
 
-/** As PyYAML writes it, and so that it reads `yes` and `1.10` as the strings that they are. */
+/** These options match PyYAML, so that jupytext reads `yes` and `1.10` as the strings that they are. */
 const YAML_LAYOUT = { indentSeq: false, singleQuote: true, lineWidth: 0 } as const;
 const YAML_SCHEMA = { compat: "yaml-1.1", uniqueKeys: false, logLevel: "error" } as const;
 
@@ -31,7 +31,7 @@ export interface Header {
 }
 
 /** A value that is to be set, or with `undefined` removed. */
-export interface MetadataChange {
+export interface HeaderChange {
   readonly path: readonly string[];
   readonly old: Json | undefined;
   readonly value: Json | undefined;
@@ -98,7 +98,7 @@ export async function printSection(metadata: Json): Promise<string[]> {
 /** The section as the library spells it, before and after the changes. It keeps comments and the order of keys. */
 export async function changeSection(
   lines: readonly string[],
-  changes: readonly MetadataChange[],
+  changes: readonly HeaderChange[],
 ): Promise<{ old: string[]; wanted: string[] }> {
   const [document, isMap] = await withYaml((yaml) =>
     [yaml.parseDocument(lines.join("\n"), YAML_SCHEMA), yaml.isMap] as const
@@ -121,7 +121,7 @@ export function metadataChanges(
   old: Json | undefined,
   wanted: Json | undefined,
   path: string[] = [],
-): MetadataChange[] {
+): HeaderChange[] {
   if (old?.kind !== "object" || wanted?.kind !== "object") {
     return isSameValue(old, wanted) ? [] : [{ path, old, value: wanted }];
   }

@@ -27,7 +27,7 @@ export class Magics {
   readonly #forms: readonly RegExp[];
   readonly #language: string;
 
-  /** With `areCommented` off, only a magic that ends in `# escape` is. */
+  /** With `areCommented` off, only a magic that ends in `# escape` becomes a comment. */
   constructor(language: string, readonly areCommented: boolean) {
     this.#language = usualName(language);
     this.#comment = WITHOUT_MAGICS.includes(this.#language) ? "" : commentOf(this.#language) ?? "";

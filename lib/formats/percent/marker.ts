@@ -24,7 +24,7 @@ export interface Marker {
 
 export const BARE_MARKER: Marker = { type: undefined, metadata: new Map(), isJson: false };
 
-/** With the space that parts it from `%%`, if it needs one. */
+/** The result starts with the space that parts it from `%%`, if it needs one. */
 export function printMarker({ type, metadata, isJson }: Marker): string {
   const options = new Map(metadata);
   const take = (key: string): Json | undefined => options.delete(key) ? metadata.get(key) : undefined;
@@ -115,7 +115,7 @@ function parseValue(text: string): Json | undefined {
   }
 }
 
-/** Without the marker's layout and escapes, so that a notebook spells it in its own way. */
+/** The value loses the marker's layout and escapes, so that a notebook spells it in its own way. */
 function anew(value: Json): Json {
   if (value.kind === "object") return Json.object([...value.members].map(([key, member]) => [key, anew(member)]));
   if (value.kind === "list") return Json.of(value.items.map(anew));

@@ -13,7 +13,7 @@ import type { Notebook } from "../../notebook/model/notebook.ts";
 import { Alignment, originsOf, type Stretch } from "./align.ts";
 import type { Following, ScriptText, Surroundings } from "../format.ts";
 import { headerMetadata } from "./convert.ts";
-import { isSameValue, type MetadataChange, metadataChanges } from "./header.ts";
+import { type HeaderChange, isSameValue, metadataChanges } from "./header.ts";
 import { areSame } from "../lines.ts";
 import { type PlainCell, plainCell, plainCells } from "../plain_cell.ts";
 import { type Script, styleFor } from "./script.ts";
@@ -45,7 +45,7 @@ export async function followEdit(script: Script, before: Notebook, after: Notebo
     return { kind: "differs", index, isAffected: changes.length > 0 || areCellsChanged(old, cells, script.style) };
   }
   // Editors rename kernels all the time, so a header that differs is in the way only where the edit would change it.
-  const isOverwritten = ({ path, old }: MetadataChange): boolean =>
+  const isOverwritten = ({ path, old }: HeaderChange): boolean =>
     metadataChanges(old, valueAt(script.metadata, path)).some(({ value }) => value !== undefined);
   if (changes.some(isOverwritten)) return { kind: "differs", index: undefined, isAffected: true };
   return { kind: "follows", ...await updateScript(alignment, cells, changes) };
@@ -109,7 +109,7 @@ function areCellsChanged(old: readonly PlainCell[], cells: readonly PlainCell[],
     cells.some((cell, at) => !areSame(writeCell(cell, style), writeCell(old[at]!, style)));
 }
 
-function headerChanges(before: Notebook, after: Notebook, style: Style): MetadataChange[] {
+function headerChanges(before: Notebook, after: Notebook, style: Style): HeaderChange[] {
   const [old, wanted] = [before, after].map(({ metadata }) => headerMetadata(metadata, style));
   // The header's `jupytext` also describes the script, and so is never set or removed as a whole.
   const withSettings = (metadata: Json | undefined): Json | undefined =>
@@ -118,7 +118,7 @@ function headerChanges(before: Notebook, after: Notebook, style: Style): Metadat
 }
 
 /** Where the header and the notebook differ, jupytext's own settings aside. `old` is the header's value. */
-function changesToHeader({ metadata, style }: Script, notebook: Notebook): MetadataChange[] {
+function changesToHeader({ metadata, style }: Script, notebook: Notebook): HeaderChange[] {
   if (!metadata) return [];
   const [stated, wanted] = [metadata, notebook.metadata].map((each) => headerMetadata(each, style).without("jupytext"));
   return metadataChanges(stated, wanted);

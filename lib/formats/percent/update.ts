@@ -2,7 +2,7 @@
 import { type Alignment, originsOf, type Stretch } from "./align.ts";
 import { type Block, joinBlocks, lossIn } from "./blocks.ts";
 import type { Loss, ScriptText } from "../format.ts";
-import { changeSection, findHeader, frontMatterOf, type MetadataChange } from "./header.ts";
+import { changeSection, findHeader, frontMatterOf, type HeaderChange } from "./header.ts";
 import { areSame, blankTail, carryLines, isBlank, type Line, newLine, textsOf } from "../lines.ts";
 import { contentKey, type PlainCell } from "../plain_cell.ts";
 import { readCell, readCells } from "./read_cell.ts";
@@ -11,7 +11,7 @@ import { linesFrom, usualGap } from "./spacing.ts";
 import { usualForm, writeCell } from "./write_cell.ts";
 
 /** A cell's new lines, and what is known of its old ones. */
-interface Draft extends Block {
+interface PendingBlock extends Block {
   /** The position of its stretch; -1 if it is new. */
   readonly origin: number;
   /** More than one line differs, which may call for other gaps around it. */
@@ -22,7 +22,7 @@ interface Draft extends Block {
 export async function updateScript(
   { script, stretches, hasFrontMatter }: Alignment,
   cells: readonly PlainCell[],
-  changes: readonly MetadataChange[],
+  changes: readonly HeaderChange[],
 ): Promise<ScriptText> {
   const { file, style } = script;
   const frontMatter = hasFrontMatter ? frontMatterOf(cells[0], style) : undefined;
@@ -31,7 +31,7 @@ export async function updateScript(
   const wanted = cells.slice(skipped);
 
   const losses: Loss[] = [];
-  const drafts = originsOf(wanted, held.map(({ cell }) => cell)).map((origin, at): Draft => {
+  const drafts = originsOf(wanted, held.map(({ cell }) => cell)).map((origin, at): PendingBlock => {
     const [cell, stretch] = [wanted[at]!, held[origin]];
     const draft = stretch
       ? { ...changedBlock(script, stretch, cell, at === 0), origin }
@@ -55,7 +55,12 @@ export async function updateScript(
   return { text: file.print(lines).toWellFormed(), losses };
 }
 
-function changedBlock(script: Script, stretch: Stretch, cell: PlainCell, isFirst: boolean): Omit<Draft, "origin"> {
+function changedBlock(
+  script: Script,
+  stretch: Stretch,
+  cell: PlainCell,
+  isFirst: boolean,
+): Omit<PendingBlock, "origin"> {
   const { file, style } = script;
   const { start, end } = stretch;
   const read = readCell(file.texts.slice(start, end), 0, style);
@@ -89,7 +94,12 @@ function changedBlock(script: Script, stretch: Stretch, cell: PlainCell, isFirst
 }
 
 /** A gap stays as long as the cells around it do. One that its author chose also stays beside other cells. */
-function keepsGap(draft: Draft, next: Draft | undefined, held: readonly Stretch[], { file, style }: Script): boolean {
+function keepsGap(
+  draft: PendingBlock,
+  next: PendingBlock | undefined,
+  held: readonly Stretch[],
+  { file, style }: Script,
+): boolean {
   const stretch = held[draft.origin];
   if (!stretch || !draft.gap) return false;
   const wasLast = draft.origin === held.length - 1;
@@ -103,7 +113,7 @@ function keepsGap(draft: Draft, next: Draft | undefined, held: readonly Stretch[
 async function changedHeader(
   { file, header, style }: Script,
   frontMatter: readonly string[] | undefined,
-  changes: readonly MetadataChange[],
+  changes: readonly HeaderChange[],
 ): Promise<Line[]> {
   const isSectionChanged = changes.length > 0 && header.jupyter.length > 0;
   if (!frontMatter && !isSectionChanged) return file.lines.slice(0, header.end);

@@ -14,7 +14,7 @@ import { lostEscapeComplaint, slipsIn } from "./source_slips.ts";
 
 /** In bytes, or in characters if it is new. No model writes a longer source. */
 const LONGEST_EXAMINED = 1_000_000;
-/** For so few, a search of the file for locks would cost more than it saves. */
+/** With this few changed cells, a search of the file for locks would cost more than opening them. */
 const MOST_CELLS_OPENED_ANYWAY = 100;
 /** A comment is taken to stand for lines only if at least so many went away. */
 const FEWEST_LINES_LOST = 2;

@@ -5,7 +5,7 @@ import { diffArrays, structuredPatch, type StructuredPatchHunk } from "diff";
 const LONGEST_EDIT_SCRIPT = 2000;
 const DATA_URI = /(;base64,)[\w+/=]{200,}/g;
 
-export interface Stretch<Item> {
+export interface DiffStretch<Item> {
   readonly isSame: boolean;
   readonly older: readonly Item[];
   readonly newer: readonly Item[];
@@ -16,10 +16,10 @@ export function stretchesOf<Item>(
   older: readonly Item[],
   newer: readonly Item[],
   keyOf: (item: Item) => string,
-): Stretch<Item>[] {
+): DiffStretch<Item>[] {
   const steps = diffArrays(older.map(keyOf), newer.map(keyOf), { maxEditLength: LONGEST_EDIT_SCRIPT });
   if (!steps) return [{ isSame: false, older, newer }];
-  const stretches: Stretch<Item>[] = [];
+  const stretches: DiffStretch<Item>[] = [];
   let [oldAt, newAt] = [0, 0];
   for (const { added, removed, count } of steps) {
     const isSame = !added && !removed;

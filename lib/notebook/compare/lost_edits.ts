@@ -9,11 +9,11 @@ import type { Cell } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { PAPERMILL_TAGS, RUN_RECORDS, UNCHOSEN_KEYS } from "../model/run_records.ts";
-import { areAlike, matchCells, type Matching } from "./match_cells.ts";
+import { areAlike, type CellMatching, matchCells } from "./match_cells.ts";
 import { areEqual } from "./merge_metadata.ts";
 import { haveSameOutputs } from "./same_outputs.ts";
 
-/** With fewer, the user may well have rewritten every cell. */
+/** A notebook with fewer cells is never taken for another one, since the user may well have rewritten them all. */
 const FEWEST_CELLS_TO_TELL_APART = 2;
 const MOST_LINES_COMPARED = 50;
 const COMPARED_LINE_LENGTH = 200;
@@ -33,11 +33,11 @@ export interface EditWeights {
 }
 
 export interface Three<T> {
-  /** Before our edits. */
+  /** The version before our edits. */
   readonly before: T;
-  /** After them. */
+  /** The version after our edits. */
   readonly ours: T;
-  /** As someone else then saved it. */
+  /** The version that someone else saved afterwards. */
   readonly saved: T;
 }
 
@@ -212,7 +212,7 @@ function isBlank(cell: Cell): boolean {
 }
 
 /** For each older position, the cell that it has become. */
-function heirsBy({ oldOf }: Matching, newer: CellList): { get: (old: number) => Cell | undefined } {
+function heirsBy({ oldOf }: CellMatching, newer: CellList): { get: (old: number) => Cell | undefined } {
   const positions = new Map(oldOf.entries().map(([now, old]) => [old, now]));
   return { get: (old) => positions.has(old) ? newer.at(positions.get(old)!) : undefined };
 }

@@ -21,7 +21,7 @@ const LEAST_LIKENESS_IF_RENAMED = 0.9;
 /** Known by their handles, which are kept between calls, so that no cell has to be opened to tell. */
 const EMPTY_CONTENTS = new Set(CELL_TYPES.map((type) => new Cell(Json.of({ cell_type: type })).handle));
 
-export interface Matching {
+export interface CellMatching {
   /** For each new cell, the position of the old one, or -1 if it was added. */
   readonly oldOf: Int32Array;
   /** The fewest new cells whose moving explains the new order. */
@@ -36,7 +36,7 @@ type Gap = readonly [number[], number[]];
 type Keys = readonly [readonly string[], readonly string[]];
 
 /** Content decides, and an id is a hint: nbstripout numbers the cells anew each time. */
-export function matchCells(older: CellList, newer: CellList): Matching {
+export function matchCells(older: CellList, newer: CellList): CellMatching {
   const matcher = new Matcher(older, newer);
   const contents: Keys = [contentsOf(older), contentsOf(newer)];
   const telltales: Keys = [contents[0].map(telltaleOf), contents[1].map(telltaleOf)];

@@ -3,7 +3,7 @@ import { Json, newEntry } from "../../json/value.ts";
 import type { Side } from "../model/conflicts.ts";
 
 /** One thing as the base and the two sides have it; `undefined` where one lacks it. */
-export type Versions<T> = Readonly<Record<Side | "base", T | undefined>>;
+export type ThreeWay<T> = Readonly<Record<Side | "base", T | undefined>>;
 
 /** Says whose value stands at `path`, where both sides changed it. */
 export type Referee = (path: readonly string[]) => Side;
@@ -22,7 +22,7 @@ export function withMember(holder: Json, key: string, value: Json | undefined): 
 
 /** Our object with their changes to every member but those in `except`. */
 export function mergeMembers(
-  objects: Versions<Json>,
+  objects: ThreeWay<Json>,
   referee: Referee,
   { except = [], path = [] }: { readonly except?: readonly string[]; readonly path?: readonly string[] } = {},
 ): Json {
@@ -42,7 +42,7 @@ export function mergeMembers(
   return added.length > 0 ? kept.withNewMembers(added) : kept;
 }
 
-function mergeValues(values: Versions<Json>, referee: Referee, path: readonly string[]): Json | undefined {
+function mergeValues(values: ThreeWay<Json>, referee: Referee, path: readonly string[]): Json | undefined {
   const { base, ours, theirs } = values;
   if (areEqual(theirs, base) || areEqual(theirs, ours)) return ours;
   const key = path.at(-1) ?? "";
@@ -56,7 +56,7 @@ function mergeValues(values: Versions<Json>, referee: Referee, path: readonly st
   return values[referee(path)];
 }
 
-function mergeTags({ base, ours = Json.of([]), theirs }: Versions<Json>): Json | undefined {
+function mergeTags({ base, ours = Json.of([]), theirs }: ThreeWay<Json>): Json | undefined {
   const has = (tags: Json | undefined, tag: Json): boolean => tags?.items.some((each) => each.equals(tag)) ?? false;
   const kept = ours.entries.filter(({ value }) => has(theirs, value) || !has(base, value));
   const added = (theirs?.items ?? []).filter((tag) => !has(base, tag) && !has(ours, tag));

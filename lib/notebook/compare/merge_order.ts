@@ -1,6 +1,6 @@
 /** Where the cells of a three-way merge stand. It works on positions alone. */
 import { type BySide, bySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
-import type { Matching } from "./match_cells.ts";
+import type { CellMatching } from "./match_cells.ts";
 
 /** The start of the notebook, where the position of a cell of the base is wanted. */
 const START = -1;
@@ -28,16 +28,16 @@ export interface NewCells {
 }
 
 /** A link in the chain of the base's cells. A cell that moves or goes leaves its link behind, as a landmark. */
-interface Link {
+interface ChainLink {
   cell: OldCell | undefined;
-  next: Link | undefined;
+  next: ChainLink | undefined;
   readonly above: Insertion[];
   readonly below: Insertion[];
 }
 
 export function mergeOrder(
   baseLength: number,
-  matchings: BySide<Matching>,
+  matchings: BySide<CellMatching>,
   survives: (position: number) => boolean,
 ): (OldCell | NewCells)[] {
   const orders = bySide((side) => [...matchings[side].oldOf].filter((old) => old >= 0));
@@ -50,7 +50,7 @@ export function mergeOrder(
     const stays = position < baseLength && SIDES.every((side) => !moved[side].has(position));
     home.set(position, last = linkAfter(last, stays ? { kind: "old", position, mover: undefined } : undefined));
   }
-  const arrived = bySide(() => new Map<number, Link>());
+  const arrived = bySide(() => new Map<number, ChainLink>());
   for (const side of SIDES) {
     let last = start;
     for (const position of orders[side]) {
@@ -65,9 +65,10 @@ export function mergeOrder(
   }
 
   for (const side of SIDES) {
-    const carried = (position: number): Link | undefined =>
+    const carried = (position: number): ChainLink | undefined =>
       moved[side].has(position) ? undefined : arrived[otherSide(side)].get(position);
-    const linkOf = (position: number): Link => arrived[side].get(position) ?? carried(position) ?? home.get(position)!;
+    const linkOf = (position: number): ChainLink =>
+      arrived[side].get(position) ?? carried(position) ?? home.get(position)!;
     for (const insertion of insertionsOf(side, matchings[side], baseLength)) {
       // New cells stay with the neighbour that the other side left in place, and go along if it moved both.
       if (carried(insertion.after) && !carried(insertion.before)) linkOf(insertion.before).above.push(insertion);
@@ -77,10 +78,10 @@ export function mergeOrder(
   return readChain(start, survives);
 }
 
-function readChain(start: Link, survives: (position: number) => boolean): (OldCell | NewCells)[] {
+function readChain(start: ChainLink, survives: (position: number) => boolean): (OldCell | NewCells)[] {
   const order: (OldCell | NewCells)[] = [];
   let insertions: Insertion[] = [];
-  for (let link: Link | undefined = start; link; link = link.next) {
+  for (let link: ChainLink | undefined = start; link; link = link.next) {
     insertions.push(...link.above);
     if (link.cell && survives(link.cell.position)) {
       if (insertions.length > 0) order.push({ kind: "new", insertions });
@@ -93,15 +94,15 @@ function readChain(start: Link, survives: (position: number) => boolean): (OldCe
   return order;
 }
 
-function newLink(cell: OldCell | undefined, next?: Link): Link {
+function newLink(cell: OldCell | undefined, next?: ChainLink): ChainLink {
   return { cell, next, above: [], below: [] };
 }
 
-function linkAfter(link: Link, cell: OldCell | undefined): Link {
+function linkAfter(link: ChainLink, cell: OldCell | undefined): ChainLink {
   return link.next = newLink(cell, link.next);
 }
 
-function insertionsOf(side: Side, { oldOf }: Matching, baseLength: number): Insertion[] {
+function insertionsOf(side: Side, { oldOf }: CellMatching, baseLength: number): Insertion[] {
   const insertions: Insertion[] = [];
   let [after, positions] = [START, [] as number[]];
   for (const [position, old] of [...oldOf, baseLength].entries()) {
@@ -118,7 +119,7 @@ function insertionsOf(side: Side, { oldOf }: Matching, baseLength: number): Inse
  * The cells of the base that each side moved. Of two neighbours that changed places, either may be the one: it is
  * taken to be the one that the other side may have moved too, so that two different moves of a cell are noticed.
  */
-function movedCells(matchings: BySide<Matching>, orders: BySide<readonly number[]>): BySide<Set<number>> {
+function movedCells(matchings: BySide<CellMatching>, orders: BySide<readonly number[]>): BySide<Set<number>> {
   const moved = bySide((side) => new Set([...matchings[side].moved].map((now) => matchings[side].oldOf[now]!)));
   const swaps = bySide((side) => {
     const order = orders[side];

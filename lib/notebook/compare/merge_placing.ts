@@ -6,7 +6,7 @@ import { type BySide, bySide, findConflicts, isInConflict, otherSide, type Side,
 import type { Notebook } from "../model/notebook.ts";
 import { checkCell, IdRegister } from "../schema/cells.ts";
 import { Site } from "../schema/site.ts";
-import { matchCells, type Matching } from "./match_cells.ts";
+import { type CellMatching, matchCells } from "./match_cells.ts";
 import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cell.ts";
 import { restyledWithOwnId } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
@@ -32,7 +32,7 @@ export class CellMerger {
   readonly cells: Readonly<Record<Side | "base", readonly Cell[]>>;
   /** The sides whose outputs were left out, as far as cells have been placed. */
   readonly losers = new Set<Side>();
-  readonly #matchings: BySide<Matching>;
+  readonly #matchings: BySide<CellMatching>;
   /** For each cell of the base, its position on each side, or -1. */
   readonly #positions: BySide<Int32Array>;
   readonly #maker: CellMaker;

@@ -2,12 +2,12 @@
 import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
 import { decodeImage } from "../outputs/images.ts";
-import { allPartsOf, isShown, type Part } from "../outputs/outputs.ts";
+import { allPartsOf, isShown, type OutputPart } from "../outputs/outputs.ts";
 import { formText } from "../outputs/stored_forms.ts";
 import { steadyImage, steadyMarkup, steadyText } from "./run_noise.ts";
 
 export interface CellResult {
-  readonly part: Part;
+  readonly part: OutputPart;
   /** Each stored form by its mime type, without the noise of a run. A stream or an error has only `text/plain`. */
   readonly forms: ReadonlyMap<string, string>;
   /** Two results are the same if this is. */

@@ -5,16 +5,16 @@ import { bomLength, encode, LF, locate } from "../../json/bytes.ts";
 
 const SHORTEST_MARKER = 7;
 /** The part of a conflict that each marker opens, and the parts that it may follow. */
-const MARKERS: Record<string, { opens: Part; follows: readonly Part[] }> = {
+const MARKERS: Record<string, { opens: ConflictPart; follows: readonly ConflictPart[] }> = {
   "<": { opens: "ours", follows: ["common"] },
   "|": { opens: "base", follows: ["ours"] },
   "=": { opens: "theirs", follows: ["ours", "base"] },
   ">": { opens: "common", follows: ["theirs"] },
 };
 
-type Part = "common" | "ours" | "base" | "theirs";
+type ConflictPart = "common" | "ours" | "base" | "theirs";
 
-interface Marker {
+interface ConflictMarker {
   readonly sign: string;
   readonly width: number;
   readonly start: number;
@@ -30,7 +30,7 @@ export function findConflictMarker(bytes: Uint8Array): number | undefined {
 /** The file as it is with every conflict settled for one side. */
 export function takeSide(bytes: Uint8Array, side: "ours" | "theirs"): Uint8Array {
   const kept: Uint8Array[] = [];
-  let part: Part = "common";
+  let part: ConflictPart = "common";
   let [done, width] = [0, 0];
   for (const marker of markersIn(bytes)) {
     // A part may hold a conflict of its own, with markers of another width, as the base of a criss-cross merge does.
@@ -53,7 +53,7 @@ export function betweenMarkers(ours: Uint8Array, theirs: Uint8Array): Uint8Array
   return Buffer.concat([line("<", " ours"), ...ended(ours), line("="), ...ended(theirs), line(">", " theirs")]);
 }
 
-function* markersIn(bytes: Uint8Array): Generator<Marker> {
+function* markersIn(bytes: Uint8Array): Generator<ConflictMarker> {
   for (let start = bomLength(bytes), end; start < bytes.length; start = end) {
     end = bytes.indexOf(LF, start) + 1 || bytes.length;
     const sign = String.fromCharCode(bytes[start]!);

@@ -21,7 +21,7 @@ export interface TrailedWrite {
   readonly trail: Trail | undefined;
 }
 
-type Side = "before" | "after";
+type TrailSide = "before" | "after";
 
 /** `origins` has each cell's position before; for a new cell, one past the end. `changed` are such positions too. */
 export function trailOf(before: CellIds, after: CellIds, origins: readonly number[], changed: Iterable<number>): Trail {
@@ -63,7 +63,7 @@ function* follow(
   handle: string,
   rev: string,
   writes: Iterable<TrailedWrite>,
-  far: Side,
+  far: TrailSide,
 ): Generator<number | undefined> {
   const near = far === "before" ? "after" : "before";
   const wayBack: Trail[] = [];
@@ -80,7 +80,7 @@ function* follow(
 }
 
 /** The position on the other side. */
-function cross({ runs }: Trail, index: number, from: Side): number | undefined {
+function cross({ runs }: Trail, index: number, from: TrailSide): number | undefined {
   for (const [before, after, length] of runs) {
     const [start, end] = from === "before" ? [before, after] : [after, before];
     if (index >= start && index < start + length) return end + index - start;

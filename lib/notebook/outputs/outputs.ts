@@ -12,7 +12,7 @@ const PREVIEW_LENGTH = 2000;
 const ROOM_PER_ERROR = 300;
 
 /** One output, or neighbouring ones of one stream. */
-export interface Part {
+export interface OutputPart {
   /** What a reader is shown. */
   readonly text: string;
   /** The text before colours and overwritten characters were dropped. */
@@ -51,7 +51,7 @@ export function outputPreview(cell: Cell, reader: string, length: number = PREVI
   if (whole.length <= length) return whole;
 
   const kept = new Set(parts.filter((part) => part.isError).slice(-Math.floor(length / ROOM_PER_ERROR)));
-  const groups: Part[][] = [];
+  const groups: OutputPart[][] = [];
   for (const part of parts) {
     const open = groups.at(-1);
     if (open && !kept.has(part) && !kept.has(open[0]!)) open.push(part);
@@ -82,19 +82,19 @@ function headAndTail(text: string, room: number, reader: string): string {
   return head + marker(lengthOf(text) - lengthOf(head + tail)) + tail;
 }
 
-function joined(parts: readonly Part[]): string {
+function joined(parts: readonly OutputPart[]): string {
   return parts.map((part) => part.text).join("\n");
 }
 
-function partsOf(cell: Cell): Part[] {
+function partsOf(cell: Cell): OutputPart[] {
   return allPartsOf(cell).filter(isShown);
 }
 
-export function isShown({ text }: Part): boolean {
+export function isShown({ text }: OutputPart): boolean {
   return text.trim() !== "";
 }
 
-export function allPartsOf(cell: Cell): Part[] {
+export function allPartsOf(cell: Cell): OutputPart[] {
   const raw: { text: string; isError: boolean; bundle: Json | undefined; stream?: string }[] = [];
   for (const output of cell.outputs) {
     const type = outputType(output);

@@ -8,11 +8,11 @@ import { type MatchingLine, matchingLines } from "../../text/matching_lines.ts";
 import type { Pattern } from "../../text/pattern.ts";
 import type { Cell } from "../model/cell.ts";
 import { isJsonMime } from "./bundle_text.ts";
-import { allPartsOf, isShown, type Part } from "./outputs.ts";
+import { allPartsOf, isShown, type OutputPart } from "./outputs.ts";
 import { formText } from "./stored_forms.ts";
 import { isBinaryType, looksBinary, type StoredText, textsUnder } from "./stored_texts.ts";
 
-interface Form {
+interface SearchedForm {
   readonly mime: string;
   readonly text: string;
 }
@@ -25,7 +25,7 @@ export interface OutputTexts {
     readonly linesBefore: number;
     /** The same lines with what a terminal hides: overwritten text, then also colour codes and their links. */
     readonly unsettled: readonly string[];
-    readonly forms: readonly Form[];
+    readonly forms: readonly SearchedForm[];
   }[];
 }
 
@@ -82,12 +82,12 @@ export function* matchesInMetadata(
   }
 }
 
-function unsettledTexts({ text, raw, bundle }: Part): string[] {
+function unsettledTexts({ text, raw, bundle }: OutputPart): string[] {
   if (bundle || (raw.startsWith(text) && raw.slice(text.length).trim() === "")) return [];
   return [...new Set([stripVTControlCharacters(raw), raw])];
 }
 
-function formsOf(bundle: Json | undefined): Form[] {
+function formsOf(bundle: Json | undefined): SearchedForm[] {
   return [...bundle?.members ?? []].flatMap(([mime, form]) => {
     if (isBinaryType(mime)) return [];
     const stored = formText(mime, form);

@@ -8,8 +8,8 @@ import type { Side } from "../model/conflicts.ts";
 import { Notebook } from "../model/notebook.ts";
 import { completeConversion } from "./repair.ts";
 
-type Version = Side | "base";
-export type MergeSources = Readonly<Record<Version, Uint8Array>>;
+type MergeInput = Side | "base";
+export type MergeSources = Readonly<Record<MergeInput, Uint8Array>>;
 
 export type MergedFile =
   | {
@@ -36,7 +36,7 @@ export function mergeFiles(files: MergeSources): MergedFile {
   }
 }
 
-function open(files: MergeSources, version: Version): Notebook {
+function open(files: MergeSources, version: MergeInput): Notebook {
   try {
     const notebook = Notebook.open(files[version], "");
     // An empty base means that both sides added the file. An empty side would read as the deletion of every cell.

@@ -13,16 +13,16 @@ import {
   checkMetadata,
   checkNoOtherKeys,
   describe,
-  type Fields,
+  type FieldRules,
   type Site,
   type Strays,
 } from "./site.ts";
 
-const COMMON: Fields = { metadata: METADATA, source: required(MULTILINE, []) };
-const CODE: Fields = { ...COMMON, execution_count: EXECUTION_COUNT, outputs: required(LIST, []) };
-const TEXT: Fields = { ...COMMON, attachments: OBJECT };
+const COMMON: FieldRules = { metadata: METADATA, source: required(MULTILINE, []) };
+const CODE: FieldRules = { ...COMMON, execution_count: EXECUTION_COUNT, outputs: required(LIST, []) };
+const TEXT: FieldRules = { ...COMMON, attachments: OBJECT };
 /** Jupyter's reader joins any list of source lines, whatever the type of the cell. */
-const FUTURE: Fields = {
+const FUTURE: FieldRules = {
   metadata: METADATA,
   source: { ...MULTILINE, accepts: (value) => value.kind !== "list" || MULTILINE.accepts(value) },
 };

@@ -2,7 +2,7 @@
 import { Json } from "../../json/value.ts";
 import { isListOfStrings } from "../model/multiline.ts";
 import { BOOLEAN, LIST, OBJECT, required, STRING, wholeNumber } from "./fields.ts";
-import { checkMember, checkOpenObject, type Field, type Fields, type Site } from "./site.ts";
+import { checkMember, checkOpenObject, type Field, type FieldRules, type Site } from "./site.ts";
 
 const WIDGET_STATE = "application/vnd.jupyter.widget-state+json";
 
@@ -20,12 +20,12 @@ const TAGS: Field = {
   },
 };
 
-const ANY_CELL: Fields = {
+const ANY_CELL: FieldRules = {
   name: { ...STRING, wanted: "one non-empty line", accepts: (value) => /^[^\n]+\n?$/.test(value.text ?? "") },
   tags: TAGS,
 };
-const KNOWN_CELL: Fields = { ...ANY_CELL, jupyter: { ...OBJECT, since: 3 } };
-const CELL_FIELDS = new Map<string | undefined, Fields>([
+const KNOWN_CELL: FieldRules = { ...ANY_CELL, jupyter: { ...OBJECT, since: 3 } };
+const CELL_FIELDS = new Map<string | undefined, FieldRules>([
   ["markdown", KNOWN_CELL],
   ["raw", { ...KNOWN_CELL, format: STRING }],
   ["code", {
@@ -40,7 +40,7 @@ const CELL_FIELDS = new Map<string | undefined, Fields>([
   }],
 ]);
 
-const NOTEBOOK_FIELDS: Fields = {
+const NOTEBOOK_FIELDS: FieldRules = {
   kernelspec: OBJECT,
   language_info: OBJECT,
   orig_nbformat: {
@@ -53,12 +53,12 @@ const NOTEBOOK_FIELDS: Fields = {
 };
 
 /** An empty name makes Jupyter ask for a kernel, which is better than a guess. */
-const KERNELSPEC: Fields = {
+const KERNELSPEC: FieldRules = {
   name: required(STRING, ""),
   display_name: { ...STRING, fallback: (kernelspec) => kernelspec.get("name")?.text },
 };
 
-const LANGUAGE_INFO: Fields = {
+const LANGUAGE_INFO: FieldRules = {
   codemirror_mode: { wanted: "a string or an object", accepts: ({ kind }) => kind === "string" || kind === "object" },
   file_extension: STRING,
   mimetype: STRING,

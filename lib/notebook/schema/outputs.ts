@@ -10,20 +10,20 @@ import {
   checkNoOtherKeys,
   describe,
   type Field,
-  type Fields,
+  type FieldRules,
   shelter,
   type Site,
   type Strays,
 } from "./site.ts";
 
-const DISPLAY: Fields = { data: required(OBJECT, {}), metadata: METADATA };
+const DISPLAY: FieldRules = { data: required(OBJECT, {}), metadata: METADATA };
 const TRACEBACK: Field = {
   wanted: "a list of strings",
   accepts: isListOfStrings,
   convert: (value) =>
     value.kind === "list" ? value.map(asString) : value.isEmpty ? [] : readMultiline(value).split("\n"),
 };
-const OUTPUT_FIELDS = new Map<string | undefined, Fields>([
+const OUTPUT_FIELDS = new Map<string | undefined, FieldRules>([
   ["stream", { name: required(STRING, "stdout"), text: required(MULTILINE, []) }],
   ["display_data", DISPLAY],
   ["execute_result", { ...DISPLAY, execution_count: EXECUTION_COUNT }],

@@ -3,11 +3,11 @@ import { checkCell, IdRegister } from "./cells.ts";
 import { checkCharacters } from "./characters.ts";
 import { LIST, METADATA, required, wholeNumber } from "./fields.ts";
 import { checkNotebookMetadata } from "./metadata.ts";
-import { checkFields, checkMetadata, checkNoOtherKeys, type Fields, type Site, type Strays } from "./site.ts";
+import { checkFields, checkMetadata, checkNoOtherKeys, type FieldRules, type Site, type Strays } from "./site.ts";
 
 /** Applies every rule of Jupyter's schema to a whole notebook, by the minor version of `site`. */
 export function checkRoot(stored: Json, site: Site): Json {
-  const fields: Fields = {
+  const fields: FieldRules = {
     cells: required(LIST, []),
     metadata: METADATA,
     nbformat: { wanted: "4", accepts: (value) => value.integer === 4, convert: () => 4, fallback: () => 4 },

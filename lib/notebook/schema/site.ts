@@ -57,10 +57,10 @@ export interface Field {
   readonly since?: number;
 }
 
-export type Fields = Readonly<Record<string, Field>>;
+export type FieldRules = Readonly<Record<string, Field>>;
 
 /** Checks that the required keys are there and that all have the right type. */
-export function checkFields(object: Json, fields: Fields, site: Site, strays: Strays): Json {
+export function checkFields(object: Json, fields: FieldRules, site: Site, strays: Strays): Json {
   for (const key in fields) object = checkField(object, key, fields[key]!, site, strays);
   return object;
 }
@@ -114,7 +114,7 @@ export function shelter(metadata: Json, strays: Strays): Json {
 }
 
 /** Checks an open object, which shelters its own strays. */
-export function checkOpenObject(object: Json, fields: Fields, site: Site): Json {
+export function checkOpenObject(object: Json, fields: FieldRules, site: Site): Json {
   const strays: Strays = [];
   return shelter(checkFields(object, fields, site, strays), strays);
 }

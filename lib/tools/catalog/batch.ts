@@ -1,7 +1,7 @@
 import { asRefusal, NbEditError } from "../../base/error.ts";
 import { quote } from "../../text/excerpts.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
-import { type AnyOp, editFolder, editNotebook, type EditResult, type Step } from "../edit_tool.ts";
+import { type AnyOp, editFolder, editNotebook, type EditReply, type Step } from "../edit_tool.ts";
 import { type Arguments, list, optional, type Schema, type Shape, text, unlisted } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
 import { COMMON_ALIASES, defineWrite, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
@@ -17,7 +17,7 @@ const SELECT_WORDS =
 const UNLISTED = ["summary", "expected_hash", "from_index", "from_id", "max_output_size", "drop"];
 
 /** `results` has each edit's reply. */
-export type BatchResult = EditResult<{ results: Paged<object> }>;
+export type BatchResult = EditReply<{ results: Paged<object> }>;
 export type BatchTool = WriteTool<{ readonly edits: readonly Arguments[] }, BatchResult | FolderResult>;
 
 /** `apply_edits`. Its ops, their arguments and its listing all come from the records in `ops`. */

@@ -11,6 +11,7 @@ import { growth } from "./growth.ts";
 import { history } from "./history.ts";
 import { folder, missed, REFERENCES } from "./measure.ts";
 import { analysis } from "./python.ts";
+import { review } from "./review.ts";
 import { scripts } from "./scripts.ts";
 import { several } from "./several.ts";
 import { startup } from "./startup.ts";
@@ -19,7 +20,7 @@ if (!PYTHON) throw new Error("The references need a Python with nbformat. Set NB
 console.log(`${cpus().length} × ${cpus()[0]!.model}, ${Deno.build.target}, Deno ${Deno.version.deno}`);
 try {
   await using python = new LineProcess([PYTHON, REFERENCES]);
-  for (const part of [edits, scale, growth, several, analysis, git, scripts, history, startup]) {
+  for (const part of [edits, scale, growth, several, analysis, git, review, scripts, history, startup]) {
     if (Deno.args.length === 0 || Deno.args.includes(part.name)) await part(python);
   }
 } finally {

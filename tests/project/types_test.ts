@@ -14,8 +14,8 @@ Deno.test("the library's call is typed from the table, and still takes any name"
      export const rev: string = copied.rev;
      // @ts-expect-error: that tool's reply has no such key.
      copied.matches;
-     // @ts-expect-error: from_path is a string.
-     export const lacking: ArgumentsOf<"copy_cells"> = { path: "a" };
+     // @ts-expect-error: to is required.
+     export const lacking: ArgumentsOf<"export_notebook"> = { path: "a" };
      export const anything: unknown = await editor.call(String(rev), { whatever: 1 });
      export const code: string = new NbEditError("not_found", "message").code;`,
     "program.ts",

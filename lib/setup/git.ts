@@ -87,7 +87,8 @@ async function putIn(repository: Repository, askedOptions: string | undefined): 
     told.push(`Your attributes turn the filter off for ${exempt.length} of them, such as ${exempt[0]}.`);
   }
   told.push(
-    "Your files keep their outputs until git checks them out anew, and nb-edit undo-edit --recover brings them back.",
+    "Your files keep their outputs until git checks them out anew." +
+      (options.includes("--no-history") ? "" : " Then nb-edit undo-edit FILE --recover brings them back."),
     "Next: to clean those that are already committed, run: git add --renormalize .",
   );
   return told.join("\n");

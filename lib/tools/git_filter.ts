@@ -12,25 +12,14 @@ import { Reach } from "../store/paths.ts";
 import { trimSlots } from "../store/stripped_copies.ts";
 import { explain } from "../store/system_errors.ts";
 import { keepStripped } from "../workspace/timeline/stripped_outputs.ts";
-import { cleanNotebook } from "./catalog/clean.ts";
-import type { Shape } from "./schema.ts";
+import { type CleanArguments, cleanOptionsOf } from "./catalog/clean.ts";
 
 /** Git starts a filter at the top of the work tree, and gives it paths from there. */
 const WORK_TREE = ".";
 
-const { keep_outputs, max_output_size, drop } = cleanNotebook.args;
-/** The arguments of `clean_notebook` that say what goes. */
-export const FILTER_ARGUMENTS: Shape = { keep_outputs: keep_outputs!, max_output_size: max_output_size!, drop: drop! };
-
-export interface FilterArguments {
-  readonly keep_outputs?: boolean;
-  readonly max_output_size?: number;
-  readonly drop?: readonly string[];
-}
-
 /** @throws {NbEditError} `bad_argument`, if a clean would fail on them. */
-export function filterOptionsOf(args: FilterArguments): CleanOptions {
-  const options = { keepOutputs: args.keep_outputs, maxOutputSize: args.max_output_size, drop: args.drop };
+export function filterOptionsOf(args: CleanArguments): CleanOptions {
+  const options = cleanOptionsOf(args);
   cleanFile(new Uint8Array(), options);
   return options;
 }

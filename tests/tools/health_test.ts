@@ -140,6 +140,8 @@ for (const style of ["merge", "diff3"]) {
     box.git("checkout", "main");
     commit(version("n = 2", "end"));
     assert.match(box.git("-c", `merge.conflictStyle=${style}`, "merge", "other"), /CONFLICT/);
+    // Git now forgets its three versions, so that the markers are all there is.
+    box.git("add", ".");
 
     await box.refuses("repair_notebook", {}, "conflict_markers", /"both"/);
     for (const [conflicts, second] of [["ours", "n = 2"], ["theirs", "n = 3"]]) {

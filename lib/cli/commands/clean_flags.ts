@@ -1,17 +1,16 @@
 /** The options of `clean-notebook`, as `setup git --clean` takes them and hands them to the filter. */
 import { parseArguments } from "../../tools/arguments.ts";
-import { cleanNotebook } from "../../tools/catalog/clean.ts";
-import { FILTER_ARGUMENTS, type FilterArguments } from "../../tools/git_filter.ts";
+import { CLEAN_ARGUMENTS, type CleanArguments, cleanNotebook } from "../../tools/catalog/clean.ts";
 import type { CommandLine, FlagKinds } from "../argv.ts";
 import { flagName } from "../names.ts";
 import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
 
-const CLEANING = { ...cleanNotebook, args: FILTER_ARGUMENTS };
+const CLEANING = { ...cleanNotebook, args: CLEAN_ARGUMENTS };
 
 export const CLEAN_FLAGS: FlagKinds = flagKindsOf(CLEANING);
 
-export function cleanArgumentsOf({ flags }: CommandLine): FilterArguments {
-  return parseArguments(CLEANING, FILTER_ARGUMENTS, toolArguments(CLEANING, { flags, positionals: [] }));
+export function cleanArgumentsOf({ flags }: CommandLine): CleanArguments {
+  return parseArguments(CLEANING, CLEAN_ARGUMENTS, toolArguments(CLEANING, { flags, positionals: [] }));
 }
 
 /** Those of the flags that were given, as words for another command line. */

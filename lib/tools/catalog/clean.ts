@@ -5,14 +5,14 @@ import { cleanDraft, cleanFile, type CleanOptions } from "../../notebook/edit/cl
 import { Draft } from "../../notebook/edit/draft.ts";
 import { counted } from "../../text/excerpts.ts";
 import { defineFolderEdit, type FolderEditTool } from "../edit_tool.ts";
-import { cliOnly, countFrom, flag, texts } from "../schema.ts";
+import { cliOnly, countFrom, flag, type ShapeOf, texts } from "../schema.ts";
 import type { Reply, WriteArguments } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
 import type { FolderWritten, Workspace } from "../../workspace/workspace.ts";
 
 const COPIES_REMAIN = "What cleaning removes remains in the undo history, which only you can read.";
 
-interface CleanArguments {
+export interface CleanArguments {
   /** Keep all outputs. Their counts still go. */
   readonly keep_outputs?: boolean;
   /** Drop only the outputs over this many bytes. */
@@ -34,6 +34,13 @@ interface CleanFields {
   note?: string;
 }
 
+/** Git's filter takes these too. */
+export const CLEAN_ARGUMENTS: ShapeOf<CleanArguments> = {
+  keep_outputs: flag("Keep all outputs; their counts still go"),
+  max_output_size: countFrom(0, "Drop only the outputs over this many bytes"),
+  drop: texts("More keys to drop, as cell.metadata.KEY or metadata.KEY"),
+};
+
 const asOp: FolderEditTool<CleanArguments, CleanFields> = defineFolderEdit({
   name: "clean_notebook",
   description: "Drop outputs, counts and other records of a run or a person, in a notebook or a folder.",
@@ -45,13 +52,9 @@ const asOp: FolderEditTool<CleanArguments, CleanFields> = defineFolderEdit({
   example: "notebooks/ --check",
   effect: "changes",
   isRemoval: () => true,
-  args: {
-    keep_outputs: flag("Keep all outputs; their counts still go"),
-    max_output_size: countFrom(0, "Drop only the outputs over this many bytes"),
-    drop: texts("More keys to drop, as cell.metadata.KEY or metadata.KEY"),
-  },
+  args: CLEAN_ARGUMENTS,
   apply(draft, args) {
-    const { cellsChanged, outputsDropped, outputsKept, isChanged } = cleanDraft(draft, optionsOf(args));
+    const { cellsChanged, outputsDropped, outputsKept, isChanged } = cleanDraft(draft, cleanOptionsOf(args));
     draft.count("outputs_dropped", outputsDropped);
     return () => ({
       fields: {
@@ -83,17 +86,17 @@ export const cleanNotebook: FolderEditTool<CleanArguments, CleanFields> = {
   },
 };
 
-/** What a filter gives back. It must not stop a commit, so a file that is no notebook passes as it is. */
-export function filtered(bytes: Uint8Array, args: CleanArguments = {}): { bytes: Uint8Array; warning?: Words } {
+/** A pipe must not lose what it is given, so a file that is no notebook passes as it is. */
+function filtered(bytes: Uint8Array, args: CleanArguments): { bytes: Uint8Array; warning?: Words } {
   try {
-    return { bytes: cleanFile(bytes, optionsOf(args)).joined() };
+    return { bytes: cleanFile(bytes, cleanOptionsOf(args)).joined() };
   } catch (error) {
     if (!(error instanceof NbEditError) || error.code === "bad_argument") throw error;
     return { bytes, warning: ["Not cleaned. ", error.finding] };
   }
 }
 
-function optionsOf({ keep_outputs, max_output_size, drop }: CleanArguments): CleanOptions {
+export function cleanOptionsOf({ keep_outputs, max_output_size, drop }: CleanArguments): CleanOptions {
   return { keepOutputs: keep_outputs, maxOutputSize: max_output_size, drop };
 }
 
@@ -113,7 +116,7 @@ const NOTHING: FolderWritten = { notebooks: [], skipped: [], unchanged: 0, tally
 async function cleanEach(workspace: Workspace, args: CommandArguments): Promise<Reply<FolderResult>> {
   const written = await workspace.writeFolder({ ...args, dry_run: args.check || args.dry_run }, (file) => {
     const draft = new Draft(file.open());
-    const { cellsChanged, outputsDropped } = cleanDraft(draft, optionsOf(args));
+    const { cellsChanged, outputsDropped } = cleanDraft(draft, cleanOptionsOf(args));
     const tally = {
       cells_changed: cellsChanged,
       outputs_cleared: draft.outputsCleared.size,

@@ -38,7 +38,9 @@ export function haveSameResults(older: Cell, newer: Cell): boolean {
 
 function steadyForm(mime: string, form: Json, keepsTimes: boolean): string {
   const text = formText(mime, form);
-  const image = mime.startsWith("image/") ? decodeImage(text) : undefined;
-  if (image) return steadyImage(image);
+  if (mime.startsWith("image/")) {
+    const image = decodeImage(text);
+    return image ? steadyImage(image) : text;
+  }
   return steadyText(mime === "text/plain" ? text : steadyMarkup(text), keepsTimes);
 }

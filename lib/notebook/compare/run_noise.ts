@@ -33,7 +33,7 @@ const PRINTED_TIMES = [
 
 /** The ids that libraries draw at random for their HTML, SVG and widgets, and the date in an SVG. */
 const MARKUP_IDS = [
-  /()[0-9a-f]{8}([-_])[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{12}/g,
+  /(\W|_)[0-9a-f]{8}([-_])[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{12}/g,
   /("model_id":"|altair-viz-)[0-9a-f]{32}/g,
   /(\bT_)[0-9a-f]{5}(?![0-9a-z])/g,
   /(\bsk-(?:container|estimator)-id-)\d+/g,

@@ -75,7 +75,7 @@ export async function diffReply(review: Review, start: number): Promise<Reply<Di
     }
     const { status, older } = notebook;
     const isWhole = review.isFolder && (status === "added" || status === "deleted");
-    const summary = isWhole ? counted(notebook.comparison.pairs.length, "cell") : summaryOf(notebook);
+    const summary = isWhole ? counted(notebook.comparison.pairs.length, "cell") : summaryOf(notebook, review.isFolder);
     notebooks.push({ path, status, ...(status === "renamed" && { old_path: older?.path }), summary });
     if (isWhole) continue;
     const { lines, covered } = repeatsIn(notebook.comparison);
@@ -160,8 +160,10 @@ function imageCall(version: VersionName, index: number, [first]: readonly number
   return { ...version, index, ...(first !== 0 && { first_image: first }) };
 }
 
-function summaryOf({ comparison }: NotebookReview): string {
-  const noise = noiseSummary(comparison);
+/** In a folder, the noise is named only where it is all that has changed. */
+function summaryOf({ comparison }: NotebookReview, isInFolder: boolean): string {
+  const hasNews = comparison.pairs.some(({ changes }) => meantChanges(changes).length > 0);
+  const noise = isInFolder && hasNews ? "" : noiseSummary(comparison);
   return cellsSummary(comparison) + (noise && `; not shown: ${noise}`);
 }
 

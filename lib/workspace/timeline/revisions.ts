@@ -14,7 +14,7 @@ const MOST_REVS_OFFERED = 5;
 export function checkHistoryOn({ history }: Settings): void {
   if (history) return;
   throw new NbEditError("no_history", "Undo is unavailable with --no-history.", {
-    remedy: say`${toolCall("diff_notebook")} compares with the .bak.`,
+    remedy: say`${toolCall("diff_notebook")} compares with the last commit or, outside git, with the .bak.`,
   });
 }
 

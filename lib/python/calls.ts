@@ -1,6 +1,6 @@
 /** What calls into Python's usual libraries do, as far as their names tell. */
 import { CALLS, type Effect, fileState, type Shown, STATES, type StateUse } from "./effects.ts";
-import { setOf } from "./known_names.ts";
+import { isBuiltin, setOf } from "./known_names.ts";
 import type { Node, NodeOf } from "./parser.ts";
 
 /** They leave their object as it is, unless they are given `inplace=True`. */
@@ -35,6 +35,11 @@ const DRAWING = setOf(`
   from_estimator from_predictions gca gcf heatmap hexbin hist hist2d imshow legend matshow pcolor pcolormesh pie quiver
   scatter scatter_matrix subplot2grid subplots twinx twiny`);
 
+const PYPLOT = setOf("pl plt pylab pyplot sns");
+/** What `from pylab import *` has for adorning the current figure. */
+const ADORNING = setOf("axis grid show suptitle text tight_layout title xlabel xlim xticks ylabel ylim yticks");
+const ITERATORS = setOf("chain count cycle enumerate filter islice iter map open reader reversed zip");
+
 const SETTINGS: readonly (readonly [RegExp, string])[] = [
   [/(?:^|\.)(?:rc|rcdefaults|rcParams\b.*|style\.use|set_(?:theme|palette|context))$/, STATES.figures],
   [/^(?:sns|seaborn)\.set(?:_style)?$/, STATES.figures],
@@ -65,6 +70,24 @@ export function onlyReads({ keywords }: NodeOf<"Call">, { attr, value }: NodeOf<
     (value.nodeType === "Attribute" && ACCESSORS.has(value.attr));
 }
 
+export function givesIterator({ func }: NodeOf<"Call">): boolean {
+  return ITERATORS.has(dottedNameOf(func).replace(/^(?:itertools|csv)\./, ""));
+}
+
+/** Whether a call whose result is dropped has a purpose that its name does not tell. */
+export function isBlind(call: NodeOf<"Call">): boolean {
+  const callee = lastNameOf(call.func);
+  if (call.func.nodeType === "Name" ? isBuiltin(callee) : READING_METHODS.has(callee)) return false;
+  const isHarmless = PRINTING.has(callee) || WRITES_FILE.test(callee) || callee === "sleep" || SEEDING.has(callee);
+  return !isHarmless && !drawsOnCanvas(call) && !settingChangedBy(call.func);
+}
+
+function drawsOnCanvas({ func }: NodeOf<"Call">): boolean {
+  if (func.nodeType === "Name" && ADORNING.has(func.id)) return true;
+  const isPyplot = func.nodeType === "Attribute" && PYPLOT.has(lastNameOf(func.value));
+  return isPyplot || drawsFigure(lastNameOf(func));
+}
+
 export function keepsArguments(method: string): boolean {
   return KEEPING_METHODS.has(method);
 }
@@ -86,6 +109,7 @@ export function effectsOfCall(call: NodeOf<"Call">, isStatement: boolean): Effec
   if (isRandom && !call.keywords.some(({ arg }) => arg === "random_state")) {
     effects.push({ kind: "state", name: STATES.random, use: "change" });
   }
+  if (drawsOnCanvas(call)) effects.push({ kind: "state", name: STATES.canvas, use: "change" });
   const use = fileUseOf(call, callee);
   if (use) { for (const file of call.args.flatMap(filesIn)) effects.push(fileState(file, use)); }
   return effects;

@@ -9,6 +9,7 @@ export type Effect =
   | ArgumentUse
   | Run
   | Calling
+  | BlindCall
   | StateUse
   | Guess
   | Unknown;
@@ -53,8 +54,8 @@ export interface Bind {
 }
 
 export type Bound =
-  /** Nothing can change a `constant`, and `updated` is what `x += 1` leaves, which may be the object that was there. */
-  | { readonly kind: "data" | "constant" | "figure" | "updated" }
+  /** Nothing changes a `constant`, and any use changes an `iterator`. `x += 1` leaves an `updated` object, or a new one. */
+  | { readonly kind: "data" | "constant" | "iterator" | "figure" | "updated" }
   /** `what` is the same for imports of the same thing. `import a.b` binds "a", and `loads` is then "a.b". */
   | { readonly kind: "import"; readonly what: string; readonly loads: string }
   | { readonly kind: "function" | "lambda" | "class"; readonly body: Body }
@@ -90,6 +91,8 @@ export interface ObjectLink {
   readonly relation: Relation;
   /** Of a part: the key or attribute under which it was found. Parts with different labels are different objects. */
   readonly label?: string | undefined;
+  /** It holds only if this is a class of the notebook, or a function that returns that argument. */
+  readonly through?: Receiver | undefined;
   /** It is about the object that the next binding of the name gives it. */
   readonly awaitsBind: boolean;
   /** This very statement has bound `other` on every way here. */
@@ -109,13 +112,13 @@ export interface Pass {
   readonly to: Receiver;
 }
 
-/** In a body: the function or method `owner` changes one of its arguments, or passes it on. */
+/** In a body: the function or method `owner` changes one of its arguments, returns it, or passes it on. */
 export interface ArgumentUse {
   readonly kind: "argument";
   readonly owner: string;
   readonly position: number;
   readonly keyword: string;
-  readonly to: Receiver | undefined;
+  readonly use: "change" | "return" | Receiver;
 }
 
 /** What a call shows. It is `nothing` for all that its name and place tell, and `anything` if its result is dropped. */
@@ -125,6 +128,14 @@ export type Shown = "nothing" | "text" | "figure" | "anything";
 export interface Calling {
   readonly kind: "call";
   readonly shows: Shown;
+}
+
+/** A call of `name` or of something in it, whose result is dropped, and whose name does not tell what it is for. */
+export interface BlindCall {
+  readonly kind: "blind";
+  readonly name: string;
+  /** The global that is its first argument. */
+  readonly subject: string | undefined;
 }
 
 /** State that no variable holds: a file, a display setting, the random generator. */
@@ -169,6 +180,9 @@ export const STATES = {
   arrays: "print options",
   random: "random state",
   setup: "set-up",
+  /** These two last only as long as their cell. */
+  canvas: "current figure",
+  modules: "state of modules",
 } as const;
 
 export const FILE_PREFIX = "file ";

@@ -1,7 +1,7 @@
 /** Which object an expression reaches, and which objects a value shares with the names in it. */
 import { drawsFigure } from "./calls.ts";
-import type { ObjectLink } from "./effects.ts";
-import { setOf } from "./known_names.ts";
+import type { ObjectLink, Receiver } from "./effects.ts";
+import { isBuiltin, setOf } from "./known_names.ts";
 import type { Node, NodeOf } from "./parser.ts";
 
 /** The way from a name to what is changed, as in `x["a"].b[0]`. */
@@ -13,7 +13,7 @@ export interface Route {
   readonly key: string | undefined;
 }
 
-export type Share = Pick<ObjectLink, "other" | "relation" | "label">;
+export type Share = Pick<ObjectLink, "other" | "relation" | "label" | "through">;
 
 const INDEXERS = setOf("at iat iloc loc");
 const VIEWS = setOf("T flat values");
@@ -24,7 +24,7 @@ const WHOLE_ATTRIBUTES = setOf(`
   T array at attrs axes cat columns coords data data_vars dims dt dtype dtypes empty flat hasnans hvplot iat iloc index
   loc nbytes ndim plot schema shape size sizes sparse str style values variables`);
 const METHODS_GIVING_PARTS = setOf("get setdefault");
-const METHODS_GIVING_VIEWS = setOf("items parameters ravel reshape values view");
+const METHODS_GIVING_VIEWS = setOf("cursor items parameters ravel reshape values view");
 const ITERATING_FUNCTIONS = setOf("enumerate iter list reversed sorted tqdm tuple zip");
 /** A pipeline fits the very estimators that it was given. */
 const PIPELINES = setOf("Pipeline make_pipeline");
@@ -163,7 +163,21 @@ function sharesOfResult(node: NodeOf<"Call">): Share[] {
     return heldIn(args).map(({ other }) => ({ other, relation: "view" }));
   }
   // An optimiser changes the model whose parameters it was given.
-  return args.filter((argument) => methodOf(argument) === "parameters").flatMap(sharesOf);
+  const optimised = args.filter((argument) => methodOf(argument) === "parameters").flatMap(sharesOf);
+  return [...optimised, ...viewsOf(passedIn(node))];
+}
+
+/** The objects that a call gives to what may be a function or a class of the notebook. */
+export function passedIn({ func, args, keywords }: NodeOf<"Call">): (Share & { through: Receiver })[] {
+  if (func.nodeType !== "Name" || isBuiltin(func.id)) return [];
+  const passed: (Share & { through: Receiver })[] = [];
+  const note = (argument: Node, parameter: number | string): void => {
+    if (argument.nodeType === "Call" && argument.func.nodeType === "Name") return;
+    for (const share of sharesOf(argument)) passed.push({ ...share, through: { callee: func.id, parameter } });
+  };
+  args.forEach(note);
+  for (const { arg, value } of keywords) if (arg) note(value, arg);
+  return passed;
 }
 
 function methodOf(node: Node): string | undefined {

@@ -145,7 +145,7 @@ export class Recorder {
   linkNext(name: string, shares: readonly Share[]): void {
     const { scope } = this.#context;
     if (!scope || scope.globals.has(name)) return this.#link(name, shares, true);
-    const reached = shares.filter(({ relation }) => relation !== "holds" && relation !== "drawn");
+    const reached = shares.filter(({ relation, through }) => !through && relation !== "holds" && relation !== "drawn");
     this.#awaited.set(name, reached.flatMap(({ other }) => this.#provenancesOf(other)));
   }
 
@@ -208,15 +208,25 @@ export class Recorder {
     if (!this.#isLocal(name)) return this.add({ ...change, isSure: this.#isSure, isFresh: this.#isFresh(name) });
     for (const from of reader === undefined ? this.#provenancesOf(name) : []) {
       if (typeof from === "string") this.add({ kind: "method", name: from, isSure: false, isDeep: true });
-      else this.add({ kind: "argument", ...from, to: undefined });
+      else this.add({ kind: "argument", ...from, use: "change" });
     }
   }
 
   pass(name: string, to: Receiver): void {
     if (this.#isLocal(to.callee)) return;
     for (const from of this.#provenancesOf(name)) {
-      this.add(typeof from === "string" ? { kind: "pass", name: from, to } : { kind: "argument", ...from, to });
+      this.add(typeof from === "string" ? { kind: "pass", name: from, to } : { kind: "argument", ...from, use: to });
     }
+  }
+
+  noteReturned(shares: readonly Share[]): void {
+    for (const from of shares.flatMap(({ other, through }) => through ? [] : this.#provenancesOf(other))) {
+      if (typeof from !== "string") this.add({ kind: "argument", ...from, use: "return" });
+    }
+  }
+
+  callBlindly(name: string, subject: string | undefined): void {
+    this.add({ kind: "blind", name, subject: subject !== undefined && !this.#isLocal(subject) ? subject : undefined });
   }
 
   add(effect: Effect): void {
@@ -348,10 +358,19 @@ export class Recorder {
   }
 
   #link(name: string, shares: readonly Share[], awaitsBind: boolean): void {
-    for (const { other, relation, label } of shares) {
+    for (const { other, relation, label, through } of shares) {
       for (const from of this.#provenancesOf(other)) {
         if (typeof from !== "string") continue;
-        this.add({ kind: "link", name, other: from, relation, label, awaitsBind, isFresh: this.#isFresh(from) });
+        this.add({
+          kind: "link",
+          name,
+          other: from,
+          relation,
+          label,
+          through,
+          awaitsBind,
+          isFresh: this.#isFresh(from),
+        });
       }
     }
   }

@@ -1,7 +1,7 @@
 import type { ArgumentUse } from "./effects.ts";
 
 /** Where a local's object may come from: a global, by its name, or a parameter. */
-export type Provenance = string | Omit<ArgumentUse, "kind" | "to">;
+export type Provenance = string | Omit<ArgumentUse, "kind" | "use">;
 
 /** A scope below the global one. Its sets are complete only when all its code has been walked. */
 export class Scope {

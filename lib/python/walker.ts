@@ -3,6 +3,8 @@ import {
   changedArguments,
   drawsFigure,
   effectsOfCall,
+  givesIterator,
+  isBlind,
   keepsArguments,
   lastNameOf,
   onlyReads,
@@ -10,8 +12,17 @@ import {
 } from "./calls.ts";
 import { catchesNameError, hiddenEffectsOf } from "./dynamic.ts";
 import { type Body, type Bound, DATA, fileState } from "./effects.ts";
-import { isBuiltin } from "./known_names.ts";
-import { columnOf, heldIn, partsOf, pathOf, selectionOf, type Share, sharesOf, sharesOfElements } from "./objects.ts";
+import {
+  columnOf,
+  heldIn,
+  partsOf,
+  passedIn,
+  pathOf,
+  selectionOf,
+  type Share,
+  sharesOf,
+  sharesOfElements,
+} from "./objects.ts";
 import { isNode, type Located, type Node, type NodeOf, type Tree } from "./parser.ts";
 import type { Recorder } from "./recorder.ts";
 import { placesOf } from "./words.ts";
@@ -46,7 +57,10 @@ export class Walker {
       case "Subscript":
         return this.#member(node);
       case "Expr":
-        return node.value.nodeType === "Call" ? this.#call(node.value, true) : this.walk(node.value);
+        if (node.value.nodeType !== "Call") return this.walk(node.value);
+        this.#call(node.value, true);
+        // A cell's last call is there for its value.
+        return node !== this.tree.statements.at(-1) && isBlind(node.value) ? this.#callBlindly(node.value) : undefined;
       case "Call":
         return this.#call(node, false);
       case "FormattedValue":
@@ -129,6 +143,7 @@ export class Walker {
       case "Return":
       case "Raise":
         this.#visitChildren(node);
+        if (node.nodeType === "Return" && node.value) names.noteReturned(sharesOf(node.value));
         return names.mayLeave();
       default:
         return this.#visitChildren(node);
@@ -169,7 +184,7 @@ export class Walker {
     this.walk([node.args, node.keywords]);
     if (func.nodeType === "Name") {
       names.read(func.id, this.#offsetOf(func), { isCall: true });
-      if (!isBuiltin(func.id)) this.#pass(node, func.id);
+      for (const { other, through } of passedIn(node)) names.pass(other, through);
     } else if (func.nodeType === "Attribute") {
       const receiver = this.#mayChange(func.value, onlyReads(node, func) ? func.attr : undefined);
       if (receiver && keepsArguments(func.attr)) names.link(receiver, heldIn(node.args));
@@ -179,19 +194,16 @@ export class Walker {
     this.#noteHiddenEffects(node);
   }
 
+  #callBlindly({ func, args: [first] }: NodeOf<"Call">): void {
+    const root = pathOf(func);
+    if (root) this.names.callBlindly(root.name, first && pathOf(first)?.name);
+  }
+
   /** Returns the `x` of `x.a[i]`. */
   #mayChange(node: Node, reader?: string): string | undefined {
     const path = pathOf(node);
     if (path) this.names.change({ kind: "method", name: path.name, key: path.key, isDeep: path.length > 0, reader });
     return path?.name;
-  }
-
-  #pass({ args, keywords }: NodeOf<"Call">, callee: string): void {
-    const pass = (argument: Node, parameter: number | string): void => {
-      for (const { other } of sharesOf(argument)) this.names.pass(other, { callee, parameter });
-    };
-    args.forEach(pass);
-    for (const { arg, value } of keywords) if (arg) pass(value, arg);
   }
 
   /** Whether the field is written as `{x=}`. */
@@ -385,7 +397,9 @@ export class Walker {
 function boundTo(value: Node): Bound {
   if (value.nodeType === "Constant" || value.nodeType === "JoinedStr") return { kind: "constant" };
   if (value.nodeType === "Name") return { kind: "alias", of: value.id };
+  if (value.nodeType === "GeneratorExp") return { kind: "iterator" };
   if (value.nodeType !== "Call") return DATA;
+  if (givesIterator(value)) return { kind: "iterator" };
   if (drawsFigure(lastNameOf(value.func))) return { kind: "figure" };
   return value.func.nodeType === "Name" ? { kind: "result", of: value.func.id } : DATA;
 }

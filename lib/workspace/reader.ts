@@ -16,6 +16,7 @@ import { Analysis } from "./analysis.ts";
 import { type Known, NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
+import { earlierVersionsOf } from "./timeline/earlier_versions.ts";
 import { cellOfOldHandle } from "./timeline/handles.ts";
 import { overwriteWarning } from "./timeline/overwrite.ts";
 import { checkHistoryOn, listHistory } from "./timeline/revisions.ts";
@@ -182,6 +183,7 @@ export class Reader implements ReadingWorkspace {
       try {
         const notebook = file.open();
         if (settings.history) notebook.ids.followOldHandles((handle) => cellOfOldHandle(handle, timeline));
+        this.analysis.noteHistory(notebook, () => earlierVersionsOf(timeline));
         return notebook;
       } catch (error) {
         throw withWayBack(asRefusal(error), timeline, settings);

@@ -17,7 +17,7 @@ const SET_UP = [
   "m0 = [[1], [2]]\nm1 = [[3]]",
   "d0 = {'a': 1, 'b': 2}\nd1 = {'a': 3, 'b': 4}",
   "class Box:\n  total = 0\n  def add(self, v):\n    self.total += v + n0\n  def mean(self):\n    return self.total",
-  "o0 = Box()\no1 = Box()",
+  "o0 = Box()\no1 = Box()\nsteps = iter(range(9999))\ndef same(v):\n  return v",
   "def f0(v):\n  return 0\ndef f1(v):\n  return 1\ndef helper(v):\n  v[0] += 1",
 ];
 
@@ -27,6 +27,7 @@ const STATEMENTS = [
   ...["L.append(#)", "L[0] = N", "L += [#]", "L.sort(reverse=True)", "L = [v + # for v in L]", "L = L[:2]"],
   ...["M = [L, L]", "M = M", "M.append(L)", "M[0] = L", "L = M[0]", "L = M[-1]", "M[0].append(#)", "M[-1][0] = #"],
   ...["D = D", "D['a'] = #", "D['b'] = D['a'] + #", "D.update(b=N)", "D['a'] += N", "D = dict(D)"],
+  ...["L = same(L)", "L = same(M[0])", "N = next(steps) + N", "steps = (v for v in range(#, 9999))"],
   ...["O = O", "O = Box()", "O.add(#)", "O.total = #"],
   "if N > #:\n  L = L",
   "if N > #:\n  N = #\nelse:\n  L.append(N)",

@@ -178,6 +178,22 @@ marks("a function of the notebook may change its argument", [
   [["a = [0]", "random.Random(§).shuffle(a)", "a"], [], [2]],
 ]);
 
+marks("an object may come back from a function, stay in an instance, or be used up", [
+  [["def same(v):\n  return v", "a = []", "b = same(a)", "b.append(§)", "a"], [], [4]],
+  [["def new(v):\n  return list(v)", "a = []", "b = new(a)", "b.append(§)", "a"], []],
+  [["class Trainer: pass", "m = M()\nt = Trainer(m)", "t.run(§)", "m"], [], [3]],
+  [["rows = iter(r)", "first = list(islice(rows, §))", "list(rows)"], [], [2]],
+]);
+
+marks("a library's call that is made for its effect counts for the rest of its cell", [
+  [["import lib\na = lib.get()\nlib.configure(§)\nb = lib.get()\nc = 1", "a", "b", "c", "lib.get()"], [], [2]],
+  [["from lib import mp\nmp.digits = §\na = sqrt(2)", "a"], [], [1]],
+  [["a = f()\nnormalise(a, §)\npass", "a"], [], [1]],
+  [["a = f()\nplt.xlim(a, §)\nb = f()", "a", "b"], []],
+  [["fig = plt.figure()\nplt.plot(§)", "fig"], [], [1]],
+  [["plt.plot(§)\nfig = plt.gcf()", "fig"], [], [1]],
+]);
+
 marks("columns and entries are told apart by their names", [
   [["df = f()", "df['a'] = §", "df['a']", "df['b']", "df", "df[['b', 'c']]", "df.groupby('a')['b'].sum()"], [2, 4, 6]],
   [["df = f()", "df.loc[rows, 'a'] = §", "df['b'] = df['a']", "df['b']", "df.loc[rows, 'c']"], [2, 3]],

@@ -59,6 +59,11 @@ const STATEMENTS = [
   "A.to_csv('a.csv')",
   "A = read_csv('a.csv')",
   "A = rand(B)",
+  "A = B(C)",
+  "A = iter(B)",
+  "A.tidy(B)",
+  "plt.title(A)",
+  "def A(v):\n    return v",
 ];
 const ODD_STATEMENTS = ["from m import *", "A = (", "%R -o A", "%%capture A\nB = C", "set_option(A)", "seed(A)"];
 

@@ -101,16 +101,18 @@ function outdatedIn(old: Trace, current: Trace, { after, origins, relabelled }: 
 
 /** A fault is known by its cell, and also by its line, which a split or a merge takes to another cell. */
 function newFaults(old: readonly CodeFault[], current: readonly CodeFault[], { origins }: Revision): CodeFault[] {
-  const untouched = new Set([...origins].flatMap(([cell, origin]) => isSameText(cell, origin) ? [cell, origin] : []));
-  const keysOf = (fault: CodeFault, origin: CodeCell | undefined): string[] => {
-    const line = fault.cell.source.text.split("\n", fault.line).at(-1)?.trim();
-    const what = fault.code === "python_syntax" ? `${fault.message} ${line}` : `${fault.name} ${fault.isLatent}`;
-    return [`${origin?.index} ${what}`, ...untouched.has(fault.cell) ? [] : [`line ${line} ${what}`]];
-  };
-  const known = new Set(old.flatMap((fault) => keysOf(fault, fault.cell)));
-  return current.filter((fault) =>
-    isCertain(fault) && !keysOf(fault, origins.get(fault.cell)).some((key) => known.has(key))
+  const lineOf = ({ cell, line }: CodeFault): string => cell.source.text.split("\n", line).at(-1)!.trim();
+  const kindOf = (fault: CodeFault): string =>
+    fault.code === "python_syntax" ? `${fault.message} ${lineOf(fault)}` : `${fault.name} ${fault.isLatent}`;
+  const byCell = new Set(old.map((fault) => `${fault.cell.index} ${kindOf(fault)}`));
+  const unmatched = current.filter((fault) =>
+    isCertain(fault) && !byCell.has(`${origins.get(fault.cell)?.index} ${kindOf(fault)}`)
   );
+  if (unmatched.length === 0) return [];
+  const untouched = new Set([...origins].flatMap(([cell, origin]) => isSameText(cell, origin) ? [cell, origin] : []));
+  const lineKeyOf = (fault: CodeFault): string => `${lineOf(fault)} ${kindOf(fault)}`;
+  const byLine = new Set(old.filter(({ cell }) => !untouched.has(cell)).map(lineKeyOf));
+  return unmatched.filter((fault) => untouched.has(fault.cell) || !byLine.has(lineKeyOf(fault)));
 }
 
 /** Without the cells that cannot matter, where those can be told. */

@@ -73,10 +73,11 @@ export class Sharing {
     if (!this.#held.has(use.name)) return undefined;
     const things = this.#thingsOf(use);
     const viewed = this.#closure(things, ({ bases }) => [bases]);
-    const changed = [...viewed, ...this.#possibleTwinsOf(viewed)];
+    const twins = this.#possibleTwinsOf(viewed);
+    const changed = [...viewed, ...twins];
     const inside = isDeep ? this.#closure(changed, ({ parts, contents }) => [parts, contents]) : changed;
     const around = this.#closure(inside, ({ sources, containers, bases }) => [sources, containers, bases]);
-    const views = this.#closure(things, ({ views }) => [views]);
+    const views = this.#closure([...things, ...twins], ({ views }) => [views]);
     return { same: namesOf(things), overlapping: namesOf([...around, ...views]) };
   }
 

@@ -72,7 +72,10 @@ class Slice {
   #mayRunOtherwise(effects: readonly Effect[]): void {
     for (const effect of effects) {
       if (effect.kind === "unknown") this.affectsAll = true;
-      if (effect.kind === "argument" || (effect.kind === "bind" && effect.value.kind === "figure")) this.#countPasses();
+      if (
+        (effect.kind === "argument" && effect.use !== "return") ||
+        (effect.kind === "bind" && effect.value.kind === "figure")
+      ) this.#countPasses();
       if (!("name" in effect)) continue;
       const { kind, name } = effect;
       if (kind === "state") {
@@ -81,7 +84,11 @@ class Slice {
         continue;
       }
       this.#add("meaning", name);
-      if (kind === "pass" && this.#passed) this.#passed.push(name);
+      if (kind === "blind") {
+        if (effect.subject) this.#mayChange(effect.subject);
+      } else if (kind === "bind" && effect.value.kind === "figure") this.#change(name);
+      else if (kind === "link" && effect.awaitsBind) continue;
+      else if (kind === "pass" && this.#passed) this.#passed.push(name);
       else if (kind === "method" || kind === "pass") this.#mayChange(name);
       else if (kind === "store") this.#change(name);
       else if (kind !== "read") this.#add("value", name);
@@ -106,6 +113,7 @@ class Slice {
   #followLinks(name: string, { source }: Code): void {
     for (const effect of source.words.has(name) ? source.allEffects : []) {
       if (effect.kind !== "link" || (effect.name !== name && effect.other !== name)) continue;
+      if (effect.through) this.#add("meaning", effect.through.callee);
       for (const end of [effect.name, effect.other]) {
         this.#add("meaning", end);
         this.#mayChange(end);
@@ -143,10 +151,11 @@ class Slice {
     for (const bind of this.#bindsOf(name, cell)) {
       if ("of" in bind.value) this.#add("meaning", bind.value.of);
       if (bind.value.kind === "figure") this.#countPasses();
+      if (bind.value.kind === "iterator") this.#change(name);
       this.#mayRunOtherwise(bodyOf(bind) ?? []);
     }
     for (const effect of cell.source.bindableWords.has(name) ? cell.source.effectsOn(name) : []) {
-      if (effect.kind === "link" && effect.awaitsBind) this.#add("meaning", effect.other);
+      if (effect.kind === "link" && effect.awaitsBind && !effect.through) this.#add("meaning", effect.other);
     }
   }
 

@@ -8,9 +8,18 @@ export class States {
   readonly #chains = new Map<string, ValueChain>();
   readonly #random = new ValueChain(STATES.random);
   readonly #setup = new ValueChain(STATES.setup);
+  readonly #canvas = new ValueChain(STATES.canvas);
+  readonly #modules = new ValueChain(STATES.modules);
   #seeding: TracedStatement | undefined;
 
+  beginCell(): void {
+    this.#canvas.clear();
+    this.#modules.clear();
+  }
+
   apply({ name, use }: StateUse, step: TracedStatement): void {
+    if (name === STATES.canvas) return void this.#canvas.write(step, "maybe");
+    if (name === STATES.modules) return void this.#modules.write(step, "maybe");
     if (name === STATES.setup) return this.#passOn(this.#setup, step);
     if (name === STATES.random) return use === "reset" ? this.#seed(step) : this.#draw(step);
     if (use === "read") return this.#chains.get(name)?.read(step, step.possibleInputs);
@@ -20,10 +29,16 @@ export class States {
     if (!name.startsWith(FILE_PREFIX)) this.settings = new Map(this.settings).set(name, value);
   }
 
-  /** Any call may draw on a seed that its cell has set, and any code may need the set-up. */
+  /** Any call may depend on what its cell has done to modules, such as a seed, and on the set-up. */
   noteCall(step: TracedStatement): void {
     if (this.#seeding?.run === step.run) this.#take(this.#random, step);
     this.#take(this.#setup, step);
+    this.#modules.read(step, step.possibleInputs);
+  }
+
+  /** A figure that a statement gets hold of may be the one that its cell has drawn on. */
+  noteFigure(step: TracedStatement): void {
+    this.#canvas.read(step, step.possibleInputs);
   }
 
   noteImport(step: TracedStatement): void {

@@ -1,15 +1,18 @@
 /** Goes down the page as a kernel would, and notes which statement's value each use of a name takes. */
 import { withCommas } from "../../text/excerpts.ts";
-import type {
-  Bind,
-  Body,
-  Effect,
-  Mutation,
-  ObjectLink,
-  Pass,
-  Read,
-  Receiver,
-  Statement,
+import {
+  type Bind,
+  type BlindCall,
+  type Body,
+  type Effect,
+  type Mutation,
+  type ObjectLink,
+  type Pass,
+  type Read,
+  type Receiver,
+  type Statement,
+  STATES,
+  type StateUse,
 } from "../../python/effects.ts";
 import { isSupplied } from "../../python/known_names.ts";
 import { type CodeCell, TooMuchCode } from "./program.ts";
@@ -22,7 +25,9 @@ interface Binding {
   exists: "surely" | "maybe" | "no";
   /** How many unknown definers had run when it was last bound for sure. */
   unknowns: number;
-  nature: "data" | "constant" | "figure" | "class" | "import";
+  nature: "data" | "constant" | "iterator" | "figure" | "class" | "import";
+  /** The cell that last bound it. */
+  boundIn: CellRun | undefined;
   /** What may run when the name is used. */
   bodies: readonly Body[];
   /** While it surely holds what was imported: the first import of each module that was loaded under the name. */
@@ -39,6 +44,9 @@ interface ReachedBody {
 
 /** Functions that call functions make the work quadratic at worst. Notebooks that people write need a thousandth. */
 const MOST_EFFECTS = 3_000_000;
+/** Making a value takes about as long as this many other steps. */
+const COST_OF_VALUE = 10;
+const MODULES_CHANGE: StateUse = { kind: "state", name: STATES.modules, use: "change" };
 /** The name of all that unknown definers define. */
 export const UNKNOWN = "*";
 
@@ -58,6 +66,8 @@ export class Trace {
   #reached: ReachedBody[] = [];
   /** The names whose next binding gives them a part of a figure. */
   readonly #nextFigures = new Set<string>();
+  /** The name of the last figure that this cell has bound, on which pyplot then draws. */
+  #figure: string | undefined;
   #position = 0;
   #work = 0;
 
@@ -67,6 +77,8 @@ export class Trace {
       const { settings } = this.#states;
       const run: CellRun = { cell, steps: [], latentInputs: [], settings, missing: [], ambiguous: [] };
       this.runs.push(run);
+      this.#states.beginCell();
+      this.#figure = undefined;
       for (const statement of cell.source.statements) this.#run(statement, run);
       run.settings = this.#states.settings;
       if (cell.source.reading.kind !== "understood") this.hasUnreadable = true;
@@ -122,7 +134,10 @@ export class Trace {
         if (step.shows.length === 0) this.#states.noteCall(step);
         if (!step.shows.includes(effect.shows)) step.shows.push(effect.shows);
         return;
+      case "blind":
+        return this.#callBlindly(effect);
       case "state":
+        if (effect.name === STATES.canvas && this.#figure) this.#mayChange(this.#figure);
         return this.#states.apply(effect, step);
       case "guess":
         this.guessed.set(effect.name, { name: effect.name, step, kind: "maybe", earlier: undefined });
@@ -145,6 +160,7 @@ export class Trace {
     // A class of the notebook may mean anything by a key.
     if (!read.isFresh) binding.values.read(step, step.inputs, binding.bodies.length === 0 ? read.keys : undefined);
     for (const imported of binding.imports?.values() ?? []) step.prerequisites.push(imported);
+    if (binding.nature === "iterator") this.#mayChange(name);
     if (read.isOwn && !within) return;
 
     const isSure = binding.exists === "surely";
@@ -178,6 +194,11 @@ export class Trace {
     const inherited = from && (bound.kind === "alias" || from.nature === "class") ? from.bodies : [];
     const bodies = "body" in bound ? [bound.body] : inherited;
     const nature = this.#nextFigures.delete(name) ? "figure" : natureOf(bound, from);
+    binding.boundIn = step.run;
+    if (nature === "figure") {
+      this.#figure = name;
+      this.#states.noteFigure(step);
+    }
     if ("body" in bound) this.#noteDefined(bound.body);
     if (bound.kind !== "updated") this.#sharing.bind(name, step.position, isSure);
     if (isSure) binding.values.clear();
@@ -224,10 +245,11 @@ export class Trace {
     }
   }
 
-  #link({ name, other, relation, label, awaitsBind, isFresh }: ObjectLink): void {
+  #link({ name, other, relation, label, through, awaitsBind, isFresh }: ObjectLink): void {
+    if (through && this.#bindingOf(through.callee).nature !== "class" && !this.#does("return", through)) return;
     const { nature } = this.#bindingOf(other);
     if (nature === "import" || nature === "constant" || (relation === "drawn" && nature !== "figure")) return;
-    if (nature === "figure" && awaitsBind) this.#nextFigures.add(name);
+    if (nature === "figure" && awaitsBind && !through) this.#nextFigures.add(name);
     const use = { name: other, position: this.#step.position, isFresh };
     // Each thing that is drawn is a new part of its figure.
     const tie = relation === "drawn" ? { kind: "part" as const, label: name } : { kind: relation, label };
@@ -237,11 +259,13 @@ export class Trace {
   #mutate({ kind, name, key, reader, isDeep = false, isFresh = false }: Mutation): void {
     const step = this.#step;
     const binding = this.#bindingOf(name);
+    if (kind === "store" && binding.nature === "import") this.#states.apply(MODULES_CHANGE, step);
     if (kind === "method" && !this.#mayBeChanged(binding, reader)) return;
     const certainty = kind === "store" ? "write" : "maybe";
     binding.values.write(step, certainty, key);
     const reached = this.#sharing.reachedBy({ name, position: step.position, isFresh }, isDeep);
     if (!reached) return;
+    this.#spend((reached.same.size + reached.overlapping.size) * COST_OF_VALUE);
     for (const alias of reached.same) this.#bindingOf(alias).values.write(step, certainty, key);
     for (const other of reached.overlapping) {
       if (!reached.same.has(other)) this.#bindingOf(other).values.write(step, "maybe");
@@ -253,25 +277,44 @@ export class Trace {
     if (nature === "import" || !(values.latest || this.guessed.has(values.name))) return false;
     if (reader === undefined || nature === "figure") return true;
     return bodies.some((body) =>
-      body.some((effect) => effect.kind === "argument" && effect.owner === reader && effect.position === 0)
+      body.some((effect) =>
+        effect.kind === "argument" && effect.owner === reader && effect.position === 0 && effect.use !== "return"
+      )
     );
   }
 
   #pass({ name, to }: Pass): void {
     const { nature } = this.#bindingOf(name);
-    if (nature === "constant" || (nature !== "figure" && !this.#changes(to, new Set()))) return;
+    if (nature === "figure" || (nature !== "constant" && this.#does("change", to))) this.#mayChange(name);
+  }
+
+  /**
+   * A library's function that is called for its effect may change the library, or its first argument. That is followed
+   * only for what the same cell goes on to do or has bound, since most such calls change neither.
+   */
+  #callBlindly({ name, subject }: BlindCall): void {
+    const callee = this.#bindingOf(name);
+    if (callee.nature !== "import" && callee.values.latest) return;
+    this.#states.apply(MODULES_CHANGE, this.#step);
+    const { nature, boundIn } = this.#bindingOf(subject ?? name);
+    if (subject && boundIn === this.#step.run && nature !== "constant") this.#mayChange(subject);
+  }
+
+  #mayChange(name: string): void {
     this.#mutate({ kind: "method", name, isSure: false, isDeep: true });
   }
 
-  /** Whether a function of the notebook may change this argument. */
-  #changes({ callee, parameter }: Receiver, seen: Set<Effect>): boolean {
+  /** Whether a function of the notebook may change, or return, this argument. */
+  #does(wanted: "change" | "return", { callee, parameter }: Receiver, seen = new Set<Effect>()): boolean {
     const { bodies, nature } = this.#bindingOf(callee);
     for (const body of nature === "class" ? [] : bodies) {
       this.#spend(body.length);
       for (const effect of body) {
         if (effect.kind !== "argument" || seen.has(effect)) continue;
-        if (effect.position !== parameter && effect.keyword !== parameter) continue;
-        if (!effect.to || this.#changes(effect.to, seen.add(effect))) return true;
+        const { position, keyword, use } = effect;
+        if (position !== parameter && keyword !== parameter) continue;
+        if (use === wanted) return true;
+        if (wanted === "change" && typeof use === "object" && this.#does(wanted, use, seen.add(effect))) return true;
       }
     }
     return false;
@@ -292,7 +335,15 @@ export class Trace {
     let binding = this.#bindings.get(name);
     if (!binding) {
       const values = new ValueChain(name);
-      binding = { values, exists: "no", unknowns: 0, nature: "data", bodies: [], imports: undefined };
+      binding = {
+        values,
+        exists: "no",
+        unknowns: 0,
+        nature: "data",
+        boundIn: undefined,
+        bodies: [],
+        imports: undefined,
+      };
       this.#bindings.set(name, binding);
     }
     return binding;
@@ -307,5 +358,5 @@ export class Trace {
 
 function natureOf({ kind }: Bind["value"], from: Binding | undefined): Binding["nature"] {
   if (kind === "alias") return from && from.nature !== "import" ? from.nature : "data";
-  return kind === "constant" || kind === "figure" || kind === "class" || kind === "import" ? kind : "data";
+  return kind === "result" || kind === "updated" || kind === "function" || kind === "lambda" ? "data" : kind;
 }

@@ -114,7 +114,7 @@ export async function editNotebook<Fields, Gathered extends object>(
   const outcome = outcomeOf(draft, written.notebook, workspace);
   const results = reports.map((report, at) => ({ ...report(outcome), op: steps[at]!.tool.name }));
   const cleared = draft.outputsCleared.size;
-  return writeReply(workspace, args, written, {
+  return writeReply(args, written, {
     fields: { ...gather(results.map(({ fields }) => fields)), ...(cleared > 0 && { outputs_cleared: cleared }) },
     done: editLines(results, outcome, { hasDetails: !args.dry_run }),
     notes: results.flatMap(({ note }) => note ?? []),
@@ -135,7 +135,7 @@ export async function editFolder(
     const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
     return { ...edited, tally };
   });
-  return folderReply(workspace, args, written);
+  return folderReply(args, written);
 }
 
 interface EditedDraft<Fields> extends Rewrite {

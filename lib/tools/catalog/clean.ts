@@ -106,7 +106,7 @@ function cleanPipe(workspace: Workspace, args: CommandArguments): Reply<FolderRe
   if (warning) workspace.warn(warning);
   const isChanged = bytes.length !== file.bytes.length || bytes.some((byte, at) => byte !== file.bytes[at]);
   const notebooks = isChanged ? [{ path: "-", rev: file.rev }] : [];
-  const reply = folderReply(workspace, args, { ...NOTHING, notebooks }, "Would clean");
+  const reply = folderReply(args, { ...NOTHING, notebooks }, "Would clean");
   return args.check || args.dry_run ? { ...reply, isNegative: isChanged && args.check } : { ...reply, bytes };
 }
 
@@ -127,6 +127,6 @@ async function cleanEach(workspace: Workspace, args: CommandArguments): Promise<
   const isChanged = written.notebooks.length > 0;
   if (isChanged && !args.check && !args.dry_run) workspace.warn(COPIES_REMAIN);
   const previews = args.dry_run ? written.previews : undefined;
-  const reply = folderReply(workspace, args, { ...written, previews }, args.check ? "Would clean" : "Cleaned");
+  const reply = folderReply(args, { ...written, previews }, args.check ? "Would clean" : "Cleaned");
   return { ...reply, isNegative: written.skipped.length > 0 || (isChanged && args.check) };
 }

@@ -74,13 +74,13 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
     const notebook = draft.finish();
     if (notebook.cells.length === 0 && picksCells(args)) {
       const fields = { path: args.path, num_cells: 0, ids: [] };
-      return writeReply(workspace, args, { rev: null, changed: false }, { fields });
+      return writeReply(args, { rev: null, changed: false }, { fields });
     }
     const written = await workspace.create(args, notebook);
     for (const words of await slipWarnings(draft)) workspace.warn(words);
     const ids = notebook.cells.map((cell) => cell.storedId);
     const names = ids.length > 0 && ids.length <= MOST_IDS_IN_WORDS ? `: ${ids.join(", ")}` : "";
-    return writeReply(workspace, args, written, {
+    return writeReply(args, written, {
       fields: { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) },
       done: [`Created ${written.path} with ${counted(ids.length, "cell")}${names}.`],
     });

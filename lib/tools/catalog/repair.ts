@@ -82,7 +82,7 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderRes
       remaining: someOf(remaining.map(problemFields), most),
       ...(conflicts && { dropped: someOf(dropped, most) }),
     };
-    return writeReply(workspace, args, written, {
+    return writeReply(args, written, {
       fields,
       notes: [
         ...alike(fixed).map((group) =>
@@ -118,5 +118,5 @@ async function repairFolder(
     if (left > 0) tally.conflicts_left = left;
     return { before, after, tally, pair: "mend" };
   });
-  return folderReply(workspace, args, written, "Repaired");
+  return folderReply(args, written, "Repaired");
 }

@@ -54,11 +54,11 @@ export const undoEdit: WriteTool<UndoArguments, UndoResult | FolderResult> = def
     const verb = redo ? "Redid" : "Undid";
     if (workspace.isFolder(args.path)) {
       const written = await workspace.undoFolder(args, { steps: wanted, redo });
-      return folderReply(workspace, args, written, `${verb} the write in`);
+      return folderReply(args, written, `${verb} the write in`);
     }
     const { steps, ...written } = await workspace.undo(args, { steps: wanted, redo });
     if (steps < wanted) workspace.warn(`The history had only ${steps} of the ${wanted} steps asked for.`);
-    return writeReply(workspace, args, written, { fields: { steps }, done: [`${verb} ${counted(steps, "edit")}.`] });
+    return writeReply(args, written, { fields: { steps }, done: [`${verb} ${counted(steps, "edit")}.`] });
   },
 });
 
@@ -75,7 +75,7 @@ async function restore(workspace: Workspace, args: UndoArguments & WriteArgument
   }
 
   const { recovered, conflicts, ...written } = await workspace.restore(args, to_rev);
-  return writeReply(workspace, args, written, {
+  return writeReply(args, written, {
     fields: recover ? { recovered, conflicts } : {},
     done: [recover ? `Recovered the work of rev ${recovered.join(", ")}.` : `Went to rev ${to_rev}.`],
   });

@@ -1,7 +1,6 @@
 import { counted, listSome } from "../../text/excerpts.ts";
 import type { FolderWritten } from "../../workspace/workspace.ts";
 import { outdatedFields, outdatedLines, type OutdatedResult } from "./outdated.ts";
-import type { Audience } from "./page.ts";
 import { type Paged, someOf } from "./paging.ts";
 import { addPreview, type DiffPosition, type DryRunResult, previewFields } from "./preview.ts";
 import { type Reply, replyWith, type View } from "./reply.ts";
@@ -31,7 +30,6 @@ interface FolderData extends FolderWritten, DiffPosition {
 }
 
 export function folderReply(
-  _audience: Audience,
   { start }: DiffPosition,
   written: FolderWritten,
   done = "Saved",

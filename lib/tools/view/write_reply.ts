@@ -26,7 +26,6 @@ export interface Told<Fields> {
 type WriteData<Fields, Rev> = Written<Rev> & Told<Fields> & DiffPosition;
 
 export function writeReply<Fields extends object, Rev extends string | null>(
-  _audience: Audience,
   { start }: DiffPosition,
   written: Written<Rev>,
   told: Told<Fields>,

@@ -26,9 +26,10 @@ export async function claimsOnNotebooks(repository: Repository, hasFilter: boole
   try {
     for (const path of [ANY_NOTEBOOK, ...notebooks]) {
       const { filter, merge } = await attributes.driversOf(path);
+      const example = notebooks.has(path) ? path : "a new notebook";
       if (filter === false && notebooks.has(path)) exempt.push(path);
-      if (filter && (hasFilter || !storesNotebooks(filter, filters))) obstacles.set(`filter=${filter}`, path);
-      if (merge && !BUILT_IN_MERGES.includes(merge)) obstacles.set(`merge=${merge}`, path);
+      if (filter && (hasFilter || !storesNotebooks(filter, filters))) obstacles.set(`filter=${filter}`, example);
+      if (merge && !BUILT_IN_MERGES.includes(merge)) obstacles.set(`merge=${merge}`, example);
     }
   } finally {
     await attributes.close();

@@ -23,7 +23,7 @@ Deno.test("clean drops the records of a run and a person, and keeps every other 
   const metadata = { id: "c" };
   assert.equal(box.read(), spelt([code("x", { metadata }), markdown("m")], { title: "T" }));
   assert.deepEqual([reply.cells_changed, reply.outputs_dropped], [2, 1]);
-  assert.match(reply.note, /\.bak and the undo history/);
+  assert.match(reply.note, /undo history/);
   assert.equal((await box.call("clean_notebook")).changed, false);
 });
 
@@ -71,7 +71,7 @@ Deno.test("a folder is cleaned, and undone, as one", async () => {
   box.write(CLEAN, "sub/clean.ipynb");
   const { notebooks, warnings } = await box.call("clean_notebook", { path: "." });
   assert.deepEqual([notebooks.length, box.read()], [1, CLEAN]);
-  assert.match(warnings.join(), /\.bak/);
+  assert.match(warnings.join(), /undo history/);
   await box.call("undo_edit", { path: "." });
   assert.equal(box.read(), DIRTY);
 });

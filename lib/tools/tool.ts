@@ -1,5 +1,15 @@
 /** What a tool is: one record, from which the MCP listing, the CLI, the help, the reference and the library's types come. */
-import { type Arguments, countFrom, flag, optionalText, pathTo, type Shape, type ShapeOf, unlisted } from "./schema.ts";
+import {
+  type Arguments,
+  countFrom,
+  flag,
+  optionalText,
+  pathTo,
+  type Shape,
+  type ShapeOf,
+  unlisted,
+  valuesIn,
+} from "./schema.ts";
 import type { Reply } from "./view/reply.ts";
 import type { Workspace, WriteRequest } from "../workspace/workspace.ts";
 
@@ -94,7 +104,10 @@ export function defineRead<Own, Result>(
   spec: NoInfer<Omit<ToolSpec<Own, ReadArguments, Result>, "effect">>,
 ): ReadTool<Own, Result> {
   const run: typeof spec.run = async (workspace, args) => {
-    if (args.rev !== undefined) await workspace.versions.pin(args.path, args.rev);
+    const paths = valuesIn({ ...TARGET, ...spec.args }, args as Arguments).filter(([, { path }]) => path === "read");
+    for (const path of paths.flatMap(([value]) => [value].flat().map(String))) {
+      if (args.rev !== undefined) await workspace.versions.pin(path, args.rev);
+    }
     return await spec.run(workspace, args);
   };
   return withCommon({ ...spec, run, effect: "reads" }, READ_ARGUMENTS);

@@ -211,3 +211,37 @@ Deno.test("cells come back from the history: those that are gone, a picked one, 
   await box.call("copy_cells", { path: "b.ipynb", from_path: "a.ipynb", from_rev, select: "0", index: 0 });
   assert.deepEqual(box.sources("b.ipynb"), ["a", "z"]);
 });
+
+Deno.test("one batch puts a cell back as it was", async () => {
+  const first = withCells("first(1)", "second(2)");
+  using box = new Sandbox(first);
+  for (const index of [0, 1]) {
+    await box.call("patch_cell", { index, old: ")", new: ", more)" });
+    const edits = [{ op: "delete_cell", index }, { op: "copy_cells", from_rev: revOf(first), select: `${index}` }];
+    await box.call("apply_edits", { edits });
+    assert.deepEqual(box.data().cells.map(({ id: _, ...cell }: any) => cell), [ran("first(1)"), ran("second(2)")]);
+  }
+});
+
+Deno.test("by default a diff shows an undo, and a new notebook as added", async () => {
+  using box = new Sandbox();
+  await box.call("create_notebook", { cells: [{ cell_type: "code", source: "a = 1" }] });
+  assert.match(await box.text("diff_notebook"), /The notebook was added[^]*\+a = 1$/);
+  await box.call("edit_cell", { index: 0, source: "a = 2" });
+  await box.call("undo_edit");
+  assert.match(await box.text("diff_notebook"), /-a = 2\n\+a = 1$/);
+  await box.refuses("diff_notebook", { other: "main" }, "not_found", /rev: "main"/);
+});
+
+testWith(["git"], "a rev holds for each path of a check, and for a glob", async () => {
+  using box = new Sandbox();
+  const repository = Repository.create(box);
+  repository.write("{", "broken.ipynb");
+  repository.commit(withCells("a"), "sound.ipynb");
+  for (const name of ["broken.ipynb", "sound.ipynb"]) repository.write(withCells("b"), name);
+  assert.equal(repository.tryCli("check-notebook", "sound.ipynb", "broken.ipynb", "--rev", "HEAD").status, 1);
+  const path = join(repository.name, "s*.ipynb");
+  const reply = await box.call("diff_notebook", { path });
+  assert.deepEqual([statuses(reply), reply.skipped], [["sound.ipynb changed"], []]);
+  assert.equal((await box.call("list_cells", { path, rev: "HEAD" })).length, 1);
+});

@@ -16,7 +16,7 @@ const MIME_TYPE = "text/html;profile=mcp-app";
 async function connectWithViews(box: Sandbox) {
   const capabilities = { extensions: { "io.modelcontextprotocol/ui": { mimeTypes: [MIME_TYPE] } } };
   const client = new Client({ name: "test", version: "1" }, { capabilities });
-  const [command, ...args] = [...PROGRAM, "--tools", "core", "--format", "text", "--read-only"];
+  const [command, ...args] = [...PROGRAM, "--tools", "core", "--format", "text"];
   await client.connect(new StdioClientTransport({ command: command!, args, cwd: box.folder, env: box.env }));
   return session(client);
 }
@@ -49,7 +49,7 @@ Deno.test("a client without views sees nothing of the view", async () => {
   assert.equal((await mcp.call("diff_notebook"))._meta, undefined);
 });
 
-Deno.test("plots reach the view through a tool of its own, within the roots, and not the model", async () => {
+Deno.test("plots reach the view through a tool of its own, and not the model", async () => {
   using box = new Sandbox(notebook([ran("plot()", display({ "image/png": PNG }))]));
   box.write(notebook(["plot()"]), "old.ipynb");
   await using mcp = await connectWithViews(box);
@@ -87,4 +87,29 @@ testWith(["chromium"], "the view in a chat shows the review, in which nothing ru
   const missing = { path: "<b>missing</b>.ipynb" };
   const failed = await show(missing, await mcp.client.callTool({ name: "diff_notebook", arguments: missing }));
   await failed.getByText(/<b>missing<.b>.ipynb/).waitFor();
+});
+
+testWith(["chromium"], "a view that is opened again shows its own call's diff, or says that it cannot", async () => {
+  await using chat = startServer("<!doctype html><body>");
+  using box = new Sandbox(notebook(["rate = 1"]));
+  await using mcp = await connectWithViews(box);
+  await using browser = await startBrowser();
+  const { show } = await startHost(browser, mcp.client, chat.url);
+  const marksFor = async (result: object) => {
+    const view = await show({ path: NAME }, result);
+    await view.locator("main").waitFor();
+    return view.locator("mark, body > .note").allTextContents();
+  };
+  const patch = (old: string, text: string) =>
+    mcp.call("apply_edits", { edits: [{ op: "patch_cell", old, new: text }] });
+
+  await patch("1", "2");
+  const first = await mcp.call("diff_notebook");
+  await patch("2", "3");
+  assert.deepEqual(await marksFor(first), ["1", "2"]);
+
+  box.write(box.read().replace("rate = 3", "rate = 4"));
+  const unkept = await mcp.call("diff_notebook");
+  box.write(box.read().replace("rate = 4", "rate = 5"));
+  assert.match((await marksFor(unkept)).join(), /has changed since this call.*,2,5$/);
 });

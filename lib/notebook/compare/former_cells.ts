@@ -9,13 +9,15 @@ export interface FormerCells {
   readonly anchors: readonly number[];
 }
 
-export function formerCells(older: Notebook, present: Notebook): FormerCells {
+/** `mayAnchor` rules out the present cells that an edit has already deleted. */
+export function formerCells(older: Notebook, present: Notebook, mayAnchor: (index: number) => boolean): FormerCells {
   const presentOf = new Map<number, number>();
   for (const [index, old] of matchCells(older.cells, present.cells).oldOf.entries()) presentOf.set(old, index);
   const [deleted, anchors]: [number[], number[]] = [[], []];
   for (let old = 0; old < older.cells.length; old++) {
-    if (!presentOf.has(old)) deleted.push(old);
-    anchors.push(presentOf.get(old) ?? anchors.at(-1) ?? -1);
+    const index = presentOf.get(old);
+    if (index === undefined) deleted.push(old);
+    anchors.push(index !== undefined && mayAnchor(index) ? index : anchors.at(-1) ?? -1);
   }
   return { deleted, anchors };
 }

@@ -139,7 +139,9 @@ export function copiesOf(
 function bringBack(draft: Draft, source: CopySource, place: NewPlace, context: EditContext): Slot[] {
   const { workspace, path } = context;
   const from_rev = source.from_rev!;
-  const { deleted, anchors } = formerCells(workspace.versions.loaded(path, from_rev).open(), draft.base);
+  const older = workspace.versions.loaded(path, from_rev).open();
+  const standing = new Set(draft.order.filter((slot) => slot < draft.base.cells.length));
+  const { deleted, anchors } = formerCells(older, draft.base, (index) => standing.has(index));
   if (!picksCells(source) && deleted.length === 0) {
     throw new NbEditError("cell_not_found", `No cell has been deleted since ${from_rev}.`, {
       remedy: say`Name an older version or, for a cell that has changed, pick it with ${argument("select")}.`,
@@ -154,9 +156,10 @@ function bringBack(draft: Draft, source: CopySource, place: NewPlace, context: E
   if ((place.index ?? place.after ?? place.before) !== undefined || place.append) {
     return insert(draft, cells, place, context);
   }
+  const [first] = standing;
   return cells.flatMap((cell, at) => {
     const anchor = anchors[indices[at]!]!;
-    return draft.insert([cell], anchor < 0 ? { index: 0 } : { after: draft.base.ids.idOf(anchor) });
+    return draft.insert([cell], anchor < 0 ? { index: first } : { after: draft.base.ids.idOf(anchor) });
   });
 }
 

@@ -5,6 +5,7 @@ import { rangeOf } from "../../git/commits.ts";
 import { workTreeOf } from "../../git/work_tree.ts";
 import { compareVersions, type Review, type ReviewRequest, type VersionName } from "../../notebook/compare/review.ts";
 import { backupPath } from "../../store/copies.ts";
+import { isNotebookName } from "../../store/paths.ts";
 import { revOf } from "../notebook_file.ts";
 import { versionAt, type VersionSources } from "./find.ts";
 import type { NotebookFile } from "../workspace.ts";
@@ -41,7 +42,7 @@ async function sidesOf(
 ): Promise<[ComparedSide, ComparedSide]> {
   if (rev === undefined) {
     const newer = asItIs(sources, path);
-    return [other === undefined ? await beforeLastWrite(sources, path) : asItIs(sources, other), newer];
+    return [other === undefined ? await beforeLastWrite(sources, path) : otherNotebook(sources, other), newer];
   }
   const { start, end } = rangeOf(rev);
   const older = await atRev(sources, path, start);
@@ -54,6 +55,9 @@ async function sidesOf(
 async function beforeLastWrite(sources: VersionSources, path: string): Promise<ComparedSide> {
   const { settings, reach } = sources.call;
   const last = settings.history && path !== "-" && sources.timelineOf(path, { isQuiet: true }).history.lastEvent;
+  if (last && last.kind === "created" && revOf(last.after) === sources.read(path).rev) {
+    return { file: undefined, name: undefined, label: "nothing" };
+  }
   if (last) {
     const side = await atRev(sources, path, revOf(last.before));
     return { ...side, label: `${side.label} (before the last write)` };
@@ -64,6 +68,14 @@ async function beforeLastWrite(sources: VersionSources, path: string): Promise<C
   if (backup) return { file: backup, name: { path: backup.path }, label: `rev ${backup.rev} (the .bak)` };
   throw new NbEditError("not_found", `${path} has no write in its history and no .bak, and is in no git repository.`, {
     remedy: say`Name the older notebook as ${argument("other")}.`,
+  });
+}
+
+function otherNotebook(sources: VersionSources, other: string): ComparedSide {
+  const side = isNotebookName(other) ? asItIs(sources, other) : ifFound(() => asItIs(sources, other));
+  if (side) return side;
+  throw new NbEditError("not_found", `File not found: ${other}.`, {
+    remedy: say`If it is a commit or a branch, pass ${argument("rev", other)}.`,
   });
 }
 

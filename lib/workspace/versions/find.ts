@@ -141,7 +141,8 @@ function fromHistory(sources: VersionSources, given: string, rev: string): Noteb
 }
 
 async function committedVersion(commit: Commit, path: string, rev: string): Promise<OlderVersion> {
-  const files = (await committedNotebooks(commit, path)).filter((file) => file.path === path);
+  // On macOS, git composes the accents in a name, and the disk may not.
+  const files = (await committedNotebooks(commit, path)).filter((file) => file.path.normalize() === path.normalize());
   const [found] = await readBlobs(files);
   return { file: found && committedFile(...found), rev: shortId(commit), label: commitLabel(commit, rev) };
 }

@@ -26,6 +26,8 @@ export class StagedFile {
   #backup: string | undefined;
 
   readonly path: string;
+  /** For the history: how the backup will look, if there is to be one. */
+  backupNote: { readonly backup: string } | undefined;
 
   constructor(change: FileChange) {
     this.path = change.path;
@@ -51,11 +53,6 @@ export class StagedFile {
     } catch (error) {
       throw explain(error, `write ${this.path}`);
     }
-  }
-
-  /** For the history: how the backup will look, if there is to be one. */
-  get backupNote(): { readonly backup: string } | undefined {
-    return this.#backup === undefined ? undefined : { backup: stampOf(Deno.lstatSync(this.#backup)) };
   }
 
   leaveBackupAlone(): void {
@@ -135,6 +132,7 @@ export class StagedFile {
       standFor(copy, old.info);
     }
     this.#backup = this.#keepsInode ? copy : original;
+    this.backupNote = { backup: stampOf(Deno.lstatSync(this.#backup)) };
   }
 
   #checkUnchanged(): void {

@@ -94,8 +94,9 @@ export class FileWorkspace extends Reader implements Workspace {
   }
 
   async create(request: WriteRequest, notebook: Notebook): Promise<Written<string | null> & { path: string }> {
+    const path = this.call.reach.resolve(request.path);
     const written = await this.#commit(request, await planCreate(this, request, notebook));
-    return { ...written, rev: request.dry_run ? null : written.rev, path: this.call.reach.resolve(request.path) };
+    return { ...written, rev: request.dry_run ? null : written.rev, path };
   }
 
   async saveAs(request: WriteRequest, bytes: Uint8Array): Promise<string> {

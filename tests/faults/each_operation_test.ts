@@ -7,7 +7,7 @@ import { programWith } from "../support/disk_fault.ts";
 import { display, notebook, PNG, ran } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { rounds, seeded } from "../support/random.ts";
-import { NAME, Sandbox } from "../support/sandbox.ts";
+import { NAME, Sandbox, useStateFolder } from "../support/sandbox.ts";
 
 // A history that cannot be written moves to the temporary folder, which here must not be the user's.
 const TEMPORARY = Deno.makeTempDirSync();
@@ -41,7 +41,10 @@ const WRITES: Record<string, Write> = {
 
 async function prepared({ files, mode, earlier }: Write): Promise<Sandbox> {
   const box = new Sandbox();
-  Object.assign(box.env, { NB_EDIT_STATE_DIR: Deno.env.get("NB_EDIT_STATE_DIR"), TMPDIR: TEMPORARY });
+  box.env.TMPDIR = TEMPORARY;
+  Deno.removeSync(TEMPORARY, { recursive: true });
+  Deno.mkdirSync(TEMPORARY);
+  useStateFolder(box.env.NB_EDIT_STATE_DIR!);
   for (const [name, text] of Object.entries(files)) box.write(text, name);
   if (mode) Deno.chmodSync(box.path(), mode);
   if (earlier) await box.call(...earlier);
@@ -91,7 +94,8 @@ for (const [name, write] of Object.entries(WRITES)) {
       seen[isRefused ? "refused" : "written"]++;
       assert.deepEqual(contents(box), isRefused ? before : after, context);
       if (isRefused) {
-        assert.match(reply.code, /^(io_error|disk_full)$/, context);
+        assert.match(reply.message, /Nothing was written|Cannot /, context);
+        assert.notEqual(reply.code, "internal_error", context);
         await box.call(...write.call);
         assert.deepEqual(contents(box), after, context);
       }

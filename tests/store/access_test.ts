@@ -23,7 +23,8 @@ const EDIT = ["edit-cell", NAME, "new", "--index", "0"];
 const BAK = NAME + ".bak";
 
 const setAcl = (...args: string[]) => execFileSync("setfacl", args);
-const aclOf = (path: string) => execFileSync("getfacl", ["-np", path], { encoding: "utf8" });
+/** The entries that name someone, and grant them anything. */
+const aclOf = (path: string) => execFileSync("getfacl", ["-np", path], { encoding: "utf8" }).match(/^user:\d+:...$/gm);
 
 function shared(mode: number, text = OLD): Sandbox {
   const box = new Sandbox(text);

@@ -11,8 +11,19 @@ import { sourceOf } from "./fixtures.ts";
 import { LineProcess } from "./line_process.ts";
 import { ROOT } from "./places.ts";
 
-// Test files share one environment, so calls in this process share one state folder. It is not the user's.
+// No process that a test starts may reach the user's state folder.
 Deno.env.set("NB_EDIT_STATE_DIR", join(ROOT, ".cache", "test-state"));
+
+const readVariable = Deno.env.get.bind(Deno.env);
+
+/** For the calls in this process. Test files share one environment, so each answers for the variable by itself. */
+export function useStateFolder(folder: string): void {
+  Deno.env.get = (name) => name === "NB_EDIT_STATE_DIR" ? folder : readVariable(name);
+}
+
+const ownState = Deno.realPathSync(Deno.makeTempDirSync());
+useStateFolder(ownState);
+addEventListener("unload", () => Deno.removeSync(ownState, { recursive: true }));
 // No test reaches the user's Jupyter either.
 for (const name of ["JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]) Deno.env.set(name, join(ROOT, ".cache", "no-jupyter"));
 

@@ -9,6 +9,9 @@ import { History } from "./history.ts";
 import { hasNote } from "./notes.ts";
 import { stepFoldersIn } from "./step_folder.ts";
 
+/** Content that so many notebooks have had tells nothing about where one came from. */
+const MOST_CANDIDATES = 20;
+
 /** Marks a history that has followed its notebook already, at the version with this digest. */
 export const followedNote = (digest: string): string => `followed ${digest}`;
 
@@ -28,6 +31,7 @@ export function orphansAt(root: string, digest: string, { mayWrite }: { readonly
   const names = new Set(
     Array.from(index.matchAll(new RegExp(`${shortened(digest)} ([\\da-f]{32})`, "g")), ([, name]) => name!),
   );
+  if (names.size > MOST_CANDIDATES) return [];
   return Array.from(names, (name) => new History(join(root, name))).filter((history) => {
     const path = pathOf(history);
     return history.lastEvent?.after === digest && path !== undefined && !ifReachable(() => Deno.lstatSync(path)) &&

@@ -83,14 +83,19 @@ function checkedDestination(
   }
 }
 
-interface Route {
+interface TravelRoute {
   readonly steps: readonly StepFile[];
   readonly direction: Direction;
   readonly sides: BeforeAndAfter;
 }
 
 /** The script gets its very bytes back if nobody has touched it. Otherwise it follows, as it does any edit. */
-async function pairPartOf(reader: Reader, paths: NotebookPaths, timeline: Timeline, route: Route): Promise<PairPart> {
+async function pairPartOf(
+  reader: Reader,
+  paths: NotebookPaths,
+  timeline: Timeline,
+  route: TravelRoute,
+): Promise<PairPart> {
   const { before, after } = route.sides;
   const script = retracedScript(reader, timeline, route);
   if (script !== "changed") return await withScriptGiven(reader, paths, route.sides, script);
@@ -106,7 +111,7 @@ async function pairPartOf(reader: Reader, paths: NotebookPaths, timeline: Timeli
 function retracedScript(
   reader: Reader,
   timeline: Timeline,
-  { steps, direction }: Route,
+  { steps, direction }: TravelRoute,
 ): FileChange | "changed" | undefined {
   let script: FileChange | undefined;
   for (const step of steps) {

@@ -13,7 +13,7 @@ const READING_METHODS = setOf(`
   rename replace resample reset_index reshape rolling round rvs sample save score select select_dtypes set_index shift show
   simplify skew sort_index sort_values split squeeze stack startswith std strip subs sum summary tail take transform
   transpose unique unstack upper value_counts values var where`);
-const READING_PREFIX = /^(?:get_|to_|to[A-Zl]|predict_|score_|as_|has_|is(?!sue))/;
+const READING_PREFIX = /^(?:get_|to(?!ggle|uch)|predict_|score_|as_|has_|is(?!sue))/;
 /** Whatever pandas offers below these attributes only reads. */
 const ACCESSORS = setOf("cat dt plot str style");
 
@@ -45,7 +45,8 @@ const SETTINGS: readonly (readonly [RegExp, string])[] = [
   [/^(?:sns|seaborn)\.set(?:_style)?$/, STATES.figures],
   [/(?:^|\.)(?:re)?set_option$|^(?:pd|pandas)\.options\./, STATES.tables],
   [/(?:^|\.)set_printoptions$/, STATES.arrays],
-  [/^sys\.path\b|^os\.environ\b|^(?:mpl|matplotlib)\.use$|^drive\.mount$/, STATES.setup],
+  [/^sys\.path\b|^os\.environ\b|^drive\.mount$/, STATES.setup],
+  [/^(?:mpl|matplotlib)\.use$/, STATES.backend],
   [/(?:^|\.)(?:chdir|filterwarnings|simplefilter|load_dotenv|init_printing|basicConfig|set_config)$/, STATES.setup],
   [/(?:^|\.)(?:seterr|set_default_\w+|output_notebook|init_notebook_mode|getcontext\b.*)$/, STATES.setup],
 ];

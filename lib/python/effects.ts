@@ -180,6 +180,7 @@ export const STATES = {
   arrays: "print options",
   random: "random state",
   setup: "set-up",
+  backend: "plot backend",
   /** These two last only as long as their cell. */
   canvas: "current figure",
   modules: "state of modules",

@@ -36,6 +36,9 @@ const FROM_PLATFORMS = setOf(`
 /** Databricks supplies these functions. Where they are not called, they are somebody's variables. */
 export const PLATFORM_FUNCTIONS: ReadonlySet<string> = setOf("sql table");
 
+/** The builtins that a star import from NumPy, SymPy, Spark or `math` replaces. */
+export const OFTEN_REPLACED: ReadonlySet<string> = setOf("abs all any divmod filter max min pow round sum");
+
 /** IPython's earlier results and inputs: `_`, `_3`, `_ii`, `_i3`. */
 const HISTORY = /^(?:_{1,3}|_i{1,3}|_i?\d+)$/;
 

@@ -37,11 +37,10 @@ const DEFINING_MAGICS = setOf("edit load loadpy pylab rerun run");
 
 /** They evaluate their argument, or may take it for a variable's name. */
 const EVALUATING_MAGICS = setOf("config edit load loadpy pycat");
-const SETUP_MAGICS = setOf("cd conda config env load_ext mamba matplotlib pip pylab reload_ext set_env uv");
+const SETUP_MAGICS = setOf("cd conda config env load_ext mamba pip reload_ext set_env uv");
 /** They take a comment on their line for arguments, and fail. */
 const STRICT_CELL_MAGICS = setOf("HTML capture file html writefile");
 
-const SETUP: Action = { kind: "effect", effect: { kind: "state", name: STATES.setup, use: "change" } };
 const PRINTS: Action = { kind: "effect", effect: CALLS.text };
 
 const OPTIONS = {
@@ -70,10 +69,9 @@ export function lineMagic(line: Excerpt): Magic {
   if (name === "store") return { text, actions: storeActions(rest) };
   if (name === "aimport") return { text, actions: importActions(rest) };
   const actions = [PRINTS, ...expansionsIn(rest), ...commandActions(text)];
-  if (SETUP_MAGICS.has(name)) actions.push(SETUP);
-  if (name === "precision") {
-    actions.push({ kind: "effect", effect: { kind: "state", name: STATES.arrays, use: "change" } });
-  }
+  if (name === "matplotlib" || /^config\s+InlineBackend/.test(text)) actions.push(changing(STATES.backend));
+  else if (SETUP_MAGICS.has(name)) actions.push(changing(STATES.setup));
+  else if (name === "precision") actions.push(changing(STATES.arrays));
   if (EVALUATING_MAGICS.has(name)) actions.push({ kind: "guess", text: evaluatedPartOf(rest.text) });
   if (DEFINING_MAGICS.has(name)) actions.push(definesAnything(`%${name}`));
   else if (name === "sql") actions.push(...queryActions(rest.text, ""));
@@ -126,7 +124,7 @@ function commandActions(command: string): Action[] {
     kind: "effect",
     effect: fileState(file.replace(/^\w+:\/\/.*\//, ""), writes ? "change" : "read"),
   }));
-  return /\b(?:install|clone|unzip|tar|mkdir)\b/.test(command) ? [...actions, SETUP] : actions;
+  return /\b(?:install|clone|unzip|tar|mkdir)\b/.test(command) ? [...actions, changing(STATES.setup)] : actions;
 }
 
 /** What follows the `=` of `%config A.b = value`, less its strings. */
@@ -137,6 +135,10 @@ function evaluatedPartOf(text: string): string {
 /** `%aimport a.b, -c` imports `a.b`, and only stops reloading `c`. */
 function importActions(rest: Excerpt): Action[] {
   return captured(rest, /(?:^|,)\s*([^\s,.#-]+)/dg).map((name) => ({ kind: "import", name }));
+}
+
+function changing(state: string): Action {
+  return { kind: "effect", effect: { kind: "state", name: state, use: "change" } };
 }
 
 function definesAnything(what: string): Action {

@@ -5,7 +5,7 @@ import { isBuiltin, setOf } from "./known_names.ts";
 import type { Node, NodeOf } from "./parser.ts";
 
 /** The way from a name to what is changed, as in `x["a"].b[0]`. */
-export interface Route {
+export interface AccessPath {
   readonly name: string;
   /** How many attributes and items lie on the way. */
   readonly length: number;
@@ -29,7 +29,7 @@ const ITERATING_FUNCTIONS = setOf("enumerate iter list reversed sorted tqdm tupl
 /** A pipeline fits the very estimators that it was given. */
 const PIPELINES = setOf("Pipeline make_pipeline");
 
-export function pathOf(node: Node): Route | undefined {
+export function pathOf(node: Node): AccessPath | undefined {
   let length = 0;
   let key: string | undefined;
   while (node.nodeType !== "Name") {

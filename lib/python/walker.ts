@@ -1,28 +1,17 @@
 /** Walks a syntax tree in the order in which Python runs it, and tells the recorder of each name. */
-import {
-  changedArguments,
-  drawsFigure,
-  effectsOfCall,
-  givesIterator,
-  isBlind,
-  keepsArguments,
-  lastNameOf,
-  onlyReads,
-  settingChangedBy,
-} from "./calls.ts";
 import { catchesNameError, hiddenEffectsOf } from "./dynamic.ts";
-import { type Body, type Bound, DATA, fileState } from "./effects.ts";
+import { type Body, DATA, fileState } from "./effects.ts";
 import {
-  columnOf,
-  heldIn,
-  partsOf,
-  passedIn,
-  pathOf,
-  selectionOf,
-  type Share,
-  sharesOf,
-  sharesOfElements,
-} from "./objects.ts";
+  boundTo,
+  leavesOf,
+  linkElements,
+  linkTarget,
+  noteCall,
+  noteChange,
+  noteDroppedCall,
+  noteStore,
+} from "./mutations.ts";
+import { columnOf, selectionOf, sharesOf } from "./objects.ts";
 import { isNode, type Located, type Node, type NodeOf, type Tree } from "./parser.ts";
 import type { Recorder } from "./recorder.ts";
 import { placesOf } from "./words.ts";
@@ -60,7 +49,7 @@ export class Walker {
         if (node.value.nodeType !== "Call") return this.walk(node.value);
         this.#call(node.value, true);
         // A cell's last call is there for its value.
-        return node !== this.tree.statements.at(-1) && isBlind(node.value) ? this.#callBlindly(node.value) : undefined;
+        return node === this.tree.statements.at(-1) ? undefined : noteDroppedCall(names, node.value);
       case "Call":
         return this.#call(node, false);
       case "FormattedValue":
@@ -168,11 +157,7 @@ export class Walker {
       this.walk(node.value);
       if (node.nodeType === "Subscript") this.walk(node.slice);
     }
-    if (node.ctx.nodeType !== "Load") {
-      const [setting, path] = [settingChangedBy(node), pathOf(node)];
-      if (setting) names.add(setting);
-      else if (path) names.change({ kind: "store", name: path.name, key: path.key, isDeep: path.length > 1 });
-    }
+    if (node.ctx.nodeType !== "Load") noteStore(names, node);
     this.#noteHiddenEffects(node);
   }
 
@@ -182,28 +167,9 @@ export class Walker {
     if (func.nodeType === "Attribute") this.#member(func, true);
     else if (func.nodeType !== "Name") this.walk(func);
     this.walk([node.args, node.keywords]);
-    if (func.nodeType === "Name") {
-      names.read(func.id, this.#offsetOf(func), { isCall: true });
-      for (const { other, through } of passedIn(node)) names.pass(other, through);
-    } else if (func.nodeType === "Attribute") {
-      const receiver = this.#mayChange(func.value, onlyReads(node, func) ? func.attr : undefined);
-      if (receiver && keepsArguments(func.attr)) names.link(receiver, heldIn(node.args));
-    }
-    for (const argument of changedArguments(node)) this.#mayChange(argument);
-    for (const effect of effectsOfCall(node, isStatement)) names.add(effect);
+    if (func.nodeType === "Name") names.read(func.id, this.#offsetOf(func), { isCall: true });
+    noteCall(names, node, isStatement);
     this.#noteHiddenEffects(node);
-  }
-
-  #callBlindly({ func, args: [first] }: NodeOf<"Call">): void {
-    const root = pathOf(func);
-    if (root) this.names.callBlindly(root.name, first && pathOf(first)?.name);
-  }
-
-  /** Returns the `x` of `x.a[i]`. */
-  #mayChange(node: Node, reader?: string): string | undefined {
-    const path = pathOf(node);
-    if (path) this.names.change({ kind: "method", name: path.name, key: path.key, isDeep: path.length > 0, reader });
-    return path?.name;
   }
 
   /** Whether the field is written as `{x=}`. */
@@ -222,42 +188,24 @@ export class Walker {
       bound = { kind: "lambda", body: this.#function(value) };
     } else this.walk(value);
     // Every value is taken before a name is bound, as `a, b = b, a` needs.
-    for (const target of targets) this.#linkTarget(target, value);
+    for (const target of targets) linkTarget(names, target, value);
+    const isFigure = bound.kind === "figure";
     let first: string | undefined;
-    for (const target of targets) {
-      const isFigure = bound.kind === "figure";
-      if (target.nodeType !== "Name" && !isFigure) this.walk(target);
-      for (const leaf of isFigure ? leavesOf(target) : target.nodeType === "Name" ? [target] : []) {
-        if (leaf.nodeType !== "Name") {
-          this.walk(leaf);
-          continue;
-        }
-        // `a = b = []` makes one object, and `figure, axes = subplots()` a whole and its parts.
-        if (first) names.linkNext(leaf.id, [{ other: first, relation: isFigure ? "drawn" : "same" }]);
-        first ??= leaf.id;
-        names.bind(leaf.id, this.#offsetOf(leaf), bound);
+    for (const target of isFigure ? targets.flatMap(leavesOf) : targets) {
+      if (target.nodeType !== "Name") {
+        this.walk(target);
+        continue;
       }
+      // `a = b = []` makes one object, and `figure, axes = subplots()` a whole and its parts.
+      if (first) names.linkNext(target.id, [{ other: first, relation: isFigure ? "drawn" : "same" }]);
+      first ??= target.id;
+      names.bind(target.id, this.#offsetOf(target), bound);
     }
-  }
-
-  #linkTarget(target: Node, value: Node): void {
-    if (target.nodeType === "Name") return this.names.linkNext(target.id, sharesOf(value));
-    if (target.nodeType !== "Tuple" && target.nodeType !== "List") {
-      const container = pathOf(target);
-      return container && this.names.link(container.name, heldIn([value]));
-    }
-    const values = value.nodeType === "Tuple" || value.nodeType === "List" ? value.elts : [];
-    if (values.length !== target.elts.length) return this.#linkLeaves(target, (name) => partsOf(sharesOf(value), name));
-    target.elts.forEach((element, at) => this.#linkTarget(element, values[at]!));
-  }
-
-  #linkLeaves(target: Node, sharesFor: (name: string) => Share[]): void {
-    for (const leaf of leavesOf(target)) if (leaf.nodeType === "Name") this.names.linkNext(leaf.id, sharesFor(leaf.id));
   }
 
   /** Binds the variables of a loop. */
   #takeElements({ target, iter }: { readonly target: Node; readonly iter: Node }): void {
-    this.#linkLeaves(target, () => sharesOfElements(iter));
+    linkElements(this.names, target, iter);
     this.walk(target);
   }
 
@@ -265,7 +213,7 @@ export class Walker {
   #update(target: NodeOf<"Name">): void {
     const offset = this.#offsetOf(target);
     this.names.read(target.id, offset, { isUpdate: true });
-    this.#mayChange(target);
+    noteChange(this.names, target);
     this.names.bind(target.id, offset, { kind: "updated" });
   }
 
@@ -392,20 +340,4 @@ export class Walker {
     const { code } = this.tree;
     return code.origin(code.text.lastIndexOf(name, this.tree.endOf(node) - name.length));
   }
-}
-
-function boundTo(value: Node): Bound {
-  if (value.nodeType === "Constant" || value.nodeType === "JoinedStr") return { kind: "constant" };
-  if (value.nodeType === "Name") return { kind: "alias", of: value.id };
-  if (value.nodeType === "GeneratorExp") return { kind: "iterator" };
-  if (value.nodeType !== "Call") return DATA;
-  if (givesIterator(value)) return { kind: "iterator" };
-  if (drawsFigure(lastNameOf(value.func))) return { kind: "figure" };
-  return value.func.nodeType === "Name" ? { kind: "result", of: value.func.id } : DATA;
-}
-
-/** The names, attributes and items that a target such as `a, (b.c, *d)` assigns. */
-function leavesOf(target: Node): Node[] {
-  if (target.nodeType === "Starred") return leavesOf(target.value);
-  return target.nodeType === "Tuple" || target.nodeType === "List" ? target.elts.flatMap(leavesOf) : [target];
 }

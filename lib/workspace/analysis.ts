@@ -79,11 +79,8 @@ export class Analysis {
       if (!changesCode(revision)) return undefined;
       const { outdated, faults, skipped, isSound } = impactOf(revision);
       [...warningsOf(faults), ...skipped.map(skipWarning)].forEach(this.warn);
-      const lasting = outdated.size > 0 ? this.#lastingly(versions, revision) : undefined;
-      const named = [...outdated].filter(([index]) => lasting?.has(index) ?? true);
-      const [stale = [], maybeStale = []] = ["sure", "maybe"].map((wanted) =>
-        named.filter(([, certainty]) => certainty === wanted).map(([index]) => index)
-      );
+      for (const index of outdated.size > 0 ? this.#restoredBy(versions, revision) : []) outdated.delete(index);
+      const { sure: stale = [], maybe: maybeStale = [] } = Object.groupBy(outdated.keys(), (at) => outdated.get(at)!);
       return { stale, maybeStale, isSound };
     });
   }
@@ -100,14 +97,17 @@ export class Analysis {
   }
 
   /**
-   * A write that takes back an earlier one makes outputs right again. This gives the cells that are stale for all the
-   * edits together, unless the write only changed cells that had run as they stood, which needs no history.
+   * The cells that all edits since their run, taken together, leave as they were: this write takes back an earlier one.
+   * One that only changes cells which had run as they stood cannot, and needs no history.
    */
-  #lastingly({ before, after, draft }: WriteVersions, revision: Revision): Set<number> | undefined {
+  #restoredBy({ before, after, draft }: WriteVersions, revision: Revision): Set<number> {
     const earlier = draft && isFirstEdit(revision) ? undefined : this.#histories.get(before)?.();
-    if (!earlier) return undefined;
-    const baselines = baselinesOf(after, revision.after, preceded(before, earlier), this.analyzer);
-    return new Set(baselines.flatMap(staleByEdits).map(({ index }) => index));
+    const restored = new Set<number>();
+    for (const baseline of baselinesOf(after, revision.after, earlier ?? [], this.analyzer)) {
+      for (const index of baseline.indices) restored.add(index);
+      for (const { index } of staleByEdits(baseline)) restored.delete(index);
+    }
+    return restored;
   }
 
   #attempt<Answer>(analyse: () => Answer, path?: string): Answer | undefined {
@@ -122,9 +122,4 @@ export class Analysis {
     const reason = error instanceof TooMuchCode ? error.message : `it failed unexpectedly (${error})`;
     this.warn(`Python analysis skipped ${path}: ${reason}.`);
   }
-}
-
-function* preceded(latest: Notebook, earlier: Iterable<EarlierVersion>): Generator<EarlierVersion> {
-  yield { notebook: latest, wasOnlyEdited: true };
-  yield* earlier;
 }

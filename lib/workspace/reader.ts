@@ -183,7 +183,7 @@ export class Reader implements ReadingWorkspace {
       try {
         const notebook = file.open();
         if (settings.history) notebook.ids.followOldHandles((handle) => cellOfOldHandle(handle, timeline));
-        this.analysis.noteHistory(notebook, () => earlierVersionsOf(timeline));
+        this.analysis.noteHistory(notebook, () => earlierVersionsOf(timeline, cache));
         return notebook;
       } catch (error) {
         throw withWayBack(asRefusal(error), timeline, settings);

@@ -48,7 +48,10 @@ Deno.test("the cells that upstream picks give the same output alone, and few of 
           (steady.length - 1 - at) % Math.ceil(steady.length / MOST_TARGETS) === 0
         )
       ) {
-        const givesSame = async (indices: number[]) => (await run(indices)).at(-1) === first[all.indexOf(target)];
+        const givesSame = async (indices: number[]) => {
+          const [digests, whole] = [await run(indices), indices.map((index) => first[all.indexOf(index)])];
+          return digests.at(-1) === whole.at(-1) && digests.every((digest, at) => digest || !whole[at]);
+        };
         const picked: number[] = (await box.call("list_cells", { select: `upstream:${target}` }))
           .map(({ index }: { index: number }) => index);
         assert(await givesSame(picked), `Cell ${target} needs more than ${picked}.`);

@@ -20,9 +20,9 @@ export function baselinesOf(
   versions: Iterable<EarlierVersion>,
   analyzer: Analyzer,
 ): Baseline[] {
-  const baselines: { revision: () => Baseline["revision"]; indices: Set<number> }[] = [];
+  /** The versions from which our edits began, each with where the present cells stood in it. */
+  const starts: { notebook: Notebook; places: readonly number[]; indices: Set<number> }[] = [];
   let newer = notebook;
-  /** Where each cell stands in `newer`, or -1. */
   let places: readonly number[] = notebook.cells.indices();
   let indices = program.cells.filter(({ hasOutputs }) => hasOutputs).map(({ index }) => index);
   for (const { notebook: older, wasOnlyEdited } of indices.length > 0 ? versions : []) {
@@ -32,18 +32,15 @@ export function baselinesOf(
       oldOf[place]! >= 0 && (firstRun === Infinity || (countAt(newer, place) ?? 0) < firstRun);
     indices = indices.filter((index) => hasNotRun(places[index]!));
     if (indices.length === 0) break;
-    const oldPlaces = places.map((place) => oldOf[place] ?? -1);
-    [newer, places] = [older, oldPlaces];
+    [newer, places] = [older, places.map((place) => oldOf[place] ?? -1)];
     if (!wasOnlyEdited) continue;
-    for (const index of indices) baselines.at(-1)?.indices.delete(index);
-    if (baselines.at(-1)?.indices.size === 0) baselines.pop();
-    const before = analyzer.programOf(older);
-    baselines.push({
-      revision: () => revisionBetween(before, program, oldPlaces, undefined, analyzer),
-      indices: new Set(indices),
-    });
+    for (const index of indices) starts.at(-1)?.indices.delete(index);
+    starts.push({ notebook: older, places, indices: new Set(indices) });
   }
-  return baselines.map(({ revision, indices }) => ({ revision: revision(), indices }));
+  return starts.filter((start) => start.indices.size > 0).map((start) => ({
+    revision: revisionBetween(analyzer.programOf(start.notebook), program, start.places, undefined, analyzer),
+    indices: start.indices,
+  }));
 }
 
 /**

@@ -8,6 +8,7 @@ export class States {
   readonly #chains = new Map<string, ValueChain>();
   readonly #random = new ValueChain(STATES.random);
   readonly #setup = new ValueChain(STATES.setup);
+  readonly #backend = new ValueChain(STATES.backend);
   readonly #canvas = new ValueChain(STATES.canvas);
   readonly #modules = new ValueChain(STATES.modules);
   #seeding: TracedStatement | undefined;
@@ -18,15 +19,23 @@ export class States {
   }
 
   apply({ name, use }: StateUse, step: TracedStatement): void {
-    if (name === STATES.canvas) return void this.#canvas.write(step, "maybe");
-    if (name === STATES.modules) return void this.#modules.write(step, "maybe");
-    if (name === STATES.setup) return this.#passOn(this.#setup, step);
-    if (name === STATES.random) return use === "reset" ? this.#seed(step) : this.#draw(step);
-    if (use === "read") return this.#chains.get(name)?.read(step, step.possibleInputs);
-    const chain = this.#chains.get(name) ?? new ValueChain(name);
-    this.#chains.set(name, chain);
-    const value = chain.write(step, "maybe");
-    if (!name.startsWith(FILE_PREFIX)) this.settings = new Map(this.settings).set(name, value);
+    switch (name) {
+      case STATES.canvas:
+        this.#backend.read(step, step.prerequisites);
+        return void this.#canvas.write(step, "maybe");
+      case STATES.backend:
+        return void this.#backend.write(step, "maybe");
+      case STATES.modules:
+        return void this.#modules.write(step, "maybe");
+      case STATES.setup:
+        return this.#passOn(this.#setup, step);
+      case STATES.random:
+        return use === "reset" ? this.#seed(step) : this.#draw(step);
+      default:
+        return use === "read"
+          ? this.#chains.get(name)?.read(step, step.possibleInputs)
+          : this.#changeLasting(name, step);
+    }
   }
 
   /** Any call may depend on what its cell has done to modules, such as a seed, and on the set-up. */
@@ -43,6 +52,14 @@ export class States {
 
   noteImport(step: TracedStatement): void {
     this.#setup.read(step, step.prerequisites);
+  }
+
+  /** A file, or a display setting. */
+  #changeLasting(name: string, step: TracedStatement): void {
+    const chain = this.#chains.get(name) ?? new ValueChain(name);
+    this.#chains.set(name, chain);
+    const value = chain.write(step, "maybe");
+    if (!name.startsWith(FILE_PREFIX)) this.settings = new Map(this.settings).set(name, value);
   }
 
   #seed(step: TracedStatement): void {

@@ -1,5 +1,11 @@
 /** The versions between which a notebook was edited by us or saved by others, for telling which outputs are stale. */
+import { Content } from "../../base/content.ts";
+import { unlessRefused } from "../../base/error.ts";
 import type { EarlierVersion } from "../../notebook/flow/baselines.ts";
+import { Notebook } from "../../notebook/model/notebook.ts";
+import { digestOf } from "../../store/digest.ts";
+import type { Cache } from "../cache.ts";
+import { revOf } from "../notebook_file.ts";
 import type { Timeline } from "./timeline.ts";
 
 /** Of the older versions that one question opens. Past either limit, only execution counts tell what is stale. */
@@ -7,18 +13,31 @@ const MOST_VERSIONS = 20;
 const MOST_BYTES = 32 * 2 ** 20;
 
 /** Newest first. `undefined` if we have never written the notebook. */
-export function earlierVersionsOf(timeline: Timeline): Iterable<EarlierVersion> | undefined {
+export function earlierVersionsOf(timeline: Timeline, cache: Cache): Iterable<EarlierVersion> | undefined {
   const size = timeline.now?.file.bytes.length ?? 0;
   if (!timeline.call.settings.history || size > MOST_BYTES || timeline.lastLeft === undefined) return undefined;
-  return opened(timeline, Math.min(MOST_VERSIONS, Math.floor(MOST_BYTES / size)));
+  return opened(timeline, cache, Math.min(MOST_VERSIONS, Math.floor(MOST_BYTES / size)));
 }
 
-function* opened(timeline: Timeline, most: number): Generator<EarlierVersion> {
-  for (const { digest, wasOnlyEdited } of turningPointsOf(timeline).slice(0, most)) {
-    const notebook = timeline.open(digest);
+function* opened(timeline: Timeline, cache: Cache, most: number): Generator<EarlierVersion> {
+  for (const [at, { digest, wasOnlyEdited }] of turningPointsOf(timeline).slice(0, most).entries()) {
+    // Edit after edit asks for the version from which they all began, so a server keeps the newest.
+    const notebook = at === 0 ? openThrough(cache, timeline, digest) : timeline.open(digest);
     if (!notebook) return;
     yield { notebook, wasOnlyEdited };
   }
+}
+
+function openThrough(cache: Cache, timeline: Timeline, digest: string): Notebook | undefined {
+  const key = `${timeline.path}\0earlier`;
+  const kept = cache.get(key);
+  const known = kept?.digest.hex === digest ? kept : undefined;
+  const bytes = (known?.content ?? timeline.find(digest))?.joined();
+  const notebook = bytes && unlessRefused(() => Notebook.open(bytes, revOf(digest), known?.memo));
+  if (!notebook) return undefined;
+  const content = Content.of(bytes);
+  cache.set(key, known ?? { content, digest: digestOf(content), memo: notebook.memo() });
+  return notebook;
 }
 
 interface TurningPoint {

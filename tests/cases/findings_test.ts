@@ -200,3 +200,12 @@ Deno.test("repair takes the folder for which check advises it, and one undo take
   await box.call("undo_edit", { path: "." });
   assert(areAsBefore());
 });
+
+Deno.test("a write of many cells warns of a linked heading too", async () => {
+  const headings = Array.from({ length: 150 }, (_, at) => markdown(`# Step ${at}`));
+  for (const link of ["[a](#Step-7)", '<a href="#Step-7">a</a>']) {
+    using box = new Sandbox(notebook([markdown(link), ...headings]));
+    const { warnings } = await box.call("replace_text", { old: "# Step", new: "# Part" });
+    assert.match(warnings.join(), /Cell 0 links to "#Step-7"/);
+  }
+});

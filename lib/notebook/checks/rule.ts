@@ -31,8 +31,11 @@ export interface CheckedWrite {
   readonly after: Notebook;
   /** The cells that the write made or changed, as they now are. */
   readonly written: readonly Cell[];
-  /** The cells whose type or text changed. This opens the old cells, which costs most in a large write. */
-  readonly changes: () => readonly CellChange[];
+  /**
+   * The cells whose type or text changed. Opening the old cells costs most in a large write, so there the list is empty
+   * if `signs` are given and the old file's bytes have none of them.
+   */
+  readonly changes: (signs?: readonly string[]) => readonly CellChange[];
 }
 
 /** What a write did to one cell. */

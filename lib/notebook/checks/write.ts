@@ -1,16 +1,23 @@
 /** A finished draft, as the rules see it. */
+import { asBuffer } from "../../json/bytes.ts";
 import { hasSameSource } from "../edit/cell_edits.ts";
 import type { Draft } from "../edit/draft.ts";
 import type { Cell } from "../model/cell.ts";
 import type { CellChange, CheckedWrite } from "./rule.ts";
 
+/** For so few, a search of the file would cost more than it saves. */
+const MOST_CELLS_OPENED_ANYWAY = 100;
+
 export function writeOf(draft: Draft): CheckedWrite {
   let changes: CellChange[] | undefined;
+  const isWorthLooking = (signs: readonly string[]): boolean =>
+    draft.changes.size <= MOST_CELLS_OPENED_ANYWAY ||
+    signs.some((sign) => asBuffer(draft.base.storage.root.bytes).includes(sign));
   return {
     before: draft.base,
     after: draft.finish(),
     written: [...draft.changes.values()].filter((cell) => cell !== undefined),
-    changes: () => changes ??= textChangesOf(draft),
+    changes: (signs) => signs && !isWorthLooking(signs) ? [] : changes ??= textChangesOf(draft),
   };
 }
 

@@ -2,7 +2,7 @@
 import { type CellPair, type Comparison, meantChanges } from "../notebook/compare/diff.ts";
 import type { Review } from "../notebook/compare/review.ts";
 import { cellsSummary, noiseSummary, repeatsIn } from "../notebook/compare/summary.ts";
-import { clip, counted, listSome } from "../text/excerpts.ts";
+import { clip, counted, listRanges, listSome } from "../text/excerpts.ts";
 import { cellHtml, keysHtml } from "./cells.ts";
 import { escaped, folded, note } from "./html.ts";
 import { Painter } from "./painter.ts";
@@ -74,6 +74,7 @@ function notebookHtml(painter: Painter, comparison: Comparison, room: PageRoom):
     }
     const html = room.changed > 0 ? cellHtml(painter, comparison, pair, section) : "";
     const fits = html !== "" && html.length <= room.changed;
+    // A cell that is too large halves the room at most, so smaller ones still show, and the wasted work soon ends.
     room.changed -= fits ? html.length : Math.min(html.length, room.changed / 2 + 1);
     if (!fits) leftOut.push(pair.newIndex ?? pair.oldIndex!);
     parts.push(unchangedHtml(painter, comparison, unchanged, room), fits ? html : "");
@@ -81,7 +82,7 @@ function notebookHtml(painter: Painter, comparison: Comparison, room: PageRoom):
   }
   parts.push(unchangedHtml(painter, comparison, unchanged, room));
   if (leftOut.length > 0) {
-    parts.unshift(`<p class="warning">Too large to show here: the changes of cells ${listSome(leftOut, 20)}.</p>`);
+    parts.unshift(`<p class="warning">Too large to show here: the changes of cells ${listRanges(leftOut)}.</p>`);
   }
   const noise = noiseSummary(comparison);
   return parts.join("\n") + (noise && note(`Not shown: ${noise}.`));

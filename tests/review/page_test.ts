@@ -1,6 +1,10 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
+import { encode } from "../../lib/json/bytes.ts";
+import { compareNotebooks } from "../../lib/notebook/compare/diff.ts";
+import { Notebook } from "../../lib/notebook/model/notebook.ts";
+import { reviewBody } from "../../lib/review/page.ts";
 import { code, display, failure, markdown, notebook, PNG, ran, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -122,4 +126,14 @@ Deno.test("faulty and extreme cells still make a page", () => {
 Deno.test("only a diff takes --format html", () => {
   using box = new Sandbox(notebook(["a"]));
   assert.match(box.cli(["list-cells", "a.ipynb", "--format", "html"]).stderr, /diff-notebook also takes html/);
+});
+
+Deno.test("past its room, the page names the cells that it leaves out, and still shows smaller ones", async () => {
+  const open = (...cells: string[]) => Notebook.open(encode(notebook(cells)), "");
+  const comparison = compareNotebooks(open("kept"), open("kept", "large ".repeat(5000), "small"));
+  const notebooks = [{ path: "a", status: "changed" as const, older: undefined, newer: undefined, comparison }];
+  const review = { path: "a", isFolder: false, from: "old", to: "new", notebooks };
+  const html = await reviewBody(review, { changed: 5000, unchanged: 0 });
+  assert.match(html, /Too large to show here: the changes of cells 1\.[^]*1 cell left out[^]*small/);
+  assert(html.length < 5000);
 });

@@ -60,7 +60,7 @@ export function maySpell(name: string, source: string, { means }: Lookup): boole
     if (wordsOf(text).has(name)) return true;
     // `f"df_{year}"`, `"df_%d" % year` and `"df_" + year` may all come to `df_2020`.
     const isJoined = /^\s*\+/.test(source.slice(index + string.length, index + string.length + 9));
-    const stems = text.match(isJoined ? /\w+(?=[{%]|["']+$)/g : /\w+(?=[{%])/g) ?? [];
+    const stems = text.match(isJoined ? /\b\w+(?=[{%]|["']+$)/g : /\b\w+(?=[{%])/g) ?? [];
     if (stems.some((stem) => name.startsWith(stem))) return true;
   }
   return false;

@@ -134,4 +134,5 @@ Deno.test("upstream leaves out what only looks, and says what each cell supplies
     rows.map(([, index, reason = ""]) => `${index} ${reason}`),
     ["0 pd", "1 plot settings", "3 set-up", "4 a.csv", "5 df", "8 df", "10 "],
   );
+  assert.equal((await box.call("list_cells", { select: "upstream:10" }))[4].needed_for, "df");
 });

@@ -22,14 +22,16 @@ export interface NameFields {
   unreadable?: string;
 }
 
-/** Both by index. */
+/** Each by index. */
 export interface CodeOutline {
   readonly names: ReadonlyMap<number, NameFields>;
+  /** What each cell that `upstream:` has picked supplies. */
+  readonly reasons: ReadonlyMap<number, string>;
   /** The marks that the text form shows beside each cell. */
   readonly marks: ReadonlyMap<number, readonly string[]>;
 }
 
-const EMPTY: CodeOutline = { names: new Map(), marks: new Map() };
+const EMPTY: CodeOutline = { names: new Map(), reasons: new Map(), marks: new Map() };
 
 export async function codeOutline(
   analysis: Analysis,
@@ -47,7 +49,8 @@ export async function codeOutline(
   return analysis.ask(notebook, (program) => {
     if (withNames) skippedIn(program.cells).map(skipWarning).forEach(analysis.warn);
     const names = withNames ? nameFields(program) : EMPTY.names;
-    return { names, marks: marksOf(program, names, analysis.reasons, withMarks) };
+    const { reasons } = analysis;
+    return { names, reasons, marks: marksOf(program, names, reasons, withMarks) };
   }) ?? EMPTY;
 }
 

@@ -31,6 +31,8 @@ export interface OutlineEntry extends Partial<NameFields> {
   has_outputs: boolean;
   /** Whether an output is an error. */
   has_error: boolean;
+  /** With `upstream:`, the name, file or setting that the cell supplies. */
+  needed_for?: string;
 }
 
 interface OutlineData {
@@ -69,6 +71,7 @@ function entryOf(data: OutlineData, index: number): OutlineEntry {
     num_lines: countLines(cell.source),
     has_outputs: cell.outputs.length > 0,
     has_error: errorName(cell) !== undefined,
+    ...(data.code?.reasons.has(index) && { needed_for: data.code.reasons.get(index) }),
     ...data.code?.names.get(index),
   };
 }

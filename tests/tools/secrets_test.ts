@@ -49,6 +49,16 @@ Deno.test("with outputs, text is replaced wherever it is stored, and nothing els
   assert.equal((await box.call("search_cells", { query: KEY, outputs: true })).total, 0);
 });
 
+Deno.test("taking a secret out leaves it in no file beside the notebook, and can be undone", async () => {
+  using box = new Sandbox(leaking(KEY), { backup: undefined });
+  await box.call("edit_cell", { index: 1, source: "other notes" });
+  assert(box.read("a.ipynb.bak").includes(KEY));
+  await box.call("replace_text", { old: KEY, new: "gone", outputs: true });
+  assert.deepEqual(box.files(), ["a.ipynb"]);
+  await box.call("undo_edit", { steps: 2 });
+  assert.equal(box.read(), leaking(KEY));
+});
+
 Deno.test("without outputs, the error says where the text is", async () => {
   using box = new Sandbox(notebook([ran("f()", stream(KEY))]));
   await box.refuses("replace_text", { old: KEY, new: "" }, "text_not_found", /outputs or metadata.*outputs: true/);

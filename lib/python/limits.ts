@@ -2,9 +2,9 @@
 export const LONGEST_SOURCE = 500_000;
 /** CPython's own limit. */
 export const DEEPEST_BRACKETS = 200;
-/** Of the syntax tree, in which each `elif`, each `+` and each `.` of a chain is a level. */
+/** The most levels that a syntax tree may have. Each `elif`, each `+` and each `.` of a chain adds one. */
 export const DEEPEST_TREE = 1000;
-/** Of magics that hold magics. */
+/** How deeply magics may nest, as in `%time %timeit f()`. */
 export const DEEPEST_MAGICS = 10;
 
 /** Code that may be sound, and is not read. The message is a clause about it: "nests too deeply". */

@@ -20,7 +20,7 @@ const BARE_LISTS = [
 ];
 
 export class LogicalLine {
-  /** Of its line break, or of the magic whose result it assigns. */
+  /** The offset of its line break, or of the magic whose result it assigns. */
   readonly end: number;
   readonly rewrites: Replacement[] = [];
   /** Where the brackets stand that are still open. */

@@ -19,7 +19,7 @@ export interface Understood {
   readonly statements: readonly Statement[];
   /** Those of all the statements. */
   readonly effects: readonly Effect[];
-  /** Of globals, in no order. One place may be there twice. */
+  /** Where global names occur, in no order. One place may be there twice. */
   readonly occurrences: readonly Occurrence[];
   /** The words of magics that are not understood. */
   readonly foreignWords: ReadonlySet<string>;

@@ -234,7 +234,7 @@ export class Recorder {
     if (!context.onlyReads) this.#entries.push({ effect, context, scope: context.scope, statement: this.#statement });
   }
 
-  /** For what must count from here on, even if it is in a function. */
+  /** Records an effect that counts from here on, even if it stands in a function. */
   addAtTopLevel(effect: Effect): void {
     const context = { ...this.#context, effects: this.#effects };
     this.#entries.push({ effect, context, scope: undefined, statement: this.#statement });

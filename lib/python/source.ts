@@ -68,7 +68,7 @@ export class Source {
     return this.reading.kind === "understood" ? this.reading.effects : this.statements[0]!.effects;
   }
 
-  /** With those of its functions. */
+  /** The effects of the cell and of the functions that it defines. */
   get allEffects(): readonly Effect[] {
     return this.#allEffects ??= withBodies(this.effects);
   }

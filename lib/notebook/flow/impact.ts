@@ -17,7 +17,7 @@ export interface Impact {
   readonly isSound: boolean;
 }
 
-/** Tells without parsing. */
+/** This is told without parsing any cell. */
 export function changesCode({ before, after, origins, relabelled }: Revision): boolean {
   return before.cells.length !== after.cells.length || relabelled.size > 0 ||
     after.cells.some((cell, at) => origins.get(cell) !== before.cells[at] || !isSameText(cell, before.cells[at]));

@@ -4,9 +4,9 @@ import type { TracedStatement, Value } from "./steps.ts";
 import type { Trace } from "./trace.ts";
 
 export interface Lineage {
-  /** Through bindings and stores. */
+  /** This hash follows only bindings and stores. */
   readonly sure: number;
-  /** Through method calls and guesses too. */
+  /** This hash follows method calls and guesses too. */
   readonly possible: number;
 }
 

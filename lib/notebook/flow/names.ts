@@ -38,7 +38,7 @@ function namesOf(cell: Code, above: ReadonlySet<string>): Names | undefined {
     bound.add(effect.name);
     if (effect.isSure) surelyBound.add(effect.name);
   }
-  // Functions run later, when all of the cell may have.
+  // A function runs later, by which time the whole cell may have run.
   for (const effect of reading.effects.flatMap((effect) => bodyOf(effect) ?? [])) {
     if (effect.kind === "read" && !effect.isOwn && !surelyBound.has(effect.name)) note(effect.name);
   }

@@ -11,7 +11,7 @@ const LONGEST_NAME = 100;
 export interface CodeProblem {
   /** What kind it is. */
   code: "python_syntax" | "undefined_name" | "defined_later" | "stale_output" | "maybe_stale_output";
-  /** The cell's. */
+  /** The index of the cell. */
   index: number;
   /** In the cell, from 1. */
   line?: number;
@@ -21,7 +21,7 @@ export interface CodeProblem {
   message: string;
 }
 
-/** Down the page. */
+/** They are in the order of the cells. */
 export function codeProblemsIn(program: Program): CodeProblem[] {
   const trace = new Trace(program.cells);
   const faults = faultsIn(trace, program).filter(isCertain).map((fault): CodeProblem => ({

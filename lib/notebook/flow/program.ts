@@ -17,7 +17,7 @@ export interface Code {
 }
 
 export interface CodeCell extends Code {
-  /** Among all cells. */
+  /** The cell's index among all cells, those of text too. */
   readonly index: number;
 }
 

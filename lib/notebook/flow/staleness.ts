@@ -13,12 +13,12 @@ export interface StaleOutput {
   readonly cause?: CodeCell;
 }
 
-/** Tells without parsing. */
+/** This is told without parsing any cell. */
 export function mayHaveStaleOutputs(program: Program): boolean {
   return outOfOrder(program.cells).length > 0 || (program.hasHistory?.() ?? false);
 }
 
-/** Down the page. */
+/** They are in the order of the cells. */
 export function staleOutputs(program: Program): StaleOutput[] {
   const found = new Map<number, StaleOutput>();
   const baselines = program.baselines?.() ?? [];
@@ -65,7 +65,7 @@ function staleByCounts(program: Program): StaleOutput[] {
 
 export function staleIn({ runs }: Trace, program: Program): StaleOutput[] {
   const stale: StaleOutput[] = [];
-  /** Of the cells that went into a value, the one that ran last. */
+  /** For each value, the cell that ran last among those that went into it. */
   const latest = new Map<Value | undefined, CodeCell | undefined>();
   for (const run of runs) {
     const { cell } = run;

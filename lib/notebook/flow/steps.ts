@@ -49,7 +49,7 @@ export interface CellRun {
 
 export interface Missing {
   readonly name: string;
-  /** Of the use in the cell, or of the call that leads to it. */
+  /** The offset of the use in the cell, or of the call that leads to it. */
   readonly offset: number;
   /** The function whose call needs the name. */
   readonly caller: string | undefined;

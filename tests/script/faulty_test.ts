@@ -17,7 +17,8 @@ testWith(["corpus"], "any real notebook that opens, however faulty, can be paire
     const { paired: script } = await box.call("repair_notebook", { pair: "notebook" });
     assert.equal((await box.call("repair_notebook", { pair: "script" })).changed, false);
     assert.equal((await box.call("insert_cell", { cell_type: "code", source: "added = 1" })).paired, script);
-    assert.match(box.read(script), /%%.*\nadded = 1\n$/);
+    // A cell that gets the mark of another language is a comment in the script.
+    assert.match(box.read(script), /%%.*\n(# )?added = 1\n$/);
     assert.doesNotMatch(await box.text("list_cells"), /jupytext/);
     paired++;
   });

@@ -91,6 +91,13 @@ Deno.test("a script is told what it is, and the call that it is given imports it
   assert.match(box.read("OUT.PY"), /^# %%\nx = 1$/m);
 });
 
+Deno.test("a text notebook that is named .ipynb is not sent to repair", async () => {
+  for (const text of ["# %%\nx = 1\n", MARIMO, "---\ntitle: T\n---\n" + FENCED]) {
+    using box = new Sandbox(text);
+    await box.refuses("list_cells", {}, "not_a_notebook", /a script or Markdown.*Rename it/);
+  }
+});
+
 Deno.test("Markdown, Quarto and marimo are told the command that converts them", async () => {
   const files = [
     ["a.md", FENCED, /is a Markdown document.* run: jupytext .*a\.md'? --output .*a\.ipynb'?$/],

@@ -10,6 +10,8 @@ import type { CheckedNotebook, CheckedWrite } from "./rule.ts";
 /** These spare most cells, and most notebooks, the parser. */
 const MAY_LINK = /\]\(|\]:|\b(?:href|src)\s*=/i;
 const MAY_LINK_TO_ANCHOR = /(?:\]\(|\]:|\bhref\s*=)\s*["'<]?#/i;
+/** How a link to an anchor starts in a notebook's JSON. */
+const STORED_ANCHOR_LINKS = ["](#", "]: #", '=\\"#', "='#"];
 
 /** The labels of Quarto and pandoc, of MyST, and of reStructuredText, and an id in HTML that is not Markdown's. */
 const LABEL =
@@ -45,7 +47,7 @@ export async function brokenLinks({ notebook, lacksFile }: CheckedNotebook): Pro
 
 /** The links that led somewhere before the write, and now do not. */
 export async function newlyBrokenLinks({ before, after, changes }: CheckedWrite): Promise<Diagnostic[]> {
-  if (!changes().some((change) => mayLoseAnchor(change.before, change.after))) return [];
+  if (!changes(STORED_ANCHOR_LINKS).some((change) => mayLoseAnchor(change.before, change.after))) return [];
   const cells = linkingCells(after, MAY_LINK_TO_ANCHOR);
   if (cells.length === 0) return [];
   const read = await loadLinkReader();

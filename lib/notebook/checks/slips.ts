@@ -1,6 +1,5 @@
 /** The rules for what went through, but is unlikely to be what its writer meant. */
 import { say, toolCall } from "../../base/words.ts";
-import { asBuffer } from "../../json/bytes.ts";
 import { Stored } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 import { lostEscapesIn } from "../../text/latex.ts";
@@ -14,8 +13,6 @@ import { lostEscapeComplaint, slipsIn } from "./source_slips.ts";
 
 /** In bytes, or in characters if it is new. No model writes a longer source. */
 const LONGEST_EXAMINED = 1_000_000;
-/** With this few changed cells, a search of the file for locks would cost more than opening them. */
-const MOST_CELLS_OPENED_ANYWAY = 100;
 /** A comment is taken to stand for lines only if at least so many went away. */
 const FEWEST_LINES_LOST = 2;
 
@@ -80,11 +77,7 @@ export function lostLines(write: CheckedWrite): Diagnostic[] {
 }
 
 export function lockedCells(write: CheckedWrite): Diagnostic[] {
-  if (write.written.length > MOST_CELLS_OPENED_ANYWAY) {
-    const bytes = asBuffer(write.before.storage.root.bytes);
-    if (!bytes.includes('"editable"') && !bytes.includes('"deletable"')) return [];
-  }
-  return write.changes().flatMap(({ index, before, after }) => {
+  return write.changes(['"editable"', '"deletable"']).flatMap(({ index, before, after }) => {
     const locks = after ? ["editable"] : ["deletable", "editable"];
     const lock = locks.find((key) => before?.metadata?.get(key)?.literal === "false");
     if (!lock) return [];

@@ -5,7 +5,7 @@ import type { Draft } from "../edit/draft.ts";
 import type { Cell } from "../model/cell.ts";
 import type { CellChange, CheckedWrite } from "./rule.ts";
 
-/** For so few, a search of the file would cost more than it saves. */
+/** With this few changed cells, a search of the file would cost more than opening them. */
 const MOST_CELLS_OPENED_ANYWAY = 100;
 
 export function writeOf(draft: Draft): CheckedWrite {

@@ -7,6 +7,8 @@ import { quote } from "../../text/excerpts.ts";
 import { findConflictMarker } from "./conflict_markers.ts";
 
 const RESTORE = "Restore it from git or its .bak";
+/** A cell's marker, a YAML header, or the first line that marimo or Databricks writes. */
+const TEXT_NOTEBOOK_START = /^(?:# ?%%|(?:# )?---\r?\n|import marimo\b|# Databricks notebook source)/;
 
 export function notUtf8(bytes: Uint8Array): NbEditError {
   const startsAsUtf16 = [0xfffe, 0xfeff].includes(bytes[0]! << 8 | bytes[1]!);
@@ -28,6 +30,11 @@ export function notJson(bytes: Uint8Array, error: JsonSyntaxError): NbEditError 
       "html_page",
       "This file is a saved web page (HTML), not a notebook. Download the raw file instead (on GitHub: Raw).",
     );
+  }
+  if (TEXT_NOTEBOOK_START.test(opening)) {
+    return new NbEditError("not_a_notebook", "This file holds a script or Markdown, not a notebook's JSON.", {
+      remedy: "Rename it to end in .py, .md or the like, and pass that path to learn how to import it.",
+    });
   }
   const marker = findConflictMarker(bytes);
   if (marker !== undefined) {

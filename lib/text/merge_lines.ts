@@ -21,7 +21,7 @@ export interface MergedTexts {
 
 type Author = keyof MergedTexts;
 
-/** Whether a line that one side added is a conflict wherever it stands, unless the other side added it there too. */
+/** Whether a line that one side added or removed is a conflict, unless the other side did the same there. */
 export type LineDispute = (side: Author, line: string) => boolean;
 
 export interface LineChanges {
@@ -48,7 +48,9 @@ export function mergeLines(base: string, ours: string, theirs: string, isDispute
 
   const lines = linesOf(base);
   const regions = regionsOf({ ours: hunksOf(lines, linesOf(ours)), theirs: hunksOf(lines, linesOf(theirs)) });
-  const agreed = regions.map((region) => holdsDispute(region, isDisputed) ? undefined : reconcile(region, lines));
+  const agreed = regions.map((region) =>
+    isDisputed && holdsDispute(region, lines, isDisputed) ? undefined : reconcile(region, lines)
+  );
   const settledFor = (side: Author): string => {
     const hunks = regions.flatMap((region, at) => agreed[at] ?? region[side]);
     return withLineEndsOf(ours, 0, ours.length, applied(lines, hunks).join("\n"));
@@ -70,11 +72,14 @@ function linesOf(text: string): string[] {
   return toLf(text).split("\n");
 }
 
-function holdsDispute({ ours, theirs }: Region, isDisputed: LineDispute | undefined): boolean {
-  if (!isDisputed) return false;
-  const [ourLines, theirLines] = [addedLines(ours), addedLines(theirs)];
-  return [...ourLines.difference(theirLines)].some((line) => isDisputed("ours", line)) ||
-    [...theirLines.difference(ourLines)].some((line) => isDisputed("theirs", line));
+function holdsDispute({ ours, theirs }: Region, base: readonly string[], isDisputed: LineDispute): boolean {
+  const removedLines = (hunks: readonly Hunk[]): Set<string> =>
+    new Set(hunks.flatMap(({ start, end }) => base.slice(start, end)));
+  return [addedLines, removedLines].some((linesIn) => {
+    const [ourLines, theirLines] = [linesIn(ours), linesIn(theirs)];
+    return [...ourLines.difference(theirLines)].some((line) => isDisputed("ours", line)) ||
+      [...theirLines.difference(ourLines)].some((line) => isDisputed("theirs", line));
+  });
 }
 
 /** The hunks that give both sides what they wanted, or `undefined` if that would take a guess. */

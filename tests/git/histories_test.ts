@@ -1,7 +1,8 @@
 /** Random histories of branches, merges, rebases and stashes, under real git with the driver. */
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { encode } from "../../lib/json/bytes.ts";
+import { decode, encode } from "../../lib/json/bytes.ts";
+import { type Side, SIDES } from "../../lib/notebook/model/conflicts.ts";
 import { repair } from "../../lib/notebook/repair/repair.ts";
 import { code, notebook, sourceOf } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
@@ -47,7 +48,7 @@ function author(random: Random, hasIds: boolean) {
   }
 
   return {
-    first: () => write(Array.from({ length: 7 }, cell)),
+    first: () => write(Array.from({ length: 10 }, cell)),
     edited: (text: string) => write(edit(edit(sketchesOf(text)))),
   };
 }
@@ -61,17 +62,28 @@ function assertWhole(bases: string[], sides: [string, string], result: string) {
   assert.deepEqual(lines.sort(), [...expected].sort(), JSON.stringify([...bases, ...sides, result].map(sketchesOf)));
 }
 
+function assertSharedOnce(sides: [string, string], result: string) {
+  const shared = linesOf(sides[0]).intersection(linesOf(sides[1]));
+  const lines = sketchesOf(result).flatMap((cell) => cell.lines).filter((line) => shared.has(line));
+  assert.deepEqual(lines.sort(), [...shared].sort(), JSON.stringify([...sides, result].map(sketchesOf)));
+}
+
+const settled = (text: string, conflicts: Side) => repair(encode(text), "", { conflicts }).after.print().joined();
+
 for (const hasIds of [false, true]) {
   const ids = hasIds ? "with ids" : "without ids";
 
-  Deno.test(`${ids}, a clean merge has each line that was kept or added, once, and no other`, () => {
+  Deno.test(`${ids}, a clean merge has just the kept and added lines, and a settled one all that both kept`, () => {
     const { first, edited } = author(seeded(4), hasIds);
     let clean = 0;
     for (let round = 0; round < rounds(600); round++) {
       const base = first();
       const sides: [string, string] = [edited(base), edited(base)];
       const { text, reasons } = merge(base, ...sides);
-      if (reasons.length > 0) continue;
+      if (reasons.length > 0) {
+        for (const choice of SIDES) assertSharedOnce(sides, decode(settled(text, choice)));
+        continue;
+      }
       assertWhole([base], sides, text);
       clean++;
     }
@@ -87,7 +99,6 @@ for (const hasIds of [false, true]) {
     const branches = ["main", "second", "third"];
     repository.setup();
     repository.commit(first());
-    for (const branch of branches.slice(1)) repository.git("branch", branch);
     let clean = 0;
 
     /** Checks a clean result, and settles any other for one side. */
@@ -96,8 +107,7 @@ for (const hasIds of [false, true]) {
         clean++;
         return assertWhole(bases, sides, repository.read());
       }
-      const { after } = repair(encode(repository.read()), "", { conflicts: random.pick(["ours", "theirs"] as const) });
-      Deno.writeFileSync(repository.path(FILE), after.print().joined());
+      Deno.writeFileSync(repository.path(FILE), settled(repository.read(), random.pick(SIDES)));
       repository.git("add", ".");
     }
 
@@ -142,6 +152,11 @@ for (const hasIds of [false, true]) {
     }
 
     for (let round = 0; round < rounds(12); round++) {
+      // Branches that have drifted far apart would conflict every time.
+      if (round % 3 === 0) {
+        repository.git("checkout", "--detach");
+        for (const branch of branches) repository.git("branch", "--force", branch);
+      }
       const own = random.pick(branches);
       const other = random.pick(branches.filter((branch) => branch !== own));
       for (const branch of [other, own]) {

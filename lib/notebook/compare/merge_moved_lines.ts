@@ -50,22 +50,6 @@ export class MovedLines {
     return new Set([...added].filter((line) => this.#goneWith.get(line)?.some((gone) => isMoved(line, gone))));
   }
 
-  /** The cells of the base that a side joined to its cell at `position`, in their order. */
-  joinedTo(side: Side, position: number): number[] {
-    const { oldOf, positions } = this.#sides[side];
-    const host = oldOf[position]!;
-    const added = this.#addedTo(side, position);
-    const isJoined = (old: number): boolean => {
-      const lines = tellingLines(this.#base[old]!);
-      return lines.length > 0 && lines.every((line) => added.has(line));
-    };
-    let [first, last] = [host, host];
-    while (positions[first - 1] === -1) first--;
-    while (positions[last + 1] === -1) last++;
-    const neighbours = Array.from({ length: last - first + 1 }, (_, at) => first + at);
-    return neighbours.filter((old) => old !== host && isJoined(old));
-  }
-
   #takenOutByBoth(old: number): string[] {
     const { source } = this.#base[old]!;
     const positions = bySide((side) => this.#sides[side].positions[old]!);
@@ -89,12 +73,7 @@ export class MovedLines {
   }
 
   #isUnique(line: string): boolean {
-    if (!this.#timesInBase) {
-      this.#timesInBase = new Map();
-      for (const each of this.#base.flatMap((cell) => tellingLines(cell))) {
-        this.#timesInBase.set(each, (this.#timesInBase.get(each) ?? 0) + 1);
-      }
-    }
+    this.#timesInBase ??= countLines(this.#base);
     return this.#timesInBase.get(line) === 1;
   }
 }
@@ -103,7 +82,13 @@ export class MovedLines {
  * A cell's lines, trimmed, since indentation changes in a move. A line without a word, such as a closing bracket, is
  * no sign of where a text came from, unless the cell has nothing else.
  */
-function tellingLines({ source }: Cell, isWanted: (at: number) => boolean = () => true): string[] {
+export function tellingLines({ source }: Cell, isWanted: (at: number) => boolean = () => true): string[] {
   const sign = WORD.test(source) ? WORD : /\S/;
   return source.split("\n").filter((line, at) => sign.test(line) && isWanted(at)).map((line) => line.trim());
+}
+
+export function countLines(cells: readonly Cell[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of cells.flatMap((cell) => tellingLines(cell))) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
 }

@@ -2,7 +2,7 @@
 import type { LineDispute } from "../../text/merge_lines.ts";
 import { CellMaker } from "../edit/new_cell.ts";
 import { Cell } from "../model/cell.ts";
-import { type BySide, bySide, findConflicts, isInConflict, otherSide, type Side, SIDES } from "../model/conflicts.ts";
+import { type BySide, bySide, findConflicts, isInConflict, type Side, SIDES } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { checkCell, IdRegister } from "../schema/cells.ts";
 import { Site } from "../schema/site.ts";
@@ -11,8 +11,12 @@ import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cel
 import { restyledWithOwnId } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
 import { hasNewOutputs, losersOfOutputs } from "./merge_losses.ts";
-import { MovedLines } from "./merge_moved_lines.ts";
+import { MovedLines, tellingLines } from "./merge_moved_lines.ts";
 import { mergeOrder, type OldCell } from "./merge_order.ts";
+import { type CellInMerge, findTornLines, withMovesJoined } from "./merge_torn_lines.ts";
+
+/** A longer chain of moves, each into the hunk of the next, stays torn. */
+const MOST_ROUNDS = 8;
 
 export interface NotebookVersions extends BySide<Notebook> {
   /** `Notebook.empty()` if both sides made the notebook anew. */
@@ -20,11 +24,9 @@ export interface NotebookVersions extends BySide<Notebook> {
 }
 
 /** A cell of the result. */
-export interface Placed {
-  readonly cell: Cell;
+export interface Placed extends CellInMerge {
   /** The position of the cell of ours that it is a version of. */
   readonly home: number | undefined;
-  readonly conflict?: { readonly dispute: Dispute; readonly side: Side } | undefined;
   readonly decisions?: readonly Decision[];
 }
 
@@ -38,6 +40,8 @@ export class CellMerger {
   readonly #maker: CellMaker;
   readonly #moves = new Map<number, Dispute>();
   readonly #movedLines: MovedLines;
+  /** Lines that are a conflict wherever a side puts them in or takes them out. */
+  readonly #torn = new Set<string>();
   /** The cells of the base that stood in a conflict which both sides have settled since, as after a criss-cross. */
   readonly #settledTwice = new Map<number, Dispute>();
 
@@ -68,7 +72,20 @@ export class CellMerger {
     }
   }
 
+  /** Making both ends of a torn move a conflict can tear a further one, so this takes rounds. */
   placeAll(): Placed[] {
+    let placed = this.#place();
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const torn = findTornLines(placed, this.cells).filter((line) => !this.#torn.has(line));
+      if (torn.length === 0) break;
+      for (const line of torn) this.#torn.add(line);
+      placed = this.#place();
+    }
+    return this.#torn.size > 0 ? withMovesJoined(placed, this.#torn) : placed;
+  }
+
+  #place(): Placed[] {
+    this.losers.clear();
     for (const [old, base] of this.cells.base.entries()) {
       const [keeper] = this.#keepers(old);
       if (!keeper || this.#survives(old)) continue;
@@ -98,7 +115,8 @@ export class CellMerger {
     const [keeper, second] = this.#keepers(old);
     if (!keeper) return false;
     if (second || this.#settledTwice.has(old)) return true;
-    return isEdited(this.cells.base[old]!, this.cells[keeper][this.#positions[keeper][old]!]!);
+    const position = this.#positions[keeper][old]!;
+    return isEdited(this.cells.base[old]!, this.cells[keeper][position]!) || this.#holdsTornLine(keeper, position);
   }
 
   #placeOld({ position: old, mover }: OldCell): Placed[] {
@@ -106,13 +124,13 @@ export class CellMerger {
     const settled = this.#settledTwice.get(old);
     const [keeper, second] = this.#keepers(old);
     if (keeper && !second) {
-      return this.#withJoinedCells(old, [this.#oneSided(keeper, positions[keeper], settled ?? { reason: "deleted" })]);
+      return [this.#oneSided(keeper, positions[keeper], settled ?? { reason: "deleted" })];
     }
     const isDisputed = settled ? () => true : this.#lineDispute(positions);
     const merged = this.#merge(this.cells.base[old], positions, isDisputed);
     if (!mover) {
       const dispute = settled ?? (isDisputed && { reason: "moved_lines" });
-      return this.#withJoinedCells(old, placeMerged(merged, positions.ours, dispute));
+      return placeMerged(merged, positions.ours, dispute);
     }
 
     const dispute = this.#moves.get(old) ?? { reason: "moved" };
@@ -122,34 +140,18 @@ export class CellMerger {
 
   #lineDispute(positions: BySide<number>): LineDispute | undefined {
     const lines = bySide((side) => this.#movedLines.disputedIn(side, positions[side]));
-    if (SIDES.every((side) => lines[side].size === 0)) return undefined;
-    return (side, line) => lines[side].has(line.trim());
+    if (SIDES.every((side) => lines[side].size === 0 && !this.#holdsTornLine(side, positions[side]))) return undefined;
+    return (side, line) => lines[side].has(line.trim()) || this.#torn.has(line.trim());
   }
 
-  /**
-   * Where one side's version in a conflict is several cells joined, the other side's version is those cells apart.
-   * Without them, settling for the other side would drop cells that it kept.
-   */
-  #withJoinedCells(host: number, placed: readonly Placed[]): Placed[] {
-    const [above, below]: [Placed[], Placed[]] = [[], []];
-    for (const { conflict } of placed) {
-      if (!conflict) continue;
-      const other = otherSide(conflict.side);
-      const rival = placed.find((each) => each.conflict?.side === other)?.cell.source ?? "";
-      for (const old of this.#movedLines.joinedTo(conflict.side, this.#positions[conflict.side][host]!)) {
-        const position = this.#positions[other][old]!;
-        const cell = this.cells[other][position];
-        if (!cell || this.#survives(old) || rival.includes(cell.source.trim())) continue;
-        (old < host ? above : below).push(this.#oneSided(other, position, conflict.dispute));
-      }
-    }
-    return [...above, ...placed, ...below];
+  #holdsTornLine(side: Side, position: number): boolean {
+    return this.#torn.size > 0 && tellingLines(this.cells[side][position]!).some((line) => this.#torn.has(line));
   }
 
   #placeNew(arrival: Arrival): Placed[] {
     if (arrival.kind === "both") return placeMerged(this.#merge(undefined, arrival.positions), arrival.positions.ours);
     const { side, position, dispute } = arrival;
-    const holdsMovedLines = this.#movedLines.disputedIn(side, position).size > 0;
+    const holdsMovedLines = this.#movedLines.disputedIn(side, position).size > 0 || this.#holdsTornLine(side, position);
     return [this.#oneSided(side, position, dispute ?? (holdsMovedLines ? { reason: "moved_lines" } : undefined))];
   }
 

@@ -4,16 +4,15 @@ import { toolDialect } from "../base/words.ts";
 import { chatView } from "../review/chat_view.ts";
 import { isPlainObject } from "../tools/arguments.ts";
 import { diffNotebook, reviewInChat } from "../tools/catalog/compare.ts";
-import type { Runner } from "../tools/runner.ts";
+import type { ProgressListener, Runner } from "../tools/runner.ts";
 import { type Listing, listingOf } from "../tools/table.ts";
 import { SERVER_NAME, VERSION } from "../tools/version.ts";
 import type { Result } from "../tools/view/result.ts";
 import { failureOf, MODEL_MEDIUM } from "./content.ts";
+import { INVALID_PARAMS, METHOD_NOT_FOUND, RESOURCE_NOT_FOUND } from "./messages.ts";
 
 const EXTENSION = "io.modelcontextprotocol/ui";
 const REV_KEY = "nb-edit/rev";
-const METHOD_NOT_FOUND = -32601;
-const RESOURCE_NOT_FOUND = -32002;
 
 const RESOURCE = { uri: "ui://nb-edit/review.html", name: "Notebook review", mimeType: "text/html;profile=mcp-app" };
 
@@ -57,6 +56,7 @@ export class ReviewView {
       case "resources/templates/list":
         return { result: { resourceTemplates: [] } };
       case "resources/read": {
+        if (typeof uri !== "string") return { code: INVALID_PARAMS, message: "Invalid params: uri must be a string." };
         if (uri !== RESOURCE.uri) return { code: RESOURCE_NOT_FOUND, message: `The one resource is ${RESOURCE.uri}.` };
         const text = chatView({ tool: reviewInChat.name, revKey: REV_KEY, name: SERVER_NAME, version: VERSION });
         const page = { uri, mimeType: RESOURCE.mimeType, text, _meta: { ui: { prefersBorder: true } } };
@@ -72,9 +72,9 @@ export class ReviewView {
   }
 
   /** The reply goes to the view alone, so a model's limits do not hold for it. */
-  async callOwnTool(given: unknown, signal: AbortSignal): Promise<JsonObject> {
+  async callOwnTool(given: unknown, listener: ProgressListener): Promise<JsonObject> {
     try {
-      const { content } = await this.runner.call(reviewInChat, given, { isBounded: false, signal });
+      const { content } = await this.runner.call(reviewInChat, given, { isBounded: false, ...listener });
       return { content: [], structuredContent: content };
     } catch (error) {
       return failureOf(asRefusal(error), toolDialect, MODEL_MEDIUM);

@@ -14,11 +14,12 @@ import { asJson, asText, type Result } from "./view/result.ts";
 import { NotebookCache } from "../workspace/cache.ts";
 import type { Caller, Settings } from "../workspace/call.ts";
 import { checkPairAfterRead } from "../workspace/pairs/questions.ts";
+import { Progress, type ProgressListener } from "../workspace/progress.ts";
 import { type Claim, Turns } from "./turns.ts";
 import { warmUp } from "./warm_up.ts";
 import { FileWorkspace } from "../workspace/file_workspace.ts";
 
-export type { Settings };
+export type { ProgressListener, Settings };
 
 const SLICE_MS = 3;
 
@@ -112,6 +113,7 @@ export class Runner {
     const call = {
       toolName: tool.name,
       caller: request,
+      progress: new Progress(request),
       settings: this.settings,
       reach: this.#reach,
       cache: this.#cache,

@@ -4,6 +4,7 @@ import type { Config } from "../formats/jupytext/config.ts";
 import type { Analyzer } from "../notebook/flow/analyzer.ts";
 import type { Reach } from "../store/paths.ts";
 import type { Cache } from "./cache.ts";
+import type { Progress, ProgressListener } from "./progress.ts";
 
 /** What the global flags say about files. */
 export interface Settings {
@@ -19,15 +20,13 @@ export interface Settings {
 }
 
 /** What differs from one caller to another. */
-export interface Caller {
+export interface Caller extends ProgressListener {
   /** Whether replies go to a model, and so must stay small. */
   readonly isBounded: boolean;
   /** Set on the command line, where the path `-` means standard input. */
   readonly readStdin?: () => Uint8Array;
   /** The default is the names of the table. */
   readonly dialect?: Dialect;
-  /** A call that is cancelled before it has written anything writes nothing. */
-  readonly signal?: AbortSignal;
 }
 
 /** What looking for a jupytext config has found. */
@@ -36,6 +35,7 @@ export type ConfigSearch = (Config & { readonly path: string }) | { readonly war
 export interface Call {
   readonly toolName: string;
   readonly caller: Caller;
+  readonly progress: Progress;
   readonly settings: Settings;
   readonly reach: Reach;
   readonly cache: Cache;

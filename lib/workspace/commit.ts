@@ -1,7 +1,6 @@
 /** The one way in which files are written. */
 import { noticeIfOpen } from "../jupyter/notice.ts";
 import { carryTrust } from "../jupyter/signing_queue.ts";
-import { pause } from "../store/busy.ts";
 import { checkNotCancelled } from "../store/lock.ts";
 import { revOf } from "./notebook_file.ts";
 import type { Plan } from "./plan.ts";
@@ -10,9 +9,6 @@ import type { Reader } from "./reader.ts";
 import { review } from "./review.ts";
 import { type FolderBatch, Transaction } from "./transaction.ts";
 import type { Tally, Written } from "./workspace.ts";
-
-/** A server hears of a cancellation only when the work lets it. */
-const LONGEST_STRETCH_MS = 20;
 
 export interface CommitOptions {
   readonly isDryRun: boolean | undefined;
@@ -40,7 +36,6 @@ export async function commit(
   const transaction = new Transaction(reader, batch);
   const results: PlanResult[] = [];
   const replaced: string[] = [];
-  let lastPause = performance.now();
   try {
     for await (const plan of plans) {
       const { path, notebook, script, tally } = plan;
@@ -65,10 +60,6 @@ export async function commit(
       if (!isForMany) continue;
       for (const words of plan.reader.warnings) reader.warn([`${path}: `, words]);
       transaction.forgetBytes();
-      if (performance.now() - lastPause < LONGEST_STRETCH_MS) continue;
-      await pause(0);
-      checkNotCancelled(reader.call.caller.signal);
-      lastPause = performance.now();
     }
     checkNotCancelled(reader.call.caller.signal);
     transaction.journal();

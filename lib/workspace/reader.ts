@@ -16,6 +16,7 @@ import { Analysis } from "./analysis.ts";
 import { type Known, NO_CACHE } from "./cache.ts";
 import type { Call } from "./call.ts";
 import { notebookFile } from "./notebook_file.ts";
+import type { Progress } from "./progress.ts";
 import { earlierVersionsOf } from "./timeline/earlier_versions.ts";
 import { cellOfOldHandle } from "./timeline/handles.ts";
 import { overwriteWarning } from "./timeline/overwrite.ts";
@@ -54,6 +55,10 @@ export class Reader implements ReadingWorkspace {
     const options = { isAutomatic: call.settings.analysis ?? true, isForText: call.isForText };
     this.analysis = new Analysis(call.analyzer, options, (words) => this.warn(words));
     this.vocabulary = new Map([...BASIC_WORDS, ...this.analysis.words]);
+  }
+
+  get progress(): Progress {
+    return this.call.progress;
   }
 
   get hasStdin(): boolean {

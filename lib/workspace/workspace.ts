@@ -10,6 +10,7 @@ import type { MergeSources } from "../notebook/repair/merge_files.ts";
 import type { Picker } from "../notebook/pick/picker.ts";
 import type { Vocabulary } from "../notebook/pick/words.ts";
 import type { Analysis, Outdated } from "./analysis.ts";
+import type { Progress } from "./progress.ts";
 import type { Surroundings } from "../formats/format.ts";
 
 /** Where to write, and under which guards. */
@@ -118,6 +119,8 @@ export interface ReadingWorkspace {
   readonly vocabulary: Vocabulary;
   readonly analysis: Analysis;
   readonly versions: OlderVersions;
+  /** A loop over many notebooks goes through this. */
+  readonly progress: Progress;
   /** Whether the path `-` means standard input, as it does on the command line. */
   readonly hasStdin: boolean;
   /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */

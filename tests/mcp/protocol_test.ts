@@ -74,6 +74,13 @@ Deno.test("a bad line gets its JSON-RPC error, and the server carries on", async
       ['{"jsonrpc":"2.0","id":"x","method":"server/discover"}', "x", -32601],
       ['{"jsonrpc":"2.0","id":8,"method":"tools/call"}', 8, -32602],
       [callLine(9, "run_cell", {}), 9, -32602],
+      ['{"jsonrpc":"2.0","id":null,"method":"tools/list"}', null, -32600],
+      ['{"jsonrpc":"2.0","id":{},"method":"ping"}', null, -32600],
+      ['{"jsonrpc":"2.0","id":0,"method":"tools/list","params":{"cursor":5}}', 0, -32602],
+      ['{"jsonrpc":"2.0","id":"0","method":"tools/list","params":[]}', "0", -32602],
+      ['{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":1}}', 1, -32602],
+      ['{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":5}}', 2, -32602],
+      ['{"jsonrpc":"2.0","id":3,"method":"ping","params":{"_meta":{"progressToken":{}}}}', 3, -32602],
     ] as const
   ) {
     const answer = await server.ask(line);
@@ -81,6 +88,9 @@ Deno.test("a bad line gets its JSON-RPC error, and the server carries on", async
   }
   server.send("\r");
   server.send('{"jsonrpc":"2.0","method":"notifications/unknown"}');
+  server.send('{"jsonrpc":"2.0","method":"notifications/cancelled","params":[]}');
+  server.send('{"jsonrpc":"2.0","method":"notifications/cancelled","params":{}}');
+  server.send('{"jsonrpc":"2.0","id":5,"result":{}}');
   assert(!(await server.callTool("list_cells", JSON.stringify({ path: NAME }))).isError);
   assert.equal(server.stderr, "");
 });
@@ -103,16 +113,30 @@ Deno.test("numbers in a request's metadata keep their digits", async () => {
   assert.match(box.read(), /1\.0,\s+12345678901234567890\s/);
 });
 
-Deno.test("a write that is cancelled while it waits for its turn is not made", async () => {
-  using box = new Sandbox(notebook(["a", "b"]));
-  await using server = box.start();
-  await withLock(box.path(), async () => {
-    server.send(callLine(8, "edit_cell", { path: NAME, index: 0, source: "A" }));
-    server.send(callLine(9, "delete_cell", { path: NAME, index: 1 }));
-    server.send('{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":9}}');
-    await server.ask(LIST);
+for (const id of [9, 0, ""]) {
+  Deno.test(`a write with the id ${JSON.stringify(id)} that is cancelled while it waits for its turn is not made`, async () => {
+    using box = new Sandbox(notebook(["a", "b"]));
+    await using server = box.start();
+    await withLock(box.path(), async () => {
+      server.send(callLine(8, "edit_cell", { path: NAME, index: 0, source: "A" }));
+      const params = { name: "delete_cell", arguments: { path: NAME, index: 1 } };
+      server.send(JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params }));
+      server.send(JSON.stringify({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: id } }));
+      await server.ask(LIST);
+    });
+    assert.equal(JSON.parse((await server.nextLine())!).id, 8);
+    await server.callTool("notebook_rev", { path: NAME });
+    assert.deepEqual(box.sources(), ["A", "b"]);
   });
-  assert.equal(JSON.parse((await server.nextLine())!).id, 8);
-  await server.callTool("notebook_rev", { path: NAME });
-  assert.deepEqual(box.sources(), ["A", "b"]);
+}
+
+Deno.test("a call that asks for a task is an ordinary call", async () => {
+  using box = new Sandbox(notebook(["a"]));
+  await using server = box.start();
+  for (const [id, task] of [{ ttl: 60000 }, {}, "soon"].entries()) {
+    const params = { name: "edit_cell", arguments: { path: NAME, index: 0, source: `${id}` }, task };
+    const { result } = await server.ask(JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params }));
+    assert.deepEqual([Object.keys(result), box.sources()], [["content"], [`${id}`]]);
+  }
+  assert((await server.ask('{"jsonrpc":"2.0","id":4,"method":"tools/list","params":{"task":{}}}')).result.tools);
 });

@@ -4,6 +4,7 @@ import type { CommandLine } from "../argv.ts";
 import { optionsOf } from "../global_flags.ts";
 import { commandHelp, usageOf } from "../help.ts";
 import { aliasesOf, cliDialect, commandName } from "../names.ts";
+import { ProgressLine } from "../progress_line.ts";
 import { print, printSafely, readStdin, textMedium, writeBytes } from "../terminal.ts";
 import { type Command, EXIT_FAILURE } from "./command.ts";
 import { flagKindsOf, toolArguments } from "./tool_arguments.ts";
@@ -38,12 +39,14 @@ async function runTool(tool: AnyTool, words: CommandLine): Promise<number> {
   const isText = tool.isCommandOnly || (options.format ?? (isTerminal ? "text" : "json")) === "text";
   // Git reads the commands that are no tools, and must get all of their text.
   const budget = isText && !tool.isCommandOnly ? options.pageSize ?? Infinity : Infinity;
+  const progress = new ProgressLine();
   const { content, warnings, isNegative } = await new Runner(options).call(tool, toolArguments(tool, words), {
     isBounded: budget < Infinity,
     readStdin,
     dialect: cliDialect,
     medium: isText ? { ...textMedium(isTerminal, !Deno.noColor), budget } : undefined,
-  });
+    onProgress: (done, total) => progress.show(done, total),
+  }).finally(() => progress.erase());
   for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);
   if (typeof content === "string") print(Deno.stdout, content);
   else if (content instanceof Uint8Array) writeBytes(Deno.stdout, content);

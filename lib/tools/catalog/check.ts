@@ -38,8 +38,9 @@ export const checkNotebook: ReadTool<CheckArguments, Checked> = defineRead({
   async run(workspace, { path, strict = false, start = 0, more_paths = [] }) {
     const isOneFile = more_paths.length === 0 && !workspace.isFolder(path);
     const files = isOneFile ? [await findingsIn(workspace, workspace.read(path), path, "")] : [];
-    for (const given of isOneFile ? [] : [path, ...more_paths]) {
-      for (const found of workspace.notebooksIn(given)) files.push(await findingsAmongSeveral(workspace, found));
+    const several = isOneFile ? [] : [path, ...more_paths].flatMap((given) => [...workspace.notebooksIn(given)]);
+    for await (const found of workspace.progress.over(several)) {
+      files.push(await findingsAmongSeveral(workspace, found));
     }
     const data = { files, isOneFile, isStrict: strict, start };
     return replyWith(CHECK_VIEW, data, { isNegative: !isOk(data) });

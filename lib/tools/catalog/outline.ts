@@ -5,9 +5,9 @@ import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { flag } from "../schema.ts";
 import { defineRead, type ReadTool } from "../tool.ts";
 import { codeOutline } from "../view/code_outline.ts";
-import { FOLDER_OUTLINE_VIEW, type FolderEntry, folderEntryOf } from "../view/folder_outline.ts";
+import { FOLDER_OUTLINE_VIEW, type FolderEntry, folderEntryOf, MOST_NOTEBOOKS } from "../view/folder_outline.ts";
 import { OUTLINE_LIMIT, OUTLINE_VIEW, type OutlineEntry } from "../view/outline_view.ts";
-import { mapSequence, type Paged, sequenceOf } from "../view/paging.ts";
+import type { Paged } from "../view/paging.ts";
 import { type Reply, replyWith } from "../view/reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { picking, START } from "./shared.ts";
@@ -43,10 +43,16 @@ export const listCells: ReadTool<OutlineArguments, Paged<OutlineEntry> | Paged<F
         say`${toolCall("search_cells")} finds text in its cells, and ${toolCall("check_notebook")} stale outputs.`,
       );
     }
-    const found = sequenceOf([...workspace.notebooksIn(args.path, { ownOnly: true })], args.start);
-    return replyWith(FOLDER_OUTLINE_VIEW, mapSequence(found, folderEntryOf));
+    return folderOutlineOf(args.path, args.start ?? 0, workspace);
   },
 });
+
+async function folderOutlineOf(path: string, start: number, workspace: Workspace): Promise<Reply<Paged<FolderEntry>>> {
+  const found = [...workspace.notebooksIn(path, { ownOnly: true })];
+  const onPage = found.slice(start, start + workspace.most(MOST_NOTEBOOKS));
+  const entries = await Array.fromAsync(workspace.progress.over(onPage), folderEntryOf);
+  return replyWith(FOLDER_OUTLINE_VIEW, { total: found.length, start, show: (at) => entries[at - start] });
+}
 
 /** Here `start` is a cell's index, and not a position among those that are shown. */
 async function outlineOf(

@@ -63,7 +63,7 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     outputs: flag("Search the outputs too"),
     start: START,
   },
-  run(workspace, args) {
+  async run(workspace, args) {
     const { query, start = 0 } = args;
     const pattern = new Pattern(query, args);
     const end = start + workspace.most(MATCHES_PER_PAGE);
@@ -91,7 +91,7 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
       search(args.path, notebook, workspace.picker(notebook));
     } else {
       refuseNamedCells(searchCells.args, args, workspace.vocabulary);
-      for (const { path, read } of workspace.notebooksIn(args.path)) {
+      for await (const { path, read } of workspace.progress.over([...workspace.notebooksIn(args.path)])) {
         let notebook: Notebook | undefined;
         try {
           notebook = read().open();

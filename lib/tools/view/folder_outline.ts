@@ -7,7 +7,7 @@ import { mapSequence, type Paged, paginate, type Sequence } from "./paging.ts";
 import type { View } from "./reply.ts";
 
 const LONGEST_TITLE = 100;
-const MOST_NOTEBOOKS = 200;
+export const MOST_NOTEBOOKS = 200;
 
 /** One notebook in a folder's outline. */
 export interface FolderEntry {

@@ -15,6 +15,7 @@ export async function findUnmerged(reader: Reader, given: string): Promise<Unmer
     : [{ read: () => reader.read(given, { isQuiet: true }) }];
   const unmerged = [];
   for (const { read } of found) {
+    await reader.progress.checkpoint();
     const file = unlessRefused(read);
     const sources = file && await stagesBehind(reader, file);
     if (file && sources) unmerged.push({ path: file.path, rev: file.rev, sources });

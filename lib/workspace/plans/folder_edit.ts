@@ -28,7 +28,7 @@ export async function* planFolderEdit(
     skip(path, cause);
   };
   const found = [...reader.call.reach.notebooksIn(request.path, { ownOnly: true })];
-  for (const each of inLockOrder(found)) {
+  for await (const each of reader.progress.over(inLockOrder(found))) {
     const { path } = each;
     const one = reader.inPassing();
     const opened = await open(one, each, request).catch((error) => skipOrFail(path, error));

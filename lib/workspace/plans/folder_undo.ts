@@ -45,7 +45,7 @@ export async function* planFolderUndo(reader: Reader, request: TravelRequest): A
   }
   const { batch, ahead } = await chooseAndLock(reader, request);
   const obstacles: string[] = [];
-  for (const { path, state, isNext } of ahead) {
+  for await (const { path, state, isNext } of reader.progress.over(ahead)) {
     if (!isNext) {
       obstacles.push(state === "dropped" ? `${path} (history_damaged)` : path);
       continue;

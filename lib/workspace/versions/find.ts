@@ -71,6 +71,7 @@ export async function folderAt(sources: VersionSources, given: string, rev: stri
   const found: FoundNotebook[] = [];
   let size = 0;
   for (let at = 0; at < files.length; at += FILES_A_BATCH) {
+    await sources.call.progress.checkpoint();
     for (const [file, bytes] of await readBlobs(files.slice(at, at + FILES_A_BATCH))) {
       found.push({ path: shownPath(scope, file.path), read: () => committedFile(file, bytes) });
       size += bytes.length;

@@ -70,6 +70,7 @@ class FolderComparer {
       for (const pair of batch) {
         const review = this.#reviewOf(pair, read);
         if (review) yield review;
+        await this.sources.call.progress.advance();
       }
     }
   }
@@ -86,9 +87,14 @@ class FolderComparer {
       else if (file.isLeftOut) older.delete(file.path);
     }
     const pairs: FilePair[] = [];
-    for (const path of new Set([...older.keys(), ...newer.keys()])) {
+    const paths = new Set([...older.keys(), ...newer.keys()]);
+    const { progress } = this.sources.call;
+    await progress.expect(paths.size);
+    for (const path of paths) {
+      await progress.checkpoint();
       const pair = { older: older.get(path), newer: newer.get(path) };
-      if (!await this.#hasSameBytes(pair)) pairs.push(pair);
+      if (await this.#hasSameBytes(pair)) await progress.advance();
+      else pairs.push(pair);
     }
     return pairs;
   }
@@ -125,6 +131,7 @@ class FolderComparer {
       const batch = files.slice(at, at + FILES_A_BATCH);
       const read = await this.#readerOf(batch);
       for (const file of batch) {
+        await this.sources.call.progress.checkpoint();
         cells.set(
           file,
           new Set(unlessRefused(() => read(file).open().cells.map(({ handle }) => handle))),

@@ -2,7 +2,7 @@
  * `deno task compile:offline`: the bundle as a standalone executable, on a machine that cannot download the current
  * compile runtime. Deno 1.41 is its own runtime. This is a check; releases come from `deno task compile`.
  */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PERMISSIONS, QUIET } from "../setup/launch.ts";
 import { BUNDLE, DIST, ROOT, run } from "./project.ts";
@@ -12,10 +12,17 @@ if (!existsSync(oldDeno)) run("bash", [join(ROOT, ".ci", "tools")]);
 
 // Outside the project, since the old Deno cannot read our lock file.
 const folder = Deno.makeTempDirSync();
-Deno.copyFileSync(join(ROOT, "lib", "release", "old_runtime.js"), join(folder, "old_runtime.js"));
 Deno.writeTextFileSync(
   join(folder, "bundle.js"),
   Deno.readTextFileSync(BUNDLE).replaceAll('from"node:buffer"', 'from"./old_runtime.js"'),
+);
+run("npm", ["install", "--silent", "--prefix", "sqlite", "node-sqlite3-wasm@0.8.62"], { cwd: folder });
+const sqlite = join(folder, "sqlite", "node_modules", "node-sqlite3-wasm", "dist", "node-sqlite3-wasm");
+const sqliteFiles = { source: readFileSync(`${sqlite}.js`, "utf8"), wasm: readFileSync(`${sqlite}.wasm`, "base64") };
+Deno.writeTextFileSync(
+  join(folder, "old_runtime.js"),
+  `const SQLITE_FILES = ${JSON.stringify(sqliteFiles)};\n` +
+    Deno.readTextFileSync(join(ROOT, "lib", "release", "old_runtime.js")),
 );
 // The old engine lacks `using`, and has the methods of sets and iterators only on request.
 const lowering = [

@@ -1,6 +1,8 @@
 // What Deno 1.41 lacks, for the executable of compile:offline alone. The bundle imports this in place of node:buffer.
 import { Buffer } from "node:buffer";
 import * as crypto from "node:crypto";
+import * as fs from "node:fs";
+import * as path from "node:path";
 import process from "node:process";
 import * as url from "node:url";
 
@@ -15,10 +17,45 @@ const vm = {
     runInContext = (context) => context.work();
   },
 };
-globalThis.process = process;
-process.getBuiltinModule = (name) => ({ "node:crypto": crypto, "node:url": url, "node:vm": vm })[name];
 
-// Nor can it give up waiting for a lock.
+// It has no SQLite, so that comes as WebAssembly, whose locks Jupyter does not see. The build adds SQLITE_FILES.
+let wasmSqlite;
+function loadSqlite() {
+  const { source, wasm } = SQLITE_FILES;
+  const module = {};
+  const modules = {
+    "node:crypto": crypto,
+    "node:path": path,
+    "node:fs": { ...fs, readFileSync: () => Buffer.from(wasm, "base64") },
+  };
+  new Function("module", "exports", "require", "__dirname", source)(module, {}, (name) => modules[name], "");
+  return module.exports;
+}
+class DatabaseSync {
+  constructor(file) {
+    wasmSqlite ??= loadSqlite();
+    this.database = withCode(() => new wasmSqlite.Database(file));
+  }
+  exec = (query) => withCode(() => this.database.exec(query));
+  prepare = (query) => ({
+    get: (...values) => withCode(() => this.database.get(query, values) ?? undefined),
+    run: (...values) => withCode(() => this.database.run(query, values)),
+  });
+  close = () => this.database.close();
+}
+function withCode(work) {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof wasmSqlite.SQLite3Error ? Object.assign(error, { code: "ERR_SQLITE_ERROR" }) : error;
+  }
+}
+
+globalThis.process = process;
+process.getBuiltinModule = (name) =>
+  ({ "node:crypto": crypto, "node:sqlite": { DatabaseSync }, "node:url": url, "node:vm": vm })[name];
+
+// It cannot give up waiting for a lock.
 Deno.FsFile.prototype.tryLockSync = function (exclusive) {
   this.lockSync(exclusive);
   return true;

@@ -8,6 +8,7 @@ import { LineProcess } from "../support/line_process.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEachEntry } from "../support/setup_entries.ts";
+import { doFurtherJobs } from "./further_jobs.ts";
 import { doMainJob, mergeWithGit, setUpGit, succeeds, workWithAndWithoutGit } from "./main_job.ts";
 
 const README = Deno.readTextFileSync(join(ROOT, "README.md"));
@@ -15,12 +16,13 @@ const MANUAL = Deno.readTextFileSync(join(ROOT, "docs", "clients.md"));
 const DENO = Deno.execPath();
 
 /** NB_EDIT_EXECUTABLE names a release build to try in place of the offline one. */
-Deno.test("the standalone executable", async () => {
+Deno.test("the standalone executable", async (t) => {
   using box = new Sandbox();
   const built = Deno.env.get("NB_EDIT_EXECUTABLE") ?? join(ROOT, "dist", "nb-edit-offline");
   const executable = join(box.home, Deno.build.os === "windows" ? "nb-edit.exe" : "nb-edit");
   Deno.copyFileSync(built, executable);
   await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", executable]);
+  await doFurtherJobs(t, box, [executable]);
   await startEachEntry(box, [executable]);
   assert.equal(box.data(".mcp.json").mcpServers["notebook-edit"].command, executable);
   workWithAndWithoutGit(box, [executable]);
@@ -39,7 +41,7 @@ Deno.test("compile writes an executable and a checksum that matches", () => {
   );
 });
 
-Deno.test("published to a registry, it runs by its jsr: name with the manual's flags, beside a project's own config", async () => {
+Deno.test("published to a registry, it runs by its jsr: name with the manual's flags, beside a project's own config", async (t) => {
   using box = new Sandbox();
   const registry = new LineProcess([
     DENO,
@@ -73,6 +75,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
       assert.deepEqual(box.files(), [NAME, `${NAME}.bak`, name]);
       Deno.removeSync(box.path(name));
     }
+    await doFurtherJobs(t, box, program);
     workWithAndWithoutGit(box, program);
     box.write("{}", "package.json");
     await startEachEntry(box, program);
@@ -91,7 +94,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
   }
 });
 
-Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's examples", async () => {
+Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's examples", async (t) => {
   using box = new Sandbox();
   const [clone, bin] = [join(box.home, "clone"), join(box.home, "it's here", "bin")];
   box.env.DENO_INSTALL_ROOT = dirname(bin);
@@ -99,11 +102,12 @@ Deno.test("installed from a git URL, it works after the clone is gone, and runs 
   succeeds(box, [DENO], "task", "--config", join(clone, "deno.json"), "install");
   Deno.removeSync(clone, { recursive: true });
   await doMainJob(box, [join(bin, "nb-edit")], [join(bin, "nb-edit-mcp")]);
+  await doFurtherJobs(t, box, [join(bin, "nb-edit")]);
   await startEachEntry(box, [join(bin, "nb-edit")]);
   workWithAndWithoutGit(box, [join(bin, "nb-edit")]);
 
   box.env.PATH = bin + delimiter + box.env.PATH;
-  replayReadme(box);
+  await t.step("the README's examples print what it says", () => replayReadme(box));
 });
 
 /** Each example starts from the same notebook, which so stands for the editor's older version too. */

@@ -7,6 +7,7 @@ import { PERMISSIONS } from "../../lib/setup/launch.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
 import { startEntries, writeEntries } from "../support/setup_entries.ts";
+import { doFurtherJobs } from "./further_jobs.ts";
 import { doMainJob, mergeWithGit, NOTEBOOK, setUpGit, succeeds, workWithAndWithoutGit } from "./main_job.ts";
 
 const PACKAGE = join(ROOT, "dist", "nb-edit.tgz");
@@ -47,8 +48,23 @@ Deno.test("installed by npm, with no install scripts", async (t) => {
   const program = [join(prefix, "bin", "nb-edit")];
 
   await t.step("both commands work", () => doMainJob(box, program, [join(prefix, "bin", "nb-edit-mcp")]));
+  await doFurtherJobs(t, box, program);
   await t.step("it works with git and without", () => {
     workWithAndWithoutGit(box, program, [succeeds(box, ["node"], "-p", "process.execPath").trim()]);
+  });
+
+  await t.step("the MCP registry's entry names this package, and its arguments start a server", async () => {
+    const read = (...path: string[]) => JSON.parse(Deno.readTextFileSync(join(...path)));
+    const entry = read(ROOT, "dist", "server.json");
+    const [{ identifier, version, packageArguments }] = entry.packages;
+    const installed = read(prefix, "lib", "node_modules", identifier, "package.json");
+    assert.deepEqual([entry.name, entry.version, version], [installed.mcpName, installed.version, installed.version]);
+    // The limits of the registry's schema.
+    assert.match(entry.name, /^[a-zA-Z0-9.-]+\/[\w.-]+$/);
+    assert(entry.description.length <= 100);
+    const words = packageArguments.map(({ name, value = box.folder }: Record<string, string>) => `${name}=${value}`);
+    await using server = box.start(words, program);
+    assert(!(await server.callTool("list_cells", { path: NAME })).isError);
   });
 
   await t.step("stdin and exit codes pass through", () => {

@@ -99,8 +99,9 @@ export class FileWorkspace extends Reader implements Workspace {
     return { ...written, rev: request.dry_run ? null : written.rev, path };
   }
 
-  async saveAs(request: WriteRequest, bytes: Uint8Array): Promise<string> {
-    const path = this.call.reach.resolveOther(request.path);
+  async saveAs(request: WriteRequest, bytes: Uint8Array, { isPair = false } = {}): Promise<string> {
+    const { reach } = this.call;
+    const path = isPair ? reach.resolve(request.path) : reach.resolveOther(request.path);
     await this.#commit(request, planExport(this, [[path, bytes]]));
     return path;
   }

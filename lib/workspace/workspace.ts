@@ -170,8 +170,11 @@ export interface Workspace extends ReadingWorkspace {
   readGuarded(args: WriteRequest): NotebookFile;
   /** How jupytext treats the script, if it pairs it with a notebook that has this metadata. */
   pairing(paths: PairPaths, metadata: Json | undefined): Promise<Surroundings | undefined>;
-  /** Writes a new file of this very name, never over another. Returns its real path. */
-  saveAs(args: WriteRequest, bytes: Uint8Array): Promise<string>;
+  /**
+   * Writes a new file of this very name, never over another. Returns its real path. A notebook's own pair may be
+   * wherever a notebook may.
+   */
+  saveAs(args: WriteRequest, bytes: Uint8Array, options?: { readonly isPair?: boolean }): Promise<string>;
   /** Writes new files into a folder, all or none. A name that is taken gets a number. Returns their real paths. */
   saveInto(folder: WriteRequest, files: readonly NamedBytes[]): Promise<string[]>;
 }

@@ -85,9 +85,11 @@ testWith(
     const cases = [["md", "a.md"], ["md:myst", "a.md"], ["py:light", "a.py"], ["py:percent,md", "a.md"]] as const;
     for (const [formats, twin] of cases) {
       using box = new Sandbox(paired(`ipynb,${formats}`));
-      await jupytext.must("run", "--sync", box.path());
+      // Without the flag, a slow sync would itself leave the twin over a second newer.
+      const sync = () => jupytext.must("run", "--sync", "--use-source-timestamp", box.path());
+      await sync();
       await box.call("edit_cell", { index: 0, source: "x = 2" });
-      await jupytext.must("run", "--sync", box.path());
+      await sync();
 
       box.write(box.read(twin).replace("y = 1", "y = 2"), twin);
       if (formats.includes(",")) makeNewer(box, twin, "a.py");
@@ -99,10 +101,10 @@ testWith(
       await box.call("delete_outputs", { index: 1 });
       await box.call("tag_cells", { index: 0, add: ["t"] });
 
-      await jupytext.must("run", "--sync", box.path());
+      await sync();
       assert.deepEqual(box.sources(), ["x = 2", "y = 2"], formats);
       await box.call("edit_cell", { index: 0, source: "x = 3" });
-      await jupytext.must("run", "--sync", box.path());
+      await sync();
       assert.deepEqual(box.sources(), ["x = 3", "y = 2"], formats);
     }
   },
@@ -135,4 +137,12 @@ testWith(["nbformat"], "custom_language_magics in the config is honoured", async
   box.write(config, "jupytext.toml");
   await syncFrom(box, jupytext, "a.py");
   assert.deepEqual(box.sources(), ["%%jsx\n<b>Ho</b>", "y = 1"]);
+});
+
+Deno.test("a server without roots exports a notebook's own pair anywhere, but no other script", async () => {
+  using box = new Sandbox(paired("ipynb,py:percent"), { roots: [], isServer: true });
+  await box.refuses("export_notebook", { path: box.path(), to: box.path("b.py") }, "outside_root");
+  await box.call("export_notebook", { path: box.path(), to: box.path("a.py") });
+  await box.call("edit_cell", { path: box.path(), index: 0, source: "x = 2" });
+  assert.match(box.read("a.py"), /x = 2/);
 });

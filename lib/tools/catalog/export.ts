@@ -115,7 +115,7 @@ async function saveScript({ workspace, args, notebook, indices }: Job): Promise<
     workspace.warn(`Cell ${indices[index]} would not come back from the script as it is: ${reason}.`);
   }
   await warnOfBorrowedNames(workspace, notebook, indices);
-  return await workspace.saveAs({ ...args, path: args.to }, encode(text));
+  return await workspace.saveAs({ ...args, path: args.to }, encode(text), { isPair: pairing !== undefined });
 }
 
 async function warnOfBorrowedNames(

@@ -6,7 +6,7 @@ import { refuseNamedCells } from "./arguments.ts";
 import type { Shape, ShapeOf } from "./schema.ts";
 import { defineWrite, type Manual, type Reply, type ToolSpec, type WriteArguments, type WriteTool } from "./tool.ts";
 import { type CellPlace, type Outcome, outcomeOf } from "./view/cell_reports.ts";
-import { type EditAccount, editLines } from "./view/edit_text.ts";
+import { changedLinesOf, type EditAccount, editLines } from "./view/edit_text.ts";
 import { folderReply, type FolderResult } from "./view/folder_reply.ts";
 import { writeReply, type WriteResult } from "./view/write_reply.ts";
 import type { NotebookFile, ReadingWorkspace, Rewrite, Workspace } from "../workspace/workspace.ts";
@@ -133,7 +133,7 @@ export async function editFolder(
     const edited = edit(file, steps, context);
     const { draft } = edited;
     const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
-    return { ...edited, tally };
+    return { ...edited, tally, details: workspace.isForText ? changedLinesOf(draft) : undefined };
   });
   return folderReply(args, written);
 }

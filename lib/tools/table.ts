@@ -95,7 +95,8 @@ export const INSTRUCTIONS: Words = [
   "Use these tools, never text edits or scripts, to read or change .ipynb files. ",
   say`Put all changes in one ${
     toolCall("apply_edits")
-  }, which finds cells by their text or heading: no need to look first. `,
+  }, and do not look first: name cells by a likely text or heading (after: 'has:"read_csv"', section: "Results"). `,
+  "A guess that fits no cell or several writes nothing, and lists the candidates. ",
   "A write's reply shows the result, so do not read it back. ",
   say`To answer a question, try ${toolCall("search_cells")} first. `,
   say`${toolCall("list_cells")} gives an outline. `,

@@ -8,7 +8,7 @@ import { preview } from "./preview.ts";
 import type { Reader } from "./reader.ts";
 import { review } from "./review.ts";
 import { type FolderBatch, Transaction } from "./transaction.ts";
-import type { Tally, Written } from "./workspace.ts";
+import type { Rewrite, Written } from "./workspace.ts";
 
 export interface CommitOptions {
   readonly isDryRun: boolean | undefined;
@@ -19,9 +19,8 @@ export interface CommitOptions {
 }
 
 /** What became of one plan. `rev` is `undefined` where there is no notebook. */
-export interface PlanResult extends Written<string | undefined> {
+export interface PlanResult extends Written<string | undefined>, Pick<Rewrite, "tally" | "details"> {
   readonly path: string;
-  readonly tally: Tally | undefined;
 }
 
 /**
@@ -38,7 +37,7 @@ export async function commit(
   const replaced: string[] = [];
   try {
     for await (const plan of plans) {
-      const { path, notebook, script, tally } = plan;
+      const { path, notebook, script, account } = plan;
       const outdated = await review(plan);
       if (!isDryRun) await transaction.stage(plan);
       if (!isDryRun && notebook?.change.old) {
@@ -54,7 +53,7 @@ export async function commit(
         changed,
         paired: script?.name,
         outdated,
-        tally,
+        ...account,
         preview: isDryRun ? preview(plan) : undefined,
       });
       if (!isForMany) continue;

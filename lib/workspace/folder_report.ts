@@ -14,12 +14,12 @@ export class FolderReport implements FolderWritten {
   }
 
   add(results: readonly PlanResult[]): this {
-    for (const { path, rev, changed, paired, outdated, tally = {}, preview } of results) {
+    for (const { path, rev, changed, paired, outdated, tally = {}, details, preview } of results) {
       if (!changed) {
         this.unchanged++;
         continue;
       }
-      this.notebooks.push({ path, rev: rev!, paired, outdated });
+      this.notebooks.push({ path, rev: rev!, paired, outdated, details });
       if (preview) this.previews?.push({ ...preview, path });
       for (const [name, amount] of Object.entries(tally)) this.tally[name] = (this.tally[name] ?? 0) + amount;
     }

@@ -6,7 +6,7 @@ import type { History } from "../store/history/history.ts";
 import type { NewStep } from "../store/history/record.ts";
 import type { PairOrder } from "./pairs/order.ts";
 import type { Reader } from "./reader.ts";
-import type { Tally } from "./workspace.ts";
+import type { Rewrite } from "./workspace.ts";
 
 export interface Plan {
   /** The one that made the plan, and holds its warnings. */
@@ -27,7 +27,8 @@ export interface Plan {
   readonly leakingBackup?: string | undefined;
   /** Further copies that go for that reason, if they are there. */
   readonly leakingCopies?: readonly string[] | undefined;
-  readonly tally?: Tally | undefined;
+  /** What the edit says of itself, for a folder's reply. */
+  readonly account?: Pick<Rewrite, "tally" | "details">;
 }
 
 export interface PlannedFile {

@@ -65,6 +65,10 @@ export class Reader implements ReadingWorkspace {
     return this.call.caller.readStdin !== undefined;
   }
 
+  get isForText(): boolean {
+    return this.call.isForText;
+  }
+
   most(count: number): number {
     return this.call.caller.isBounded ? count : Infinity;
   }

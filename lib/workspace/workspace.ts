@@ -49,6 +49,8 @@ export interface Rewrite {
   /** For the history. The default is the tool's name. */
   readonly summary?: string;
   readonly tally?: Tally;
+  /** A few lines for a folder's reply, which cannot look at the notebook afterwards. */
+  readonly details?: readonly string[] | undefined;
   /** Its purpose is to remove something, which then must not live on in a `.bak`. */
   readonly isRemoval?: boolean;
   /** Tells which cell became which, if the change was made in one. */
@@ -93,7 +95,8 @@ export interface Edited<Made> extends Written {
 
 export interface FolderWritten {
   /** Those that changed, or would. */
-  readonly notebooks: readonly (Pick<Written, "rev" | "paired" | "outdated"> & { readonly path: string })[];
+  readonly notebooks:
+    readonly (Pick<Written, "rev" | "paired" | "outdated"> & Pick<Rewrite, "details"> & { readonly path: string })[];
   readonly skipped: readonly { readonly path: string; readonly code: string }[];
   /** How many were opened and left as they were. */
   readonly unchanged: number;
@@ -123,6 +126,8 @@ export interface ReadingWorkspace {
   readonly progress: Progress;
   /** Whether the path `-` means standard input, as it does on the command line. */
   readonly hasStdin: boolean;
+  /** Whether the reply will be text, for which it can pay to find more than was asked for. */
+  readonly isForText: boolean;
   /** `count` where replies go to a model, and no limit where they go to a terminal or a program. */
   most(count: number): number;
   warn(words: Words): void;

@@ -125,7 +125,8 @@ Deno.test("a dry run's diff has the source changes first, and all of it can be r
     inText.push(...lines.slice(1, next ? -1 : undefined));
   }
   assert.equal(inJson.join("\n"), whole);
-  const summary = "Made 2504 replacements in 64 cells (0-63).\nCleared the outputs of 64 cells: 0-63.\n";
+  const summary =
+    "Made 2504 replacements in 64 cells (0-63), which is every match.\nCleared the outputs of 64 cells: 0-63.\n";
   assert.equal(inText.join("\n"), summary + whole.replace(/\n(@@| ).*/g, ""));
   await box.refuses("replace_text", { ...args, dry_run: false, start: 5 }, "bad_argument", /dry run/);
 });
@@ -144,8 +145,8 @@ Deno.test("a write that is cancelled while it waits for the lock is not made", a
   assert.deepEqual([box.sources(), box.files()], [["a", "b"], [NAME]]);
 });
 
-Deno.test("a notebook that is gone is told with its backup", async () => {
-  using box = new Sandbox(notebook(["a"]));
+Deno.test("without a history, a notebook that is gone is told with its backup", async () => {
+  using box = new Sandbox(notebook(["a"]), { history: false });
   await box.call("edit_cell", { index: 0, source: "b" });
   Deno.removeSync(box.path());
   await box.refuses("undo_edit", { recover: true }, "not_found", /a\.ipynb\.bak back/);
@@ -176,7 +177,7 @@ Deno.test("on a terminal, advice names commands and flags, never tools", () => {
     ["delete-cell", NAME],
     ["undo-edit", NAME, "--no-history"],
   ].map((words) => box.cli(words)).map(({ stdout, stderr }) => stdout + stderr).join("\n");
-  assert.match(said, /nb-edit repair-notebook --conflicts ours/);
+  assert.match(said, /nb-edit repair-notebook .* --conflicts/);
   assert.match(said, /--cell-id/);
   assert.deepEqual(TOOLS.map(({ name }) => name).filter((name) => said.includes(name)), []);
 });

@@ -20,7 +20,15 @@ Deno.test("a search takes its options, and is paged", async () => {
   assert.deepEqual(await texts({ query: "^.oad", regex: true, cell_type: "code" }), ["Load(a.b)"]);
   assert.deepEqual((await box.call("search_cells", { query: "n" })).matches.at(-1), { omitted: 10, next_start: 50 });
   assert.equal((await texts({ query: "n", start: 50 })).length, 10);
-  assert.match(await box.text("search_cells", { query: "LOAD", regex: true }), /Not set: ignore_case, outputs\./);
+  assert.match(
+    await box.text("search_cells", { query: "LOAD" }),
+    /^0 matching lines as asked\. With ignore_case: true: \d/,
+  );
+  assert.equal((await box.call("search_cells", { query: "LOAD" })).total, 0);
+  assert.match(
+    await box.text("search_cells", { query: "x|y" }),
+    /^0 matching lines\nNor in .*\nNot tried: regex: true/,
+  );
 });
 
 Deno.test("a folder search skips tools' folders, and goes on past an unreadable notebook", async () => {

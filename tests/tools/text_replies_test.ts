@@ -39,7 +39,7 @@ Deno.test("a patch shows its lines as they are after the whole batch", async () 
     old: "a = 1",
     new: "a = 0\nz = 0",
   }];
-  assert.match(await box.text("apply_edits", { edits }), /\n {2}line 1: a = 0\n {2}line 2: z = 0\n {2}line 5: d = 5\n/);
+  assert.match(await box.text("apply_edits", { edits }), /\n {2}line 1: a = 0\n {2}line 2: z = 0\n {2}line 5: d = 5$/);
   assert.match(await box.text("patch_cell", { old: "b = 2\n", new: "" }), /\n {2}line 2: z = 0\n {2}line 3: c = 3$/);
   assert.match(await box.text("patch_cell", { old: "old", new: "new" }), /line 1: …x{100,160} new"$/);
 });

@@ -22,6 +22,7 @@ import {
 } from "../edit_tool.ts";
 import { anyObject, type Arguments, flag, type ShapeOf, texts } from "../schema.ts";
 import { type CellPlaces, cellsReport } from "../view/cell_reports.ts";
+import { firstLineOf } from "../view/edit_text.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { AS_LISTS, picking } from "./shared.ts";
 
@@ -171,7 +172,9 @@ export const tagCells: EditTool<
     for (const slot of slots) draft.replace(slot, withTags(draft.cell(slot), add, remove));
     return (outcome) => {
       const { ids, names } = cellsReport(outcome, slots);
-      return { fields: { ids }, text: `Set the tags of ${names}.` };
+      const only = slots.length === 1 ? draft.cell(slots[0]!) : undefined;
+      const text = only ? `Set the tags of ${names}, which starts: ${firstLineOf(only)}` : `Set the tags of ${names}.`;
+      return { fields: { ids }, text };
     };
   },
 });

@@ -10,10 +10,11 @@ import { IDS_MINOR } from "../../notebook/model/version.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { checkNotebookMetadata } from "../../notebook/schema/metadata.ts";
 import { Site } from "../../notebook/schema/site.ts";
-import { counted } from "../../text/excerpts.ts";
+import { clip, counted, quote } from "../../text/excerpts.ts";
 import { optional, optionalText, pathTo, unlisted } from "../schema.ts";
 import { defineWrite, type Fields, type Target, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
 import { MOST_IDS_IN_WORDS } from "../view/cell_reports.ts";
+import { firstLineOf } from "../view/edit_text.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -82,10 +83,23 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
     const names = ids.length > 0 && ids.length <= MOST_IDS_IN_WORDS ? `: ${ids.join(", ")}` : "";
     return writeReply(args, written, {
       fields: { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) },
-      done: [`Created ${written.path} with ${counted(ids.length, "cell")}${names}.`],
+      done: [
+        `Created ${written.path} with ${counted(ids.length, "cell")}${names}.`,
+        ...from_path ? [contentsOf(notebook)] : [],
+      ],
     });
   },
 });
+
+/** Enough of a copy that nobody needs to outline it. */
+function contentsOf({ cells, metadata }: Notebook): string {
+  const kernel = clip(metadata?.get("kernelspec")?.get("name")?.text ?? "none", 60);
+  const withOutputs = cells.indices().filter((index) => cells.at(index).outputs.length > 0).length;
+  const ends = cells.length > 0
+    ? `; from ${quote(firstLineOf(cells.at(0)))} to ${quote(firstLineOf(cells.at(cells.length - 1)))}`
+    : "";
+  return `Kernel ${kernel}; ${withOutputs} with outputs${ends}`;
+}
 
 /** The cells and the metadata that come from `from_path`. */
 async function startOf(

@@ -74,6 +74,7 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
 
 /** A string may be a column's or a file's name that the reader must judge, so only those are shown. */
 function mentionLines(mentions: readonly (LeftMention & { index: number })[]): string[] {
+  if (mentions.length === 0) return ["No string, comment or Markdown has the old name."];
   const { string = [], comment = [], prose = [] } = Object.groupBy(mentions, ({ within }) => within);
   const lines = string.length > 0 ? [`Still in strings, on ${counted(string.length, "line")}:`] : [];
   let room = ROOM_FOR_STRINGS;

@@ -73,7 +73,9 @@ export const replaceText: FolderEditTool<
       const places = inRoot === 0 ? names : `${slots.length > 0 ? `${names} and ` : ""}the notebook's metadata`;
       return {
         fields: { replacements, ids },
-        text: `Made ${counted(replacements, "replacement")} in ${places}.`,
+        text: `Made ${counted(replacements, "replacement")} in ${places}, which is every match${
+          picksCells(args) || args.cell_type ? " in the picked cells" : ""
+        }.`,
         patched: [...inSources.keys()],
       };
     };

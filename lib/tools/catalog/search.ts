@@ -14,18 +14,23 @@ import { clip } from "../../text/excerpts.ts";
 import { MatchClock } from "../../text/match_clock.ts";
 import { matchingLines } from "../../text/matching_lines.ts";
 import { Pattern } from "../../text/pattern.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import { refuseNamedCells } from "../arguments.ts";
 import { flag, text, unlisted } from "../schema.ts";
-import { defineRead, type ReadTool } from "../tool.ts";
+import { defineRead, type ReadTool, type Target } from "../tool.ts";
 import { replyWith } from "../view/reply.ts";
 import {
   type Match,
   MATCHES_PER_PAGE,
   MOST_MATCHES_IN_CONTEXT,
   SEARCH_VIEW,
+  type SearchData,
   type SearchResult,
 } from "../view/search_view.ts";
 import { MATCHING, type Matching, picking, START } from "./shared.ts";
+
+/** The arguments that find more, in the order in which they are tried. In a folder that would take too long. */
+const WIDENINGS = ["ignore_case", "outputs"] as const;
 
 type Hit = Omit<Match, "path" | "id">;
 
@@ -64,52 +69,78 @@ export const searchCells: ReadTool<SearchArguments, SearchResult> = defineRead({
     start: START,
   },
   async run(workspace, args) {
-    const { query, start = 0 } = args;
-    const pattern = new Pattern(query, args);
-    const end = start + workspace.most(MATCHES_PER_PAGE);
-    const matches: Match[] = [];
-    const unreadable: { path: string; code: string }[] = [];
-    const cells: Cell[] = [];
-    const counts = new Map<string, number>();
-    let total = 0;
-
-    const search = (path: string, notebook: Notebook, picker: Picker): void => {
-      const texts = textsOf(notebook, picker, args);
-      const { hits, count } = new MatchClock().run(pattern, () => hitsIn(texts, pattern, start - total, end - total));
-      total += count;
-      if (count > 0) counts.set(path, count);
-      for (const { index, ...rest } of hits) {
-        matches.push({ path, index, id: index === null ? null : notebook.ids.idOf(index), ...rest });
-        // A cell keeps its whole file in memory, so only those are kept whose surroundings may be shown.
-        if (total <= MOST_MATCHES_IN_CONTEXT && index !== null) cells.push(notebook.cells.at(index));
-      }
-    };
-
-    const isInFolder = workspace.isFolder(args.path);
-    if (!isInFolder) {
-      const notebook = workspace.read(args.path).open();
-      search(args.path, notebook, workspace.picker(notebook));
-    } else {
-      refuseNamedCells(searchCells.args, args, workspace.vocabulary);
-      for await (const { path, read } of workspace.progress.over([...workspace.notebooksIn(args.path)])) {
-        let notebook: Notebook | undefined;
-        try {
-          notebook = read().open();
-          search(path, notebook, new Picker(notebook, { vocabulary: workspace.vocabulary, mayLackSection: true }));
-        } catch (error) {
-          const { code } = asRefusal(error);
-          // Any other fault in searching is the call's own.
-          if (notebook && code !== "pattern_timeout") throw error;
-          unreadable.push({ path, code });
-        }
-      }
-    }
-
-    const untried = (["ignore_case", "regex", "outputs"] as const).filter((name) => !args[name]);
-    const onPage = { total, start, show: (at: number) => matches[at - start] };
-    return replyWith(SEARCH_VIEW, { matches: onPage, cells, counts, isInFolder, unreadable, untried });
+    const found = await searchAll(workspace, args);
+    // A reader who finds nothing would try these next. A program gets what it asked for.
+    const isWorthWidening = workspace.isForText && found.matches.total === 0 && !workspace.isFolder(args.path);
+    const wider = isWorthWidening ? await firstThatFinds(workspace, args) : undefined;
+    return replyWith(SEARCH_VIEW, wider ?? found);
   },
 });
+
+async function firstThatFinds(workspace: Workspace, args: SearchArguments & Target): Promise<SearchData | undefined> {
+  let widened = args;
+  const added: string[] = [];
+  for (const name of WIDENINGS) {
+    if (args[name]) continue;
+    widened = { ...widened, [name]: true };
+    added.push(name);
+    const found = await searchAll(workspace, widened);
+    if (found.matches.total > 0) return { ...found, added };
+  }
+  return undefined;
+}
+
+async function searchAll(workspace: Workspace, args: SearchArguments & Target): Promise<SearchData> {
+  const { query, start = 0 } = args;
+  const pattern = new Pattern(query, args);
+  const end = start + workspace.most(MATCHES_PER_PAGE);
+  const matches: Match[] = [];
+  const unreadable: { path: string; code: string }[] = [];
+  const shortIds: string[] = [];
+  const cells: Cell[] = [];
+  const counts = new Map<string, number>();
+  let total = 0;
+
+  const search = (path: string, notebook: Notebook, picker: Picker): void => {
+    const texts = textsOf(notebook, picker, args);
+    const { hits, count } = new MatchClock().run(pattern, () => hitsIn(texts, pattern, start - total, end - total));
+    total += count;
+    if (count > 0) counts.set(path, count);
+    for (const { index, ...rest } of hits) {
+      matches.push({ path, index, id: index === null ? null : notebook.ids.idOf(index), ...rest });
+      shortIds.push(index === null ? "" : notebook.ids.shortIdOf(index));
+      // A cell keeps its whole file in memory, so only those are kept whose surroundings may be shown.
+      if (total <= MOST_MATCHES_IN_CONTEXT && index !== null) cells.push(notebook.cells.at(index));
+    }
+  };
+
+  const isInFolder = workspace.isFolder(args.path);
+  if (!isInFolder) {
+    const notebook = workspace.read(args.path).open();
+    search(args.path, notebook, workspace.picker(notebook));
+  } else {
+    refuseNamedCells(searchCells.args, args, workspace.vocabulary);
+    for await (const { path, read } of workspace.progress.over([...workspace.notebooksIn(args.path)])) {
+      let notebook: Notebook | undefined;
+      try {
+        notebook = read().open();
+        search(path, notebook, new Picker(notebook, { vocabulary: workspace.vocabulary, mayLackSection: true }));
+      } catch (error) {
+        const { code } = asRefusal(error);
+        // Any other fault in searching is the call's own.
+        if (notebook && code !== "pattern_timeout") throw error;
+        unreadable.push({ path, code });
+      }
+    }
+  }
+
+  const onPage = { total, start, show: (at: number) => matches[at - start] };
+  const readsLikeRegex = /[|*+?[\\^$]/.test(query);
+  const untried = [...isInFolder ? WIDENINGS : [], ...readsLikeRegex ? ["regex" as const] : []].filter((name) =>
+    !args[name]
+  );
+  return { matches: onPage, shortIds, cells, counts, isInFolder, unreadable, untried };
+}
 
 function textsOf(notebook: Notebook, picker: Picker, args: SearchArguments): CellTexts[] {
   const inCells = [...new Set(picker.findOrAll(args))].flatMap((index): CellTexts | [] => {

@@ -1,6 +1,6 @@
 /** What a batch of edits did, in words, with enough of the result that nobody needs to read it again. */
 import { structuredPatch } from "diff";
-import type { Slot } from "../../notebook/edit/draft.ts";
+import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import { clip, counted, listRanges } from "../../text/excerpts.ts";
 import { toLf } from "../../text/line_ends.ts";
@@ -13,6 +13,7 @@ import { oneLine } from "./outline_text.ts";
 const MOST_ALIKE = 4;
 /** The characters that all the details of one reply may take. */
 const DETAIL_ROOM = 420;
+const MOST_LINES_OF_ONE = 5;
 const LONGEST_FIRST_LINE = 50;
 /** Past these, comparing a cell's lines would cost more than the edit. */
 const LONGEST_COMPARED_SOURCE = 1_000_000;
@@ -42,7 +43,8 @@ export function* editLines(
   const shown = new Set<string>();
   let room = hasDetails ? DETAIL_ROOM : 0;
   for (const account of accounts.filter(({ op }) => !isMany(op))) {
-    yield account.text;
+    if (!shown.has(account.text) || !account.patched) yield account.text;
+    shown.add(account.text);
     for (const detail of room > 0 ? detailsOf(account, outcome) : []) {
       if (shown.has(detail)) continue;
       shown.add(detail);
@@ -58,6 +60,20 @@ export function* editLines(
   if (cleared.length > 0) {
     yield `Cleared the outputs of ${counted(cleared.length, "cell")}${indices && `: ${indices}`}.`;
   }
+}
+
+/** The changed lines of one of a folder's notebooks, as far as they could fit a reply. */
+export function changedLinesOf(draft: Draft): string[] {
+  const positions = draft.positions();
+  const lines: string[] = [];
+  for (const slot of draft.changes.keys()) {
+    if (lines.length >= MOST_LINES_OF_ONE) break;
+    const index = positions[slot] ?? -1;
+    if (slot >= draft.base.cells.length || index < 0) continue;
+    const changed = changedLines(draft.base.cells.at(slot).source, draft.cell(slot).source);
+    lines.push(...changed.take(MOST_LINES_OF_ONE - lines.length).map((line) => `cell ${index}, ${line}`));
+  }
+  return lines;
 }
 
 export function firstLineOf(cell: Cell): string {
@@ -85,7 +101,7 @@ function* detailsOf({ patched = [], placed = [], gaps = [] }: EditAccount, outco
 
 /** The lines of `after` that differ, by number. Where lines only went, those that now meet. */
 function* changedLines(before: string, after: string): Generator<string> {
-  if (Math.max(before.length, after.length) > LONGEST_COMPARED_SOURCE) return;
+  if (before === after || Math.max(before.length, after.length) > LONGEST_COMPARED_SOURCE) return;
   const options = { context: 0, maxEditLength: MOST_CHANGED_LINES };
   const patch = structuredPatch("", "", toLf(before) + "\n", toLf(after) + "\n", "", "", options);
   const lines = toLf(after).split("\n");

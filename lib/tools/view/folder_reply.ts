@@ -9,6 +9,8 @@ const MOST_NAMED = 1000;
 /** A dry run's reply needs its room for the diff. */
 const MOST_NAMED_IN_DRY_RUN = 200;
 const MOST_SKIPPED = 100;
+/** The characters that the changed lines of all notebooks may take. */
+const DETAIL_ROOM = 600;
 
 /** What a write to a folder replies. */
 export interface FolderResult extends DryRunResult {
@@ -64,12 +66,22 @@ const FOLDER_VIEW: View<FolderData, FolderResult> = {
     const names = skipped.map(({ path, code }) => `${path} (${code})`);
     if (names.length > 0) page.addPreamble([`Skipped ${names.length}: ${listSome(names, page.most(20))}`]);
     if (previews) addPreview(page, previews, start);
-    else {page.addSome(notebooks.map(({ path, rev, outdated }) =>
-        [`${path}, rev ${rev}`, ...outdatedLines(outdated)].join(". ")
-      ));}
+    else page.addSome([...notebookLines(notebooks)]);
   },
 };
 
 function totalsOf(tally: FolderWritten["tally"]): [string, number][] {
   return Object.entries(tally).filter(([, amount]) => amount > 0);
+}
+
+function* notebookLines(notebooks: FolderWritten["notebooks"]): Generator<string> {
+  let room = DETAIL_ROOM;
+  for (const { path, rev, outdated, details = [] } of notebooks) {
+    const stale = outdatedLines(outdated).join(" ");
+    yield `${path}, rev ${rev}${stale && `. ${stale}`}`;
+    for (const detail of details) {
+      room -= detail.length;
+      if (room >= 0) yield `  ${detail}`;
+    }
+  }
 }

@@ -7,7 +7,7 @@ import { clip } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import type { CodeOutline, NameFields } from "./code_outline.ts";
 import { REPLY_LIMIT } from "./limits.ts";
-import { headerOf, headingsText, outlineLine } from "./outline_text.ts";
+import { headerOf, headingsText, oneLine, outlineLine } from "./outline_text.ts";
 import { LIST_ROOM, mapSequence, type Paged, paginate, type Sequence, sequenceOf } from "./paging.ts";
 import type { View } from "./reply.ts";
 
@@ -78,6 +78,8 @@ function entryOf(data: OutlineData, index: number): OutlineEntry {
 
 function lineOf(data: OutlineData, index: number): string {
   const cell = data.notebook.cells.at(index);
+  // A heading is its own address.
+  if (data.isHeadingsOnly) return `${index} ${oneLine(headingsText(cell).replaceAll("\n", " / "))}`;
   return `${index} ${data.notebook.ids.shortIdOf(index)} ${
     outlineLine(cell, gistOf(data, cell), data.code?.marks.get(index))
   }`;

@@ -12,8 +12,8 @@ import type { View } from "./reply.ts";
 export const MATCHES_PER_PAGE = 50;
 const MOST_UNREADABLE = 10;
 /** Up to so many matches in so many cells come with the lines around them, and the start of the output. */
-export const MOST_MATCHES_IN_CONTEXT = 12;
-const MOST_CELLS_IN_CONTEXT = 4;
+export const MOST_MATCHES_IN_CONTEXT = 8;
+const MOST_CELLS_IN_CONTEXT = 3;
 const CONTEXT_LINES = 2;
 const OUTPUT_START = 200;
 
@@ -38,8 +38,10 @@ export interface SearchResult {
   unreadable?: Paged<{ path: string; code: string }>;
 }
 
-interface SearchData {
+export interface SearchData {
   readonly matches: Sequence<Match>;
+  /** Of the cell of each match on this page. */
+  readonly shortIds: readonly string[];
   /** The cell of each match, if there are few. */
   readonly cells: readonly Cell[];
   /** The number of matches in each notebook that has any. */
@@ -48,6 +50,8 @@ interface SearchData {
   readonly unreadable: readonly { path: string; code: string }[];
   /** The arguments that were not set, and might find more. */
   readonly untried: readonly string[];
+  /** The arguments that had to be set for anything to be found. */
+  readonly added?: readonly string[];
 }
 
 export const SEARCH_VIEW: View<SearchData, SearchResult> = {
@@ -61,11 +65,14 @@ export const SEARCH_VIEW: View<SearchData, SearchResult> = {
     };
   },
   text(data, page) {
-    const { matches, counts, isInFolder, unreadable, untried } = data;
+    const { matches, counts, isInFolder, unreadable, untried, added = [] } = data;
     const where = isInFolder && counts.size > 1 ? ` in ${counted(counts.size, "notebook")}` : "";
-    page.add(counted(matches.total, "matching line") + where, "heading");
+    const widening = added.map((name) => page.spell(argument(name, true))).join(", ");
+    const lead = widening && `0 matching lines as asked. With ${widening}: `;
+    page.add(lead + counted(matches.total, "matching line") + where, "heading");
+    if (matches.total === 0 && !isInFolder) page.add("Nor in another case, or in outputs.", "dim");
     if (matches.total === 0 && untried.length > 0) {
-      page.add(`Not set: ${untried.map((name) => page.spell(argument(name))).join(", ")}.`, "dim");
+      page.add(`Not tried: ${untried.map((name) => page.spell(argument(name, true))).join(", ")}.`, "dim");
     }
     const names = listSome(unreadable.map(({ path, code }) => `${path} (${code})`), page.most(5));
     if (names) page.add(`Could not read: ${names}`, "dim");
@@ -79,11 +86,11 @@ export const SEARCH_VIEW: View<SearchData, SearchResult> = {
   },
 };
 
-function listedLine({ matches, isInFolder }: SearchData, position: number): string | undefined {
+function listedLine({ matches, shortIds, isInFolder }: SearchData, position: number): string | undefined {
   const [match, previous] = [matches.show(position), matches.show(position - 1)];
   if (!match) return undefined;
   const isSameFile = match.path === previous?.path;
-  const name = match.index === null ? "notebook" : `cell ${match.index} (${match.id})`;
+  const name = match.index === null ? "notebook" : `cell ${match.index} (${shortIds[position - matches.start]})`;
   const cell = isSameFile && match.index === previous.index ? " " : name;
   return `${isInFolder && !isSameFile ? `${match.path}\n` : ""}${cell} ${placeOf(match)}: ${match.text}`;
 }
@@ -92,10 +99,10 @@ function placeOf({ line, in: where, mime, key }: Match): string {
   return `${key ?? where ?? "line"}${mime ? ` ${mime}` : ""} ${line}`;
 }
 
-/** All the matches, cell by cell; "" if there are too many. */
-function withContext({ matches, cells, isInFolder }: SearchData): string {
-  if (matches.start > 0 || cells.length < matches.total) return "";
-  const found = cells.map((cell, position) => ({ ...matches.show(position)!, cell }));
+/** All the matches, cell by cell; "" if there are too many, or if the question is which notebooks have them. */
+function withContext({ matches, shortIds, cells, counts, isInFolder }: SearchData): string {
+  if (matches.start > 0 || counts.size > 1 || cells.length < matches.total) return "";
+  const found = cells.map((cell, position) => ({ ...matches.show(position)!, id: shortIds[position]!, cell }));
   const byCell = [...Map.groupBy(found, ({ path, index }) => `${index} ${path}`).values()];
   if (byCell.length > MOST_CELLS_IN_CONTEXT) return "";
   return byCell.flatMap((inCell) => {

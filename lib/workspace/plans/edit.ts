@@ -16,7 +16,7 @@ export interface EditRequest extends WriteRequest {
 
 export async function planEdit(reader: Reader, request: EditRequest, loaded: Loaded, edit: Rewrite): Promise<Plan> {
   const { file } = loaded;
-  const { before, draft, summary = reader.call.toolName, isRemoval, tally } = edit;
+  const { before, draft, summary = reader.call.toolName, isRemoval, tally, details } = edit;
   const paths = { given: request.path, real: file.path };
   const settlement = edit.pair === "script" || edit.pair === "notebook"
     ? await settlePair(reader, paths, edit.after, edit.pair)
@@ -45,5 +45,5 @@ export async function planEdit(reader: Reader, request: EditRequest, loaded: Loa
     notes: { summary, batch: request.batch, isRemoval: isRemoval || undefined, trail },
     mustKeep: settlement !== undefined,
   });
-  return { ...plan, tally };
+  return { ...plan, account: { tally, details } };
 }

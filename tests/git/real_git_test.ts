@@ -1,13 +1,12 @@
 /** Merges under real git. */
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { notebook, ran, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { PROGRAM, Sandbox } from "../support/sandbox.ts";
 import { FILE, NEEDS, Repository, testEverywhere, version } from "./repository.ts";
 
 for (const command of [["merge", "other"], ["rebase", "other"], ["cherry-pick", "other"]]) {
-  testWith(NEEDS, `git ${command[0]} merges two reruns with edits, and leaves nothing behind`, () => {
+  testWith(NEEDS, `git ${command[0]} merges two reruns with edits, and leaves nothing in the work tree`, () => {
     using box = new Sandbox();
     const repository = Repository.create(box);
     repository.setup();
@@ -15,7 +14,7 @@ for (const command of [["merge", "other"], ["rebase", "other"], ["cherry-pick", 
     repository.git(...command);
     assert.equal(repository.read(), notebook([ran("a = 1", stream("ours")), ran("b = 2", stream("theirs"))]));
     assert.equal(repository.git("status", "--porcelain", "--ignored"), "");
-    assert(!existsSync(box.env.NB_EDIT_STATE_DIR!));
+    assert.equal(JSON.parse(repository.cli("list-history", FILE)).kept.length, 2);
     assert.match(repository.git("diff", "main~1"), /^\+[ab] = \d$/m);
   });
 }

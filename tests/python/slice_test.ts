@@ -54,7 +54,7 @@ Deno.test("the stale outputs of a file are the same as if every cell were parsed
 });
 
 Deno.test("cells that only share a module or a helper with a change are left out", () => {
-  const { cells } = programOf([
+  const { cells, words } = programOf([
     "import numpy as np",
     "def scale(v):\n    return v * 2",
     "a = np.ones(3)",
@@ -63,5 +63,11 @@ Deno.test("cells that only share a module or a helper with a change are left out
     "d = scale(np.sum(a))",
     "print(c)",
   ]);
-  assert.deepEqual([...cellsAround([cells[3]!], cells, 3)].map(({ index }) => index).sort(), [0, 1, 3, 4, 6]);
+  assert.deepEqual([...cellsAround([cells[3]!], { cells, words }, 3)].map(({ index }) => index).sort(), [
+    0,
+    1,
+    3,
+    4,
+    6,
+  ]);
 });

@@ -16,6 +16,7 @@ import {
   TooMuchCode,
 } from "./program.ts";
 import { savedOutputsOf } from "./saved_outputs.ts";
+import { WordIndex } from "./word_index.ts";
 
 /** Characters of source that are kept beside the latest notebook's. Each takes some 30 bytes once it is parsed. */
 const CACHE_BUDGET = 1_000_000;
@@ -30,6 +31,7 @@ export class Analyzer {
   #sources = new Map<string, Source>();
   /** `null` for a cell that is not code. A cell has the same facts for as long as it is unchanged. */
   #cells = new WeakMap<CellFacts, Code | null>();
+  #words = new WordIndex();
   #size = 0;
   #latestSize = 0;
   /** Those of the latest notebook, for `readAhead`. */
@@ -46,7 +48,7 @@ export class Analyzer {
       throw new TooMuchCode(`it is past the limit of ${withCommas(MOST_CODE_CELLS)} code cells`);
     }
     if (this.#size > this.#latestSize + CACHE_BUDGET) {
-      [this.#sources, this.#cells, this.#size] = [new Map(), new WeakMap(), 0];
+      [this.#sources, this.#cells, this.#words, this.#size] = [new Map(), new WeakMap(), new WordIndex(), 0];
     }
     const cells: CodeCell[] = [];
     const allFacts = notebook.cells.facts;
@@ -71,6 +73,7 @@ export class Analyzer {
       cells,
       isPython2: isPython2(notebook.metadata),
       isForColab: isForColab(notebook),
+      words: this.#words,
       savedOutputs: (index) => savedOutputsOf(notebook.cells.at(index)),
     };
   }

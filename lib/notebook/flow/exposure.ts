@@ -6,13 +6,17 @@ import { type CellRun, LIBRARIES, type TracedStatement } from "./steps.ts";
 export type Certainty = "sure" | "maybe";
 
 /** Tells for each statement of the cell how surely its outputs change when that runs otherwise. */
-export function exposureIn({ steps }: CellRun, saved: SavedOutputs): (step: TracedStatement) => Certainty | undefined {
+export function exposureIn(
+  { steps }: CellRun,
+  saved: () => SavedOutputs,
+): (step: TracedStatement) => Certainty | undefined {
   const isShown = (what: Shown): boolean => steps.some(({ shows }) => shows.includes(what));
-  // Outputs that no statement accounts for may come from any, and so may an error.
-  if (saved.hasError || !steps.some(showsSomething)) return () => "sure";
-  const isUnexplained = (saved.hasPrint && !isShown("text")) || (saved.hasFigure && !isShown("figure"));
+  const isMute = !steps.some(showsSomething);
+  let isUnexplained: boolean | undefined;
   return (step) => {
-    if (showsSomething(step)) return "sure";
+    // Outputs that no statement accounts for may come from any, and so may an error.
+    if (isMute || showsSomething(step) || saved().hasError) return "sure";
+    isUnexplained ??= (saved().hasPrint && !isShown("text")) || (saved().hasFigure && !isShown("figure"));
     return isUnexplained && step.shows.length > 0 ? "maybe" : undefined;
   };
 }

@@ -3,6 +3,7 @@ import { type Certainty, exposureIn, obeys } from "./exposure.ts";
 import { type CodeFault, faultsIn, isCertain } from "./faults.ts";
 import { Lineages } from "./lineage.ts";
 import { type CodeCell, type Program, type Revision, skippedIn, type Unread } from "./program.ts";
+import type { SavedOutputs } from "./saved_outputs.ts";
 import { cellsAround } from "./slice.ts";
 import type { CellRun } from "./steps.ts";
 import { Trace } from "./trace.ts";
@@ -63,40 +64,51 @@ export function fullImpactOf(revision: Revision): Impact {
 /** A cell whose own code was edited has lost its outputs, or they were kept on purpose. It is not among these. */
 function outdatedIn(old: Trace, current: Trace, { after, origins, relabelled }: Revision): Map<number, Certainty> {
   const [was, is] = [new Lineages(old), new Lineages(current)];
-  const certaintyOf = (run: CellRun, oldRun: CellRun): Certainty | undefined => {
-    // A statement that has lost a name fails, whether or not it shows anything.
-    if (run.steps.some(({ unseenNames }, at) => unseenNames > oldRun.steps[at]!.unseenNames)) return "sure";
-    const reached = run.steps.flatMap((step, at) => {
-      const oldStep = oldRun.steps[at]!;
-      const [mine, theirs] = [is.of(step), was.of(oldStep)];
-      const isSure = mine.sure !== theirs.sure;
-      return isSure || mine.possible !== theirs.possible ? { step, oldStep, isSure } : [];
-    });
-    const settings = [...new Set([...run.settings.keys(), ...oldRun.settings.keys()])]
-      .filter((name) => is.of(run.settings.get(name)).possible !== was.of(oldRun.settings.get(name)).possible);
-    if (reached.length + settings.length === 0) return undefined;
-    const saved = after.savedOutputs(run.cell.index);
-    // A function that was edited may begin to print, or cease to.
-    const [exposure, oldExposure] = [exposureIn(run, saved), exposureIn(oldRun, saved)];
-    let certainty: Certainty | undefined = settings.some((name) => obeys(name, run, saved)) ? "maybe" : undefined;
-    for (const { step, oldStep, isSure } of reached) {
-      const exposures = [exposure(step), oldExposure(oldStep)];
-      if (isSure && exposures.includes("sure")) return "sure";
-      if (exposures.some(Boolean)) certainty = "maybe";
-    }
-    return certainty;
-  };
-
   const oldRuns = new Map<CodeCell | undefined, CellRun>(old.runs.map((run) => [run.cell, run]));
   const outdated = new Map<number, Certainty>();
   for (const run of current.runs) {
-    const oldRun = oldRuns.get(origins.get(run.cell));
-    if (!oldRun || !run.cell.hasOutputs) continue;
-    const isKept = run.cell.source.isSameCodeAs(oldRun.cell.source);
-    const certainty = isKept ? certaintyOf(run, oldRun) : relabelled.has(oldRun.cell.index) ? "sure" : undefined;
-    if (certainty) outdated.set(run.cell.index, certainty);
+    const { cell } = run;
+    const oldRun = oldRuns.get(origins.get(cell));
+    if (!oldRun || !cell.hasOutputs) continue;
+    if (cell.source.isSameCodeAs(oldRun.cell.source)) {
+      let saved: SavedOutputs | undefined;
+      const certainty = differenceOf(
+        { run: oldRun, lineages: was },
+        { run, lineages: is },
+        () => saved ??= after.savedOutputs(cell.index),
+      );
+      if (certainty) outdated.set(cell.index, certainty);
+    } else if (relabelled.has(oldRun.cell.index)) outdated.set(cell.index, "sure");
   }
   return outdated;
+}
+
+interface HashedRun {
+  readonly run: CellRun;
+  readonly lineages: Lineages;
+}
+
+/** How surely two runs of the same code show different things. */
+function differenceOf(old: HashedRun, { run, lineages }: HashedRun, saved: () => SavedOutputs): Certainty | undefined {
+  let certainty: Certainty | undefined;
+  // A function that was edited may begin to print, or cease to, so both runs are asked.
+  const [exposure, oldExposure] = [exposureIn(run, saved), exposureIn(old.run, saved)];
+  for (const [at, step] of run.steps.entries()) {
+    const oldStep = old.run.steps[at]!;
+    // A statement that has lost a name fails, whether or not it shows anything.
+    if (step.unseenNames > oldStep.unseenNames) return "sure";
+    const [is, was] = [lineages.of(step), old.lineages.of(oldStep)];
+    if (is.sure === was.sure && is.possible === was.possible) continue;
+    const exposures = [exposure(step), oldExposure(oldStep)];
+    if (is.sure !== was.sure && exposures.includes("sure")) return "sure";
+    if (exposures.some(Boolean)) certainty = "maybe";
+  }
+  for (const name of [...run.settings.keys(), ...old.run.settings.keys()]) {
+    const isChanged =
+      lineages.of(run.settings.get(name)).possible !== old.lineages.of(old.run.settings.get(name)).possible;
+    if (isChanged && obeys(name, run, saved())) return "maybe";
+  }
+  return certainty;
 }
 
 /** A fault is known by its cell, and also by its line, which a split or a merge takes to another cell. */
@@ -125,7 +137,7 @@ function narrowed(revision: Revision): Revision {
   const unchanged = new Set([...kept, ...keptOrigins]);
   const changed = [...before.cells, ...after.cells].filter((cell) => !unchanged.has(cell));
   const first = kept.find((cell, at) => cell !== after.cells[at] || keptOrigins[at] !== before.cells[at]);
-  const picked = cellsAround(changed, kept, first?.index ?? Infinity);
+  const picked = cellsAround(changed, { cells: kept, words: after.words }, first?.index ?? Infinity);
   for (const cell of [...picked]) picked.add(origins.get(cell)!);
   const within = (program: Program): Program => ({
     ...program,

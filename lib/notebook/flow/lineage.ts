@@ -31,7 +31,7 @@ export class Lineages {
     this.#known.set(step, run);
     for (const value of step.outputs) {
       const made = value.kind === "import" ? ofImport(value, guessed) : run;
-      const earlier = this.of(value.earlier);
+      const earlier = value.earlier ? this.of(value.earlier) : NONE;
       this.#known.set(value, {
         sure: value.kind === "maybe" ? earlier.sure : mix(earlier.sure, made.sure),
         possible: mix(earlier.possible, made.possible),
@@ -41,6 +41,7 @@ export class Lineages {
 
   /** In a sum, a value that only method calls have touched counts for no more than none. */
   #sumOf(values: readonly Value[]): Lineage {
+    if (values.length === 0) return NONE;
     let { sure, possible } = NONE;
     for (const value of values) {
       const lineage = this.of(value);

@@ -2,6 +2,7 @@
 import type { Source } from "../../python/source.ts";
 import type { Notebook } from "../model/notebook.ts";
 import type { SavedOutputs } from "./saved_outputs.ts";
+import type { WordIndex } from "./word_index.ts";
 
 /** The most characters of code in a notebook that is analysed. */
 export const MOST_CODE = 2_000_000;
@@ -25,6 +26,7 @@ export interface Program {
   readonly cells: readonly CodeCell[];
   readonly isPython2: boolean;
   readonly isForColab: boolean;
+  readonly words: WordIndex;
   /** Of the cell with this index. */
   readonly savedOutputs: (index: number) => SavedOutputs;
   /** Whether we have written the notebook. Unlike `baselines`, it tells without parsing. */

@@ -1,15 +1,19 @@
 /** Picks the cells that can matter to a change by their words, so that the others need not be parsed. */
 import { type Bind, bodyOf, type Effect, FILE_PREFIX, STATES } from "../../python/effects.ts";
 import { mayHoldFunctions, wordsOf } from "../../python/words.ts";
-import type { Code, CodeCell } from "./program.ts";
+import type { Code, CodeCell, Program } from "./program.ts";
 
 /**
  * Of `cells`, picks those that may depend on what the `changed` cells write, and those that say what the names in all
  * of these are. Cells above the index `from` run before every change. A trace of the picked cells finds the same
  * dependents as a trace of all, but it may miss definitions.
  */
-export function cellsAround(changed: readonly Code[], cells: readonly CodeCell[], from: number): Set<CodeCell> {
-  const slice = new Slice(changed, cells, from);
+export function cellsAround(
+  changed: readonly Code[],
+  { cells, words }: Pick<Program, "cells" | "words">,
+  from: number,
+): Set<CodeCell> {
+  const slice = new Slice(changed, words.among(cells), from);
   const picked = slice.complete();
   return slice.affectsAll ? new Set(cells) : picked;
 }
@@ -26,7 +30,6 @@ const DISPLAY_SETTINGS: readonly string[] = [STATES.figures, STATES.tables, STAT
 class Slice {
   /** A star import or a display setting may run otherwise, and no word tells which cells depend on that. */
   affectsAll = false;
-  readonly #mentioning = new Map<string, CodeCell[]>();
   readonly #picked = new Set<CodeCell>();
   readonly #affected = new Set<Code>();
   /** The names whose methods have been seen called. */
@@ -41,8 +44,11 @@ class Slice {
   };
   readonly #queue: [Concern, string][] = [];
 
-  constructor(readonly changed: readonly Code[], cells: readonly CodeCell[], readonly from: number) {
-    for (const cell of cells) for (const word of cell.source.words) append(this.#mentioning, word, cell);
+  constructor(
+    readonly changed: readonly Code[],
+    readonly mentioning: (word: string) => readonly CodeCell[],
+    readonly from: number,
+  ) {
     for (const cell of changed) this.#affect(cell);
   }
 
@@ -50,7 +56,7 @@ class Slice {
     for (const [concern, name] of this.#queue) {
       if (concern === "object") { for (const cell of this.changed) this.#followLinks(name, cell); }
       const word = name.startsWith(FILE_PREFIX) ? [...wordsOf(name)][1] ?? name : name;
-      for (const cell of this.#mentioning.get(word) ?? []) {
+      for (const cell of this.mentioning(word)) {
         if (concern === "meaning") this.#explain(name, cell);
         else if (concern !== "object") this.#follow(concern, name, cell);
         else {
@@ -126,7 +132,8 @@ class Slice {
     if (this.#receivers.has(name)) return false;
     this.#receivers.add(name);
     let isImported = false;
-    for (const cell of this.#mentioning.get(name) ?? []) {
+    for (const cell of this.mentioning(name)) {
+      if (!cell.source.bindableWords.has(name)) continue;
       for (const { value, name: bound } of this.#bindsOf(name, cell)) {
         if (bound !== name || value.kind !== "import") return true;
         isImported ||= cell.index < this.from;
@@ -148,23 +155,24 @@ class Slice {
 
   /** If the name is a function's, whatever has used it may have called it. */
   #explain(name: string, cell: CodeCell): void {
+    if (!cell.source.bindableWords.has(name)) return;
     for (const bind of this.#bindsOf(name, cell)) {
       if ("of" in bind.value) this.#add("meaning", bind.value.of);
       if (bind.value.kind === "figure") this.#countPasses();
       if (bind.value.kind === "iterator") this.#change(name);
       this.#mayRunOtherwise(bodyOf(bind) ?? []);
     }
-    for (const effect of cell.source.bindableWords.has(name) ? cell.source.effectsOn(name) : []) {
+    for (const effect of cell.source.effectsOn(name)) {
       if (effect.kind === "link" && effect.awaitsBind && !effect.through) this.#add("meaning", effect.other);
     }
   }
 
   /** The bindings of the name, and of the functions that bind it. */
   #bindsOf(name: string, cell: CodeCell): Bind[] {
-    if (!cell.source.bindableWords.has(name)) return [];
     const isOfName = (effect: Effect): boolean => effect.kind === "bind" && effect.name === name;
-    return this.#pick(cell, name).filter((effect) => effect.kind === "bind")
-      .filter((bind) => isOfName(bind) || bodyOf(bind)?.some(isOfName));
+    return this.#pick(cell, name).filter((effect): effect is Bind =>
+      effect.kind === "bind" && (effect.name === name || !!bodyOf(effect)?.some(isOfName))
+    );
   }
 
   /** Returns its effects on the name. */
@@ -178,10 +186,4 @@ class Slice {
     this.#known[concern].add(name);
     this.#queue.push([concern, name]);
   }
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -2,6 +2,7 @@
 import { type Certainty, exposureIn } from "./exposure.ts";
 import { outdatedBy } from "./impact.ts";
 import type { Baseline, CodeCell, Program } from "./program.ts";
+import type { SavedOutputs } from "./saved_outputs.ts";
 import { cellsAround } from "./slice.ts";
 import type { Value } from "./steps.ts";
 import { Trace } from "./trace.ts";
@@ -59,7 +60,7 @@ function staleByCounts(program: Program): StaleOutput[] {
   const { cells } = program;
   const suspects = outOfOrder(cells);
   if (suspects.length === 0) return [];
-  const picked = cellsAround(suspects, cells, suspects[0]!.index).union(new Set(suspects));
+  const picked = cellsAround(suspects, program, suspects[0]!.index).union(new Set(suspects));
   return staleIn(new Trace(cells.filter((cell) => picked.has(cell))), program);
 }
 
@@ -70,11 +71,12 @@ export function staleIn({ runs }: Trace, program: Program): StaleOutput[] {
   for (const run of runs) {
     const { cell } = run;
     let exposure: ReturnType<typeof exposureIn> | undefined;
+    let saved: SavedOutputs | undefined;
     let shownCause: CodeCell | undefined;
     for (const step of run.steps) {
       const cause = step.inputs.map((value) => latest.get(value)).reduce(later, undefined);
       if (cause && cell.hasOutputs && timeOf(cause) > timeOf(cell)) {
-        exposure ??= exposureIn(run, program.savedOutputs(cell.index));
+        exposure ??= exposureIn(run, () => saved ??= program.savedOutputs(cell.index));
         if (exposure(step) === "sure") shownCause = later(shownCause, cause);
       }
       for (const value of step.outputs) {

@@ -85,19 +85,13 @@ export class ValueChain {
   }
 
   clear(): void {
-    [this.#latest, this.#latestOfWhole, this.#latestByKey] = [undefined, undefined, undefined];
+    this.#latest = this.#latestOfWhole = this.#latestByKey = undefined;
   }
 
   /** Adds to `inputs` what earlier statements have left, under these keys if there are any. */
   read(step: TracedStatement, inputs: Value[], keys?: readonly string[]): void {
-    const take = (value: Value | undefined): void => {
-      const outside = value?.step === step ? value.earlier : value;
-      if (!outside) return;
-      inputs.push(outside);
-      step.libraries |= outside.step.libraries;
-    };
-    take(keys ? this.#latestOfWhole : this.#latest);
-    for (const key of keys ?? []) take(this.#latestByKey?.get(key));
+    take(keys ? this.#latestOfWhole : this.#latest, step, inputs);
+    if (keys && this.#latestByKey) { for (const key of keys) take(this.#latestByKey.get(key), step, inputs); }
   }
 
   #after(earlier: Value | undefined, step: TracedStatement, kind: Value["kind"]): Value {
@@ -109,4 +103,11 @@ export class ValueChain {
     step.outputs.push(value);
     return value;
   }
+}
+
+function take(value: Value | undefined, step: TracedStatement, inputs: Value[]): void {
+  const outside = value?.step === step ? value.earlier : value;
+  if (!outside) return;
+  inputs.push(outside);
+  step.libraries |= outside.step.libraries;
 }

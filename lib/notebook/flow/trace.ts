@@ -121,7 +121,7 @@ export class Trace {
     for (const body of binding.bodies) this.#follow({ body, offset, caller });
     // A class of the notebook may mean anything by a key.
     if (!read.isFresh) binding.values.read(step, step.inputs, binding.bodies.length === 0 ? read.keys : undefined);
-    for (const imported of binding.imports?.values() ?? []) step.prerequisites.push(imported);
+    if (binding.imports) step.prerequisites.push(...binding.imports.values());
     if (binding.nature === "iterator") this.#mutations.mayChange(name, step);
     if (read.isOwn && !within) return;
 
@@ -167,7 +167,10 @@ export class Trace {
       if (isSure) binding.imports = new Map([[bound.loads, value]]);
     }
     if (isSure) {
-      [binding.exists, binding.unknowns, binding.nature, binding.bodies] = ["surely", this.unknowns, nature, bodies];
+      binding.exists = "surely";
+      binding.unknowns = this.unknowns;
+      binding.nature = nature;
+      binding.bodies = bodies;
       return;
     }
     binding.nature = binding.exists === "no" ? nature : eitherOf(binding.nature, nature);

@@ -1,4 +1,5 @@
 /** Where Markdown links to, and the anchors by which it can be linked to. */
+import { Parser } from "htmlparser2";
 import { withoutMath } from "./latex.ts";
 
 /** The parser takes quadratic time over some text. */
@@ -19,7 +20,7 @@ export interface MarkdownLinks {
 export type LinkReader = (markdown: string) => MarkdownLinks | undefined;
 
 export async function loadLinkReader(): Promise<LinkReader> {
-  const [{ marked }, { Parser }] = await Promise.all([import("marked"), import("htmlparser2")]);
+  const { marked } = await import("marked");
 
   function read(markdown: string): MarkdownLinks {
     const found = { targets: [] as string[], headings: [] as string[], ids: [] as string[] };

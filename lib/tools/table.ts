@@ -101,7 +101,7 @@ export const INSTRUCTIONS: Words = [
   say`To answer a question, try ${toolCall("search_cells")} first. `,
   say`${toolCall("list_cells")} gives an outline. `,
   say`Nothing runs code, and ${toolCall("undo_edit")} takes any write back. `,
-  "Indices shift; ids do not.",
+  "Indices shift; an id keeps working through your edits.",
 ];
 
 /** How a server that lists these tools names one in its advice. */

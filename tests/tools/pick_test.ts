@@ -167,3 +167,11 @@ Deno.test("the command line picks in the same ways, and its --id and --index sti
   assert.deepEqual(indicesOf(box.cliJson("read-cells", NAME, "--index", "2", "0")), [2, 0]);
   assert.equal(box.cliJson("delete-cell", NAME, "--select", "empty").count, 2);
 });
+
+Deno.test("a heading can be named without its closing aside, unless that makes two alike", async () => {
+  using box = new Sandbox(
+    notebook(["# 6. Cleanup (Optional)", "# Fit (fast)", "# Fit (slow)"].map((text) => markdown(text))),
+  );
+  assert.equal((await box.call("read_cells", { section: "Cleanup" })).length, 1);
+  await box.refuses("delete_cell", { section: "Fit" }, "ambiguous_section");
+});

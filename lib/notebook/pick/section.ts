@@ -41,6 +41,7 @@ function findHeading(
     ({ text }) => plain(text) === plain(wanted),
     ({ text }) => wordsOf(text) !== "" && wordsOf(text) === wordsOf(wanted),
     ({ text }) => undecorated(text) !== "" && undecorated(text) === wordsOf(wanted),
+    ({ text }) => withoutAside(text) !== "" && withoutAside(text) === wordsOf(wanted),
   ];
   for (const test of tests) {
     const matches = all.filter(test);
@@ -82,4 +83,9 @@ function wordsOf(heading: string): string {
 /** People name a heading without its number and its emoji. */
 function undecorated(heading: string): string {
   return wordsOf(heading).replace(/\p{Extended_Pictographic}\ufe0f?/gu, "").trim().replace(/^\d+[\d.]*[.):]? +/, "");
+}
+
+/** Nor do they name a closing aside, such as "(optional)". */
+function withoutAside(heading: string): string {
+  return undecorated(heading).replace(/ \([^()]*\)$/, "");
 }

@@ -11,7 +11,7 @@ import {
 } from "../../notebook/edit/cell_edits.ts";
 import type { Slot } from "../../notebook/edit/draft.ts";
 import { describesCells, type Picking, picksByOneName, picksCells } from "../../notebook/pick/picker.ts";
-import { clip, counted, listSome, quote } from "../../text/excerpts.ts";
+import { clip, listSome, quote } from "../../text/excerpts.ts";
 import {
   type CellPlace,
   defineEdit,
@@ -56,7 +56,7 @@ export const deleteOutputs: FolderEditTool<Picking, { cleared: number; spared?: 
       const slots = draft.findOrAll(args);
       const isNamedAlone = picksCells(args) && !describesCells(args) && slots.length === 1;
       const spared: Slot[] = [];
-      let cleared = 0;
+      const emptied: Slot[] = [];
       for (const slot of slots) {
         const cell = draft.cell(slot);
         const bare = withoutOutputs(cell);
@@ -64,15 +64,16 @@ export const deleteOutputs: FolderEditTool<Picking, { cleared: number; spared?: 
         if (!isNamedAlone && keepsOutput(cell)) spared.push(slot);
         else {
           draft.replace(slot, bare);
-          cleared++;
+          emptied.push(slot);
         }
       }
+      const cleared = emptied.length;
       if (!picksCells(args)) draft.dropUnneededWidgets();
       draft.count("cleared", cleared);
       draft.count("spared", spared.length);
       return (outcome) => {
         const { ids, names } = cellsReport(outcome, spared);
-        const text = `Cleared the outputs of ${counted(cleared, "cell")}.`;
+        const text = `Cleared the outputs of ${cellsReport(outcome, emptied).names}.`;
         if (spared.length === 0) return { fields: { cleared }, text };
         return { fields: { cleared, spared: ids }, text, note: `Spared ${names}, marked keep_output.` };
       };

@@ -39,7 +39,7 @@ jobs:
         env:
           NB_EDIT_PYTHON: ${{ steps.python.outputs.python-path }}
       - if: runner.os == 'Linux'
-        run: deno task package && deno test -A --no-check tests/distribution/npm.ts
+        run: deno task package && deno task manifests && deno test -A --no-check tests/distribution/npm.ts
       - if: runner.os == 'Windows'
         run: deno task bundle && deno test -A --no-check tests/distribution/windows.ts
 
@@ -76,8 +76,53 @@ jobs:
             dist/nb-edit-${{ matrix.target }}*
             dist/*.sha256
 
+  bundle:
+    if: github.ref_type == 'tag'
+    needs: test
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - run: deno task mcpb && deno task manifests
+      # Among a release's many files, Gemini CLI takes the one whose name starts with its platform.
+      - working-directory: dist
+        run: |
+          for platform in darwin linux win32; do cp nb-edit-gemini.tar.gz "$platform.nb-edit-gemini.tar.gz"; done
+          sha256sum -- nb-edit.mcpb nb-edit-claude-code.tar.gz *.nb-edit-gemini.tar.gz server.json > bundle.sha256
+      - uses: actions/upload-artifact@v4
+        with:
+          name: bundle
+          path: |
+            dist/nb-edit.mcpb
+            dist/nb-edit-claude-code.tar.gz
+            dist/*.nb-edit-gemini.tar.gz
+            dist/server.json
+            dist/bundle.sha256
+
+  try-bundle:
+    needs: bundle
+    strategy:
+      matrix:
+        os: [ubuntu-latest, macos-latest, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: ${{ env.DENO_VERSION }}
+      - uses: actions/download-artifact@v4
+        with:
+          name: bundle
+          path: dist
+      - run: deno test -A --no-check tests/distribution/mcpb.ts
+        env:
+          NB_EDIT_MCPB: ${{ github.workspace }}/dist/nb-edit.mcpb
+
+  # The plugins start the npm package, so that is published first.
   release:
-    needs: build
+    needs: npm
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -85,13 +130,13 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: cat -- *.sha256 > SHA256SUMS && sha256sum --check SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes nb-edit-* SHA256SUMS
+      - run: cat -- *.sha256 > SHA256SUMS && sha256sum --check SHA256SUMS && rm -- *.sha256
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes ./*
         env:
           GH_TOKEN: ${{ github.token }}
 
   jsr:
-    needs: build
+    needs: [build, try-bundle]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -104,7 +149,7 @@ jobs:
       - run: deno publish
 
   npm:
-    needs: build
+    needs: [build, try-bundle]
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -119,4 +164,28 @@ jobs:
         with:
           node-version: 24
       - run: deno task package
-      - run: npm publish ./dist/nb-edit.tgz --provenance
+      # The first version is published by hand, and npm refuses a version that it has.
+      - run: |
+          package="$(jq -r '.name + "@" + .version' deno.json)"
+          if [ -n "$(npm view "$package" version 2>/dev/null)" ]; then
+            echo "$package is published already."
+          else
+            npm publish ./dist/nb-edit.tgz --provenance
+          fi
+
+  # The registry reads mcpName from the published npm package.
+  registry:
+    needs: npm
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: bundle
+      - run: gh release download --repo modelcontextprotocol/registry --pattern mcp-publisher_linux_amd64.tar.gz
+        env:
+          GH_TOKEN: ${{ github.token }}
+      - run: tar -xzf mcp-publisher_linux_amd64.tar.gz mcp-publisher
+      - run: ./mcp-publisher login github-oidc && ./mcp-publisher publish

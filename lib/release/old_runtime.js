@@ -1,3 +1,4 @@
+// deno-lint-ignore-file no-deprecated-deno-api
 // What Deno 1.41 lacks, for the executable of compile:offline alone. The bundle imports this in place of node:buffer.
 import { Buffer } from "node:buffer";
 import * as crypto from "node:crypto";
@@ -23,11 +24,18 @@ let wasmSqlite;
 function loadSqlite() {
   const { source, wasm } = SQLITE_FILES;
   const module = {};
-  const modules = {
-    "node:crypto": crypto,
-    "node:path": path,
-    "node:fs": { ...fs, readFileSync: () => Buffer.from(wasm, "base64") },
+  // This runtime's node:fs takes a position wrongly.
+  const atPosition = (transfer) => (descriptor, bytes, offset, length, position) => {
+    Deno.seekSync(descriptor, Number(position), Deno.SeekMode.Start);
+    return transfer(descriptor, bytes.subarray(offset, offset + length)) ?? 0;
   };
+  const files = {
+    ...fs,
+    readFileSync: () => Buffer.from(wasm, "base64"),
+    readSync: atPosition(Deno.readSync),
+    writeSync: atPosition(Deno.writeSync),
+  };
+  const modules = { "node:crypto": crypto, "node:fs": files, "node:path": path };
   new Function("module", "exports", "require", "__dirname", source)(module, {}, (name) => modules[name], "");
   return module.exports;
 }
@@ -60,6 +68,13 @@ Deno.FsFile.prototype.tryLockSync = function (exclusive) {
   this.lockSync(exclusive);
   return true;
 };
+
+// It throws these two errors as others, which only their messages tell apart.
+for (const [name, sign] of Object.entries({ NotCapable: /^Requires /, NotADirectory: /^Not a directory/ })) {
+  Deno.errors[name] = class extends Error {
+    static [Symbol.hasInstance] = (error) => error instanceof Error && sign.test(error.message);
+  };
+}
 
 RegExp.escape = (text) => text.replace(/^\w|[^\w\x80-\uffff]/g, (sign) => `\\x${Buffer.from(sign).toString("hex")}`);
 Object.defineProperty(globalThis, "Deno", { value: { ...Deno, build: { ...Deno.build, standalone: true } } });

@@ -1,14 +1,20 @@
 // deno-lint-ignore-file no-explicit-any
 /** `deno task test:clients`: real clients, taken through each step that `setup` names, with a scripted model. */
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { spell } from "../../lib/base/words.ts";
 import { INSTRUCTIONS, selectTools } from "../../lib/tools/table.ts";
+import { ROOT } from "../support/places.ts";
 import { Project } from "./project.ts";
-import { geminiAnswer, responsesAnswer, ScriptedModel } from "./scripted_model.ts";
+import { geminiAnswer, messagesAnswer, responsesAnswer, ScriptedModel } from "./scripted_model.ts";
 
 const TOOL_NAMES = selectTools("standard").map(({ name }) => name).sort();
 const EDIT = { path: "a.ipynb", index: 0, source: "Edited by a client" };
 const SKILL = ".agents/skills/nb-edit/SKILL.md";
+const GEMINI_SETTINGS = {
+  security: { auth: { selectedType: "gemini-api-key" } },
+  privacy: { usageStatisticsEnabled: false },
+};
 
 /** What came of asking a client for the edit. */
 interface Turn {
@@ -27,17 +33,18 @@ function assertEdited(project: Project, { tools, reply, output }: Turn): void {
   assert.deepEqual(tools, TOOL_NAMES, output);
   assert.match(reply, /Saved/);
   assert.equal(project.sources()[0], EDIT.source);
-  assert(project.read("a.ipynb.bak") === project.original);
+  assert.deepEqual(project.data().cells.slice(1), JSON.parse(project.original).cells.slice(1));
 }
 
-async function askGemini(project: Project): Promise<Turn> {
+async function askGemini(project: Project, ...flags: string[]): Promise<Turn> {
   const prefix = "mcp_notebook-edit_";
   await using model = new ScriptedModel(/:streamGenerateContent$/, [
     geminiAnswer({ functionCall: { name: prefix + "edit_cell", args: EDIT } }),
     geminiAnswer({ text: "Done." }),
   ]);
   // With a model named, no request goes to choosing one.
-  const output = await project.runClient("gemini", ["--model", "gemini-2.5-flash", "--prompt", "Edit the notebook."], {
+  const words = [...flags, "--model", "gemini-2.5-flash", "--prompt", "Edit the notebook."];
+  const output = await project.runClient("gemini", words, {
     GEMINI_API_KEY: "unused",
     GOOGLE_GEMINI_BASE_URL: model.url,
   });
@@ -52,11 +59,7 @@ async function askGemini(project: Project): Promise<Turn> {
 
 Deno.test("Gemini CLI", async (t) => {
   using project = new Project();
-  const settings = {
-    security: { auth: { selectedType: "gemini-api-key" } },
-    privacy: { usageStatisticsEnabled: false },
-  };
-  project.writeAtHome(".gemini/settings.json", JSON.stringify(settings));
+  project.writeAtHome(".gemini/settings.json", JSON.stringify(GEMINI_SETTINGS));
   const advice = project.setup("gemini").stdout;
   project.setup("skill");
 
@@ -82,6 +85,43 @@ Deno.test("Gemini CLI", async (t) => {
     project.write(JSON.stringify(config), ".gemini/settings.json");
     assertEdited(project, await askGemini(project));
   });
+});
+
+Deno.test("Gemini CLI validates and installs the extension, and then has its skill and makes an edit", async () => {
+  using project = new Project();
+  project.providePackage();
+  const extension = join(ROOT, "dist", "nb-edit-gemini");
+  project.writeAtHome(".gemini/settings.json", JSON.stringify(GEMINI_SETTINGS));
+  const trusted = { [project.folder]: "TRUST_FOLDER", [extension]: "TRUST_FOLDER" };
+  project.writeAtHome(".gemini/trustedFolders.json", JSON.stringify(trusted));
+  assert.match(await project.runClient("gemini", ["extensions", "validate", extension]), /successfully validated/);
+  assert.match(await project.runClient("gemini", ["extensions", "install", extension, "--consent"]), /installed/);
+  const turn = await askGemini(project, "--approval-mode", "yolo");
+  assertEdited(project, turn);
+  assert(turn.prompt.includes("skills/nb-edit/SKILL.md"));
+});
+
+Deno.test("Claude Code validates and installs the plugin, and then has its skill and makes an edit", async () => {
+  using project = new Project();
+  project.providePackage();
+  const plugin = join(ROOT, "dist", "nb-edit-claude-code");
+  assert.match(await project.runClient("claude", ["plugin", "validate", plugin]), /Validation passed/);
+  await project.runClient("claude", ["plugin", "marketplace", "add", plugin]);
+  assert.match(await project.runClient("claude", ["plugin", "install", "nb-edit@nb-edit"]), /Successfully installed/);
+
+  const prefix = "mcp__plugin_nb-edit_notebook-edit__";
+  const call = { name: prefix + "edit_cell", input: EDIT };
+  await using model = new ScriptedModel(/\/messages$/, [messagesAnswer(call), messagesAnswer()]);
+  const output = await project.runClient("claude", ["--print", "Edit the notebook.", "--allowedTools", call.name], {
+    ANTHROPIC_API_KEY: "unused",
+    ANTHROPIC_BASE_URL: model.url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  });
+  const [first, second] = model.requests;
+  const tools = oursAmong(first?.tools.map(({ name }: any) => name) ?? [], prefix);
+  const prompt = JSON.stringify(first);
+  assertEdited(project, { tools, prompt, reply: JSON.stringify(second?.messages), output });
+  assert(prompt.includes("nb-edit:nb-edit"));
 });
 
 /** Codex shows its model no MCP tool at first. The model finds and calls them in a script. */

@@ -6,6 +6,7 @@ import { CORPUS, ROOT } from "../support/places.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const PATIENCE_MS = 180_000;
+const PACKAGES = join(ROOT, ".cache", "clients", "node_modules");
 
 /** A user's git repository with a notebook in it, nb-edit installed, and an empty home for the client. */
 export class Project extends Sandbox {
@@ -32,6 +33,11 @@ export class Project extends Sandbox {
     return result;
   }
 
+  /** A plugin starts the npm package through npx, which then finds it above the project and needs no registry. */
+  providePackage(): void {
+    Deno.symlinkSync(PACKAGES, join(this.home, "node_modules"));
+  }
+
   writeAtHome(name: string, text: string): void {
     Deno.mkdirSync(dirname(join(this.userHome, name)), { recursive: true });
     Deno.writeTextFileSync(join(this.userHome, name), text);
@@ -41,7 +47,7 @@ export class Project extends Sandbox {
   async runClient(name: string, args: string[], variables: Record<string, string> = {}): Promise<string> {
     const node = this.cli(["-p", "process.execPath"], "", ["node"]).stdout.trim();
     const env = { HOME: this.userHome, PATH: `${dirname(node)}:/usr/bin:/bin`, ...variables };
-    const client = join(ROOT, ".cache", "clients", "node_modules", ".bin", name);
+    const client = join(PACKAGES, ".bin", name);
     const { stdout, stderr } = await new Deno.Command("env", {
       args: ["-i", ...Object.entries(env).map((pair) => pair.join("=")), client, ...args],
       cwd: this.folder,

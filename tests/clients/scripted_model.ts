@@ -15,7 +15,9 @@ export class ScriptedModel {
       const body = await request.json();
       const answer = script[this.requests.length] ?? script.at(-1)!;
       this.requests.push(body);
-      const events = answer(body).map((event) => `data: ${JSON.stringify(event)}\n\n`);
+      const events = answer(body).map((event: any) =>
+        `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`
+      );
       return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
     });
   }
@@ -40,5 +42,27 @@ export function responsesAnswer(item: object): Answer {
     { type: "response.created", response: { id: "response" } },
     { type: "response.output_item.done", item },
     { type: "response.completed", response: { id: "response" } },
+  ];
+}
+
+/** One content block in Anthropic's Messages API: a call of the tool, or without one a text. */
+export function messagesAnswer(call?: { name: string; input: object }): Answer {
+  const usage = { input_tokens: 1, output_tokens: 1 };
+  const [content_block, delta] = call
+    ? [
+      { type: "tool_use", id: "call", name: call.name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
+    ]
+    : [{ type: "text", text: "" }, { type: "text_delta", text: "Done." }];
+  return ({ model }) => [
+    {
+      type: "message_start",
+      message: { id: crypto.randomUUID(), type: "message", role: "assistant", model, content: [], usage },
+    },
+    { type: "content_block_start", index: 0, content_block },
+    { type: "content_block_delta", index: 0, delta },
+    { type: "content_block_stop", index: 0 },
+    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage },
+    { type: "message_stop" },
   ];
 }

@@ -21,7 +21,7 @@ Deno.test("the standalone executable", async (t) => {
   const built = Deno.env.get("NB_EDIT_EXECUTABLE") ?? join(ROOT, "dist", "nb-edit-offline");
   const executable = join(box.home, Deno.build.os === "windows" ? "nb-edit.exe" : "nb-edit");
   Deno.copyFileSync(built, executable);
-  await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", executable]);
+  await doMainJob(box, Deno.build.os === "windows" ? [executable] : ["env", "-i", `TMPDIR=${box.home}`, executable]);
   await doFurtherJobs(t, box, [executable]);
   await startEachEntry(box, [executable]);
   assert.equal(box.data(".mcp.json").mcpServers["notebook-edit"].command, executable);

@@ -9,7 +9,7 @@ import { NOTEBOOK, succeeds } from "./main_job.ts";
 const FOLDER = "project";
 const [FIRST, SECOND] = [`${FOLDER}/first.ipynb`, `${FOLDER}/second.ipynb`];
 
-/** Each step starts from a git repository with two notebooks, and leaves the sandbox as it was. */
+/** Each step starts from a git repository with two notebooks and no history, and removes it again. */
 export async function doFurtherJobs(t: Deno.TestContext, box: Sandbox, program: string[]): Promise<void> {
   const run = (...words: string[]) => succeeds(box, program, ...words);
   const step = (name: string, job: () => unknown, ignore = false) =>
@@ -17,6 +17,7 @@ export async function doFurtherJobs(t: Deno.TestContext, box: Sandbox, program: 
       name: ignore ? `${name} (skipped: needs a Python with nbformat, in NB_EDIT_PYTHON)` : name,
       ignore,
       async fn() {
+        box.env.NB_EDIT_STATE_DIR = box.env.TMPDIR = Deno.makeTempDirSync({ dir: box.home });
         for (const path of [FIRST, SECOND]) box.write(NOTEBOOK, path);
         for (const words of [["init"], ["add", "."], ["commit", "-m", "first"]]) box.git("-C", FOLDER, ...words);
         try {

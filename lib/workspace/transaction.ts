@@ -14,6 +14,7 @@ import { listSome } from "../text/excerpts.ts";
 import { revOf } from "./notebook_file.ts";
 import { type PairOrder, restoreOrder } from "./pairs/order.ts";
 import type { Plan, PlannedFile } from "./plan.ts";
+import { remainsIn } from "./plans/backup.ts";
 import type { Reader } from "./reader.ts";
 
 const WITHOUT_HISTORY = "To do without undo, start nb-edit with --no-history.";
@@ -149,6 +150,7 @@ export class Transaction {
       if (record?.isEssential()) throw cannotKeep(error);
       reader.warn(`The edit is saved, but undo is unavailable. ${explain(error, "write the undo history").message}`);
       if (record?.backup) notebook?.leaveBackupAlone();
+      if (leakingBackup) reader.warn(remainsIn([leakingBackup]));
       return;
     }
     if (leakingBackup) this.#leakingBackups.push(leakingBackup);

@@ -19,6 +19,8 @@ export interface FolderWrite {
   readonly notebooks: readonly JournalledNotebook[];
   /** If not, the write was killed, or comes from a release that did not say. */
   readonly isWhole: boolean;
+  /** When its entry was written, in milliseconds. */
+  readonly time: number;
 }
 
 export interface JournalledNotebook {
@@ -34,7 +36,10 @@ export interface PendingFolderWrite {
 }
 
 /** Notes a write to the folder at a real path. `batch` is a UUID. */
-export function journalWrite(folder: string, { batch, notebooks }: Omit<FolderWrite, "isWhole">): PendingFolderWrite {
+export function journalWrite(
+  folder: string,
+  { batch, notebooks }: Pick<FolderWrite, "batch" | "notebooks">,
+): PendingFolderWrite {
   const entries = allEntries();
   const number = String(Number(entries.at(-1)?.number ?? 0) + 1).padStart(15, "0");
   let failure: unknown = new Deno.errors.NotFound("there is no state folder");
@@ -64,11 +69,12 @@ export function* writesTo(folder: string): Generator<FolderWrite> {
   for (const { path, batch, isWhole } of allEntries().filter((entry) => entry.key === key).reverse()) {
     const text = Deno.readTextFileSync(path);
     // An entry that a kill cut short has reached no notebook.
-    if (text.endsWith("}]")) yield { batch, isWhole, notebooks: JSON.parse(text) };
+    if (!text.endsWith("}]")) continue;
+    yield { batch, isWhole, time: Number(Deno.statSync(path).mtime), notebooks: JSON.parse(text) };
   }
 }
 
-interface JournalEntry extends Omit<FolderWrite, "notebooks"> {
+interface JournalEntry extends Pick<FolderWrite, "batch" | "isWhole"> {
   readonly number: string;
   /** Stands for the folder. */
   readonly key: string;

@@ -49,6 +49,11 @@ export class History {
     return pending && this.fates.has(pending) ? pending : undefined;
   }
 
+  /** Of all steps that are sound, oldest first, those of an earlier notebook at this path too. */
+  get headers(): StepHeader[] {
+    return this.steps.flatMap((step) => this.headerOf(step) ?? []);
+  }
+
   /** `undefined` if the step is damaged. */
   headerOf({ path }: StepFile): StepHeader | undefined {
     if (!this.#headers.has(path)) this.#headers.set(path, readStepHeader(path));

@@ -4,7 +4,7 @@ import { attempt, ifPossible, removeIfPresent, writePrivate } from "../files.ts"
 import { stateFolders } from "../state_folder.ts";
 import { settle } from "./fates.ts";
 import { History, NO_FOLDER } from "./history.ts";
-import { leaveNote } from "./notes.ts";
+import { hasNote, leaveNote } from "./notes.ts";
 import { followedNote, orphansAt, pathOf } from "./renames.ts";
 import { copyFile, historyRoot, stepFile, stepFolderOf } from "./step_folder.ts";
 
@@ -25,7 +25,10 @@ export function findHistory(path: string, { digest, mayFollow, mayWrite }: Histo
     histories.push(history);
   }
   const own = histories.toSorted((a, b) => lastUse(b) - lastUse(a))[0] ?? new History(NO_FOLDER);
-  if (digest === undefined || own.steps.some((step) => own.headerOf(step)?.before === digest)) return own;
+  if (digest === undefined) return own;
+  // A notebook that has returned to an earlier name brings the later part of its history with it.
+  const hasMovedOn = own.lastEvent !== undefined && hasNote(own.folder, followedNote(own.lastEvent.after));
+  if (!hasMovedOn && own.headers.some(({ before }) => before === digest)) return own;
   const orphans = histories.flatMap(({ folder }) => orphansAt(dirname(folder), digest, { mayWrite }));
   return orphans.length === 1 && mayFollow(pathOf(orphans[0]!)!) ? orphans[0]! : own;
 }

@@ -7,6 +7,7 @@ import type { KeptText } from "../../formats/format.ts";
 import { languageOfExtension } from "../../formats/languages.ts";
 import { formatOf, textSourceOf, writerFor } from "../../formats/table.ts";
 import { lstatIfPresent } from "../../store/files.ts";
+import { finishKilledWrite } from "../../store/lock.ts";
 import { isNotebookName } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { explain, isPassingFailure } from "../../store/system_errors.ts";
@@ -154,6 +155,7 @@ async function load(reader: Reader, twin: Twin): Promise<Member> {
   let { path } = twin;
   try {
     path = reader.call.reach.resolve(path);
+    if (!reader.call.settings.readOnly) await finishKilledWrite(path);
     const info = lstatIfPresent(path);
     if (!info) return { ...twin, path, state: "missing" };
     if (!languageOfExtension(twin.around.extension) || isNotebookName(path)) return { ...twin, path, state: "foreign" };

@@ -26,6 +26,8 @@ export interface BackupPlan {
   readonly ofScript: boolean;
   /** The path of a backup of ours that is to be deleted. */
   readonly leaking?: string | undefined;
+  /** Those that we left under the notebook's earlier names, and that go too. The history has their content. */
+  readonly strays?: readonly string[];
   /** The step that keeps the content of a backup that goes. */
   readonly toKeep?: NewStep | undefined;
 }
@@ -46,18 +48,26 @@ export function planBackup(
   if (!removes && !(ofNotebook && history)) return { ofNotebook, ofScript };
 
   const info = ifReachable(() => Deno.lstatSync(path));
-  const isOurs = info?.isFile === true && isOurBackup(timeline, info);
+  const isOurs = info?.isFile === true && isOurBackup(timeline, path, info);
   // What an ordinary write of ours left there is a version of the history, and need not be read.
   const goes = removes ? isOurs : info?.isFile === true && !isOurs;
   const copy = goes ? readCopy(path) : undefined;
   const isMissing = copy !== undefined && !timeline.holds(copy.digest.hex);
   const leaking = removes && copy && (history || !isMissing) ? path : undefined;
-  if (removes) warnOfRemains(reader, [...info && !leaking ? [path] : [], ...lastGoodCopiesOf(timeline.path)]);
-  else if (isMissing) {
+  const toKeep = isMissing ? keeping(timeline, copy) : undefined;
+  if (removes) {
+    const left = backupsAtEarlierNames(reader, timeline);
+    const strays = left.filter((stray) => isSpare(timeline, stray));
+    const staying = [...info && !leaking ? [path] : [], ...left.filter((stray) => !strays.includes(stray))];
+    staying.push(...lastGoodCopiesOf(timeline.path));
+    if (staying.length > 0) reader.warn(remainsIn(staying));
+    return { ofNotebook, ofScript, leaking, strays, toKeep };
+  }
+  if (isMissing) {
     const rev = revOf(copy.digest.hex);
     reader.warn(say`${path} was not ours. Its content is kept in the history: ${argument("to_rev", rev)} goes there.`);
   }
-  return { ofNotebook, ofScript, leaking, toKeep: isMissing ? keeping(timeline, copy) : undefined };
+  return { ofNotebook, ofScript, toKeep };
 }
 
 function wouldLeak(timeline: Timeline, { batch, isRemoval }: StepNotes): boolean {
@@ -66,14 +76,26 @@ function wouldLeak(timeline: Timeline, { batch, isRemoval }: StepNotes): boolean
 }
 
 /** Earlier releases noted no stamp, and left a backup at every write. */
-function isOurBackup(timeline: Timeline, info: Deno.FileInfo): boolean {
+function isOurBackup({ history }: Timeline, path: string, info: Deno.FileInfo): boolean {
   const stamp = stampOf(info);
   const unstamped = new Set<string>();
-  for (const { backup, mode, before } of timeline.events()) {
+  for (const { backup, mode, before, kind } of history.headers) {
     if (backup === stamp) return true;
-    if (mode === undefined) unstamped.add(before);
+    if (mode === undefined && kind === undefined) unstamped.add(before);
   }
-  return unstamped.size > 0 && unstamped.has(readCopy(backupPath(timeline.path))?.digest.hex ?? "");
+  return unstamped.size > 0 && unstamped.has(readCopy(path)?.digest.hex ?? "");
+}
+
+/** A notebook that is renamed leaves its backup behind. One beside a new file of that name is no longer its own. */
+function backupsAtEarlierNames({ call }: Reader, timeline: Timeline): string[] {
+  const names = new Set(timeline.history.headers.flatMap(({ path }) => path ?? []));
+  const isTaken = (path: string): boolean => ifReachable(() => Deno.lstatSync(path)) !== undefined;
+  return [...names].filter((name) => call.reach.allows(name) && !isTaken(name)).map(backupPath).filter(isTaken);
+}
+
+function isSpare(timeline: Timeline, path: string): boolean {
+  const copy = readCopy(path);
+  return copy !== undefined && isOurBackup(timeline, path, copy.info) && timeline.holds(copy.digest.hex);
 }
 
 /** The history has no room for a backup that the user made of the script, so that one stays. */
@@ -89,9 +111,8 @@ function keeping({ path }: Timeline, { bytes, digest }: Snapshot): NewStep {
   };
 }
 
-function warnOfRemains(reader: Reader, paths: readonly string[]): void {
-  if (paths.length === 0) return;
-  reader.warn(`Older content remains in ${paths.join(" and ")}. If it must not be handed on, delete it.`);
+export function remainsIn(paths: readonly string[]): string {
+  return `Older content remains in ${paths.join(" and ")}. If it must not be handed on, delete it.`;
 }
 
 function checkBackupName(path: string): void {

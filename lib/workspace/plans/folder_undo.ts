@@ -69,9 +69,9 @@ export async function* planFolderUndo(reader: Reader, request: TravelRequest): A
     `Cannot ${request.direction} the folder's write, as ${counted(obstacles.length, "notebook")} changed since: ` +
       `${listSome(obstacles, 20)}. Nothing was written.`,
     {
-      remedy: say`For each of the other ${ahead.length - obstacles.length}, ${
-        toolCall("undo_edit")
-      } works by its own path.`,
+      remedy: obstacles.length < ahead.length
+        ? say`For each of the other ${ahead.length - obstacles.length}, ${toolCall("undo_edit")} works by its own path.`
+        : say`${toolCall("undo_edit")} with one notebook's path takes its own last write, or says why it cannot.`,
     },
   );
 }
@@ -150,7 +150,9 @@ function notebooksOf(reader: Reader, scope: FolderScope, write: FolderWrite, dir
       step.state !== "travel" && history.headerOf(step)?.batch?.endsWith(write.batch)
     );
     if (!step) {
-      const wasWritten = write.isWhole || history.done.length >= MAX_WRITES ||
+      // A step that is older than the write shows that later writes have not pushed the write's own out.
+      const hasOlder = history.headers.some(({ time }) => time !== undefined && Date.parse(time) < write.time);
+      const wasWritten = write.isWhole || (history.done.length >= MAX_WRITES && !hasOlder) ||
         readCopy(real)?.digest.hex.startsWith(rev);
       return { path, real, state: wasWritten ? "dropped" : "unwritten", isNext: false };
     }

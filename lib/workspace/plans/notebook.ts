@@ -57,7 +57,7 @@ export async function planNotebook(
     others: lastGood && lastGoodCopy(reader, loaded, lastGood, change),
     order: pair.order,
     leakingBackup: backup.leaking,
-    leakingCopies: notes.isRemoval ? slotsOf(snapshot.path) : undefined,
+    leakingCopies: notes.isRemoval ? [...slotsOf(snapshot.path), ...backup.strays ?? []] : undefined,
   };
 
   if (!reader.call.settings.history) {

@@ -32,7 +32,7 @@ export async function planRestore(
   const { file, timeline } = loaded;
   // An empty file can be restored from the backup alone, and holds nothing that would have to be kept.
   if (rev !== undefined || !isBlankFile(file.bytes)) checkHistoryOn(reader.call.settings);
-  const { content, recovered, conflictTags = [], notes = [], withOutputs } = rev === undefined
+  const { content, recovered, conflictTags = [], notes = [], withOutputs, isRemoval } = rev === undefined
     ? recoveryOf(timeline)
     : returnTo(timeline, rev);
   const isIdle = content.equals(file.bytes);
@@ -55,7 +55,11 @@ export async function planRestore(
     before,
     after,
     pair: isIdle ? {} : await followingIfInStep(reader, { given: request.path, real: file.path }, { before, after }),
-    notes: { summary: rev === undefined ? `recover ${revs.join(", ")}` : `go to ${rev}`, recovered },
+    notes: {
+      summary: rev === undefined ? `recover ${revs.join(", ")}` : `go to ${rev}`,
+      recovered,
+      isRemoval: isRemoval || undefined,
+    },
     isEarlierVersion: rev !== undefined,
     mustKeep: true,
   });
@@ -66,7 +70,8 @@ export async function planRestore(
 function returnTo(timeline: Timeline, rev: string): Recovery {
   const settled = timeline.isWrecked ? lastGoodOf(timeline)?.digest : timeline.lastLeft;
   const recovered = settled === undefined || settled === timeline.digest ? [] : [settled];
-  return { content: versionByRev(timeline, rev).content, recovered };
+  const { content, digest } = versionByRev(timeline, rev);
+  return { content, recovered, isRemoval: timeline.removesBetween(timeline.digest, digest) };
 }
 
 /** Our last version needs no step: once it is back, the history goes on from there. */

@@ -8,7 +8,13 @@ import { readStep } from "../../store/history/step_file.ts";
 import type { StepFile } from "../../store/history/step_folder.ts";
 import { readCopy } from "../../store/copies.ts";
 import { DRY_RUN_REV } from "../notebook_file.ts";
-import { type BeforeAndAfter, followingEdit, type PairPart, withScriptGiven } from "../pairs/follow.ts";
+import {
+  type BeforeAndAfter,
+  followingEdit,
+  followingIfInStep,
+  type PairPart,
+  withScriptGiven,
+} from "../pairs/follow.ts";
 import type { NotebookPaths } from "../pairs/twins.ts";
 import type { Plan } from "../plan.ts";
 import type { Loaded, Reader } from "../reader.ts";
@@ -98,6 +104,11 @@ async function pairPartOf(
 ): Promise<PairPart> {
   const { before, after } = route.sides;
   const script = retracedScript(reader, timeline, route);
+  // Only edits of cells have a trail. If they changed no script, then it was written after them, and has to follow.
+  const headers = route.steps.map((step) => timeline.history.headerOf(step)!);
+  if (before !== after && headers.every(({ trail, companion }) => trail && !companion)) {
+    return await followingIfInStep(reader, paths, route.sides);
+  }
   if (script !== "changed") return await withScriptGiven(reader, paths, route.sides, script);
   if (before && after && before !== after) return await followingEdit(reader, paths, { before, after });
   throw new NbEditError(

@@ -23,6 +23,8 @@ export interface Recovery {
   readonly notes?: readonly string[];
   /** The cells that get back the outputs which git's filter stripped. */
   readonly withOutputs?: readonly number[];
+  /** It makes a removal of ours again, so what it replaces must not live on in a backup. */
+  readonly isRemoval?: boolean | undefined;
 }
 
 /** What an empty or cut-off file had been, when we wrote over it. */
@@ -37,6 +39,7 @@ export function recoveryOf(timeline: Timeline): Recovery {
   const [recovered, notes, conflictTags]: [string[], string[], string[]] = [[], [], []];
   /** The version that the editor had at the last save that was merged. */
   let staleBase: string | undefined;
+  let isRemoval = false;
   for (const loss of unrecoveredLosses(timeline)) {
     // An editor that never reloads overwrites again and again. Anything before that is another story.
     if (recovered.length > 0 && ("lastGood" in loss || loss.saved !== staleBase)) break;
@@ -54,6 +57,7 @@ export function recoveryOf(timeline: Timeline): Recovery {
     if (!merged || merged.notebook === notebook) continue;
     notebook = merged.notebook;
     recovered.push(digest);
+    isRemoval ||= timeline.removesBetween(staleBase, digest);
     notes.push(...merged.notes);
     conflictTags.push(...merged.conflicts.map(({ tag }) => tag));
   }
@@ -62,7 +66,7 @@ export function recoveryOf(timeline: Timeline): Recovery {
     const content = printed(stripped.notebook);
     return { content, recovered: [...recovered, stripped.digest], conflictTags, notes, withOutputs: stripped.indices };
   }
-  if (notebook !== now) return { content: printed(notebook), recovered, conflictTags, notes };
+  if (notebook !== now) return { content: printed(notebook), recovered, conflictTags, notes, isRemoval };
   throw new NbEditError(
     "nothing_to_recover",
     `Nothing to recover: as far as the history shows, no save took edits away from ${timeline.path}.`,

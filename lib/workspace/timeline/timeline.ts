@@ -73,9 +73,22 @@ export class Timeline {
 
   /** Of every version that a step names. */
   digests(): string[] {
-    const headers = this.history.steps.map((step) => this.history.headerOf(step));
-    return headers.flatMap((header) => [header?.after, header?.before, header?.previous?.digest, header?.lastGood])
+    return this.history.headers.flatMap((
+      { after, before, previous, lastGood },
+    ) => [after, before, previous?.digest, lastGood])
       .filter((digest) => digest !== undefined);
+  }
+
+  /** Whether one of our steps that lead on from the version `from` to the version `to` was a removal. */
+  removesBetween(from: string | undefined, to: string): boolean {
+    let hasReached = false;
+    for (const { before, after, isRemoval } of this.events()) {
+      if (after === from) return false;
+      hasReached ||= after === to;
+      if (hasReached && isRemoval) return true;
+      if (hasReached && before === from) return false;
+    }
+    return false;
   }
 
   find(digest: string): Content | undefined {

@@ -46,11 +46,14 @@ export function destinationOf(timeline: Timeline, steps: readonly StepFile[], di
       [digest, merged] = [to, undefined];
       continue;
     }
-    const refuse = (reason: string): NbEditError => changedSince(timeline, reason, taken, direction);
+    if (step.number < timeline.history.createdAt) {
+      throw changedSince(timeline, "was made anew after that edit", taken, direction);
+    }
+    const refuse = (reason: string): NbEditError =>
+      changedSince(timeline, `was changed on disk by someone else since that edit, and ${reason}`, taken, direction);
     const ours = merged ? openIfNotebook(merged, "") : timeline.open(digest);
     const [base, theirs] = [timeline.open(from), timeline.open(to)];
-    const isEarlierNotebook = step.number < timeline.history.createdAt;
-    if (!ours || !base || !theirs || isEarlierNotebook || ours.storage.isBlank || isUnrelated(base, ours)) {
+    if (!ours || !base || !theirs || ours.storage.isBlank || isUnrelated(base, ours)) {
       throw refuse("their work would be lost");
     }
     const merge = mergeNotebooks({ base, ours, theirs });
@@ -81,17 +84,16 @@ function wayBackOfLastTravel(timeline: Timeline, count: number, direction: Direc
   return content ? { content, isExact: false, notes: [] } : undefined;
 }
 
-function changedSince(timeline: Timeline, reason: string, stepsTaken: number, direction: Direction): NbEditError {
+function changedSince(timeline: Timeline, finding: string, stepsTaken: number, direction: Direction): NbEditError {
   const goBack = [say`Edit it instead, or go to a whole version with ${argument("to_rev")}. `, recentRevs(timeline)];
   return new NbEditError(
     "changed_on_disk",
-    `Cannot ${direction}: ${timeline.path} was changed on disk by someone else since that edit, and ${reason}. ` +
-      "Nothing was written.",
+    `Cannot ${direction}: ${timeline.path} ${finding}. Nothing was written.`,
     { remedy: fewerSteps(stepsTaken) ?? goBack },
   );
 }
 
-export function fewerSteps(count: number): Words | undefined {
+function fewerSteps(count: number): Words | undefined {
   return count > 0 ? say`Only ${count} step(s) are safe: pass ${argument("steps", count)}.` : undefined;
 }
 

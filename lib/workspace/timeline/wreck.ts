@@ -2,13 +2,15 @@
 import { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
 import { say, toolCall, type Words } from "../../base/words.ts";
+import { isUnrelated } from "../../notebook/compare/lost_edits.ts";
 import { isWreck } from "../../notebook/compare/salvage.ts";
 import { backupPath, readCopy } from "../../store/copies.ts";
 import { lstatIfPresent } from "../../store/files.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Settings } from "../call.ts";
 import { revOf } from "../notebook_file.ts";
-import type { PastVersion, Timeline } from "./timeline.ts";
+import { findStaleBase, saveAfter } from "./overwrite.ts";
+import { openIfNotebook, type PastVersion, type Timeline } from "./timeline.ts";
 
 /** The newest version that is neither empty nor cut off: our last one if the steps lead there, else the backup. */
 export function lastGoodOf(timeline: Timeline): PastVersion | undefined {
@@ -32,13 +34,19 @@ function* candidatesIn(timeline: Timeline): Generator<string> {
   for (const { after, before } of timeline.events()) yield* [after, before];
 }
 
-/** Whether the backup comes from a later write that kept no history. */
-function isAheadOfHistory({ digest, info }: Snapshot, timeline: Timeline): boolean {
+/** Whether the backup comes from a later write that kept no history: it is newer, and builds on our last version. */
+function isAheadOfHistory({ bytes, digest, info }: Snapshot, timeline: Timeline): boolean {
   if (timeline.digests().includes(digest.hex)) return false;
   const newest = timeline.history.steps.at(-1);
   const step = newest && lstatIfPresent(newest.path);
   // `ctime` tells when a file became the backup, but only to the second.
-  return !(Number(step?.mtime) > Number(info.mtime) && Number(step?.ctime) >= Number(info.ctime));
+  if (Number(step?.mtime) > Number(info.mtime) && Number(step?.ctime) >= Number(info.ctime)) return false;
+  const save = saveAfter([...timeline.events()], digest.hex);
+  const [ours, saved] = [save && timeline.open(save.left), openIfNotebook(Content.of(bytes), "")];
+  if (!save || !ours || !saved || isUnrelated(ours, saved)) return false;
+  const staleBase = findStaleBase(timeline, save, { saved });
+  // Nobody can have built on a file that was empty.
+  return staleBase === undefined || timeline.open(staleBase)?.storage.isBlank === true;
 }
 
 export function emptyFileWarning(timeline: Timeline, settings: Settings): Words | undefined {
@@ -57,6 +65,6 @@ export function wayBack(timeline: Timeline, { history }: Settings): Words | unde
   if (!good) return undefined;
   const recover = toolCall("undo_edit", { recover: true });
   if (!history) return say`Without --no-history, ${recover} restores its last good version.`;
-  const source = timeline.lastLeft === undefined ? backupPath(timeline.path) : "the history";
+  const source = timeline.digests().includes(good.digest) ? "the history" : backupPath(timeline.path);
   return say`${recover} restores its last good version, rev ${revOf(good.digest)}, from ${source}.`;
 }

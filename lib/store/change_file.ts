@@ -29,9 +29,10 @@ export async function writeAlone(change: FileChange): Promise<void> {
   const file = new StagedFile(change);
   try {
     await file.stage(false);
+    await file.synced();
     await file.swap();
   } catch (error) {
-    file.discard();
+    await file.discard();
     throw error;
   }
   await syncFolder(dirname(change.path));

@@ -3,7 +3,8 @@
  * file's lock next can finish what a killed writer left.
  * @module
  */
-import { renameWhenFree, sync } from "./disk.ts";
+import { dirname } from "node:path";
+import { renameWhenFree, sync, syncFolder } from "./disk.ts";
 import { attempt, helperPath, ifPossible, isSameFile, lstatIfPresent, removeIfPresent, writeAll } from "./files.ts";
 import { Snapshot } from "./snapshot.ts";
 import { changedOnDisk, explain } from "./system_errors.ts";
@@ -56,6 +57,8 @@ function isOriginalAway(path: string, helpers: HelperPaths): boolean {
 
 /** The original takes what the path holds now, so a save that has come in between wins, and has the old access too. */
 export async function bringOriginalBack(path: string, { original, marker }: HelperPaths): Promise<void> {
+  // After a power failure, the path must not name the original while that is half rewritten.
+  await syncFolder(dirname(path));
   const standIn = Snapshot.read(path);
   await overwrite(original, standIn.bytes);
   await renameWhenFree(original, path, () => {

@@ -20,6 +20,8 @@ export class StagedFile {
   /** Set when the bytes are forgotten. */
   #digests: { readonly old: string | undefined; readonly new: string } | undefined;
   #oldInfo: Deno.FileInfo | undefined;
+  /** It never rejects, since nobody listens while other work goes on. */
+  #syncing: Promise<PromiseSettledResult<boolean>[]> | undefined;
   /** The new file only stands in until the original has been rewritten. */
   #keepsInode = false;
   /** The hidden file that is to become the backup. */
@@ -36,23 +38,26 @@ export class StagedFile {
     this.#oldInfo = change.old?.info;
   }
 
-  /**
-   * Writes all that the swap needs. Another thread waits for the disk while `meanwhile` runs. Returns whether the disk
-   * can sync.
-   */
-  async stage(withBackup: boolean, meanwhile: () => void = () => {}): Promise<boolean> {
+  /** Writes all that the swap needs. Another thread then waits for the disk, until {@link synced} asks for it. */
+  async stage(withBackup: boolean): Promise<void> {
     const { old, content, mode } = this.#change!;
+    let file: Deno.FsFile | undefined;
     try {
-      using file = openNew(this.#helpers.staged, mode);
+      file = openNew(this.#helpers.staged, mode);
       writeAll(file, content.pieces());
       if (old) await this.#holdOriginal(old, file.statSync(), withBackup);
-      const [synced, other] = await Promise.allSettled([sync(file), Promise.resolve().then(meanwhile)]);
-      if (synced.status === "rejected") throw synced.reason;
-      if (other.status === "rejected") throw other.reason;
-      return synced.value;
     } catch (error) {
+      file?.close();
       throw explain(error, `write ${this.path}`);
     }
+    this.#syncing = Promise.allSettled([sync(file).finally(() => file.close())]);
+  }
+
+  /** Returns whether the disk can sync. */
+  async synced(): Promise<boolean> {
+    const [outcome] = await this.#syncing ?? [];
+    if (outcome?.status === "rejected") throw explain(outcome.reason, `write ${this.path}`);
+    return outcome?.value ?? true;
   }
 
   leaveBackupAlone(): void {
@@ -97,7 +102,7 @@ export class StagedFile {
     }
     try {
       if (this.#keepsInode) await bringOriginalBack(this.path, this.#helpers);
-      this.discard();
+      await this.discard();
     } catch (error) {
       const { code, finding } = explain(error, "rewrite the original");
       const remedy = "The next call on it finishes that.";
@@ -108,7 +113,8 @@ export class StagedFile {
   }
 
   /** What cannot be removed now goes when the lock is next taken. */
-  discard(): void {
+  async discard(): Promise<void> {
+    await this.#syncing;
     const { staged, original, copy, marker } = this.#helpers;
     for (const name of [staged, original, ...this.#keepsInode ? [marker, copy] : []]) {
       attempt(() => removeIfPresent(name));

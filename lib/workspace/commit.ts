@@ -30,7 +30,7 @@ export interface PlanResult extends Written<string | undefined>, Pick<Rewrite, "
 export async function commit(
   reader: Reader,
   plans: AsyncIterable<Plan> | Iterable<Plan>,
-  { isDryRun, isForMany, batch }: CommitOptions,
+  { isDryRun, isForMany = false, batch }: CommitOptions,
 ): Promise<PlanResult[]> {
   const transaction = new Transaction(reader, batch);
   const results: PlanResult[] = [];
@@ -38,8 +38,9 @@ export async function commit(
   try {
     for await (const plan of plans) {
       const { path, notebook, script, account } = plan;
-      const outdated = await review(plan);
       if (!isDryRun) await transaction.stage(plan);
+      // The review runs while another thread waits for the disk.
+      const outdated = await review(plan);
       if (!isDryRun && notebook?.change.old) {
         const { path, old, content } = notebook.change;
         carryTrust({ path, before: old.bytes, after: content }, { mayWait: reader.call.settings.isServer });
@@ -56,9 +57,8 @@ export async function commit(
         ...account,
         preview: isDryRun ? preview(plan) : undefined,
       });
-      if (!isForMany) continue;
-      for (const words of plan.reader.warnings) reader.warn([`${path}: `, words]);
-      transaction.forgetBytes();
+      await transaction.sync({ forget: isForMany });
+      if (isForMany) { for (const words of plan.reader.warnings) reader.warn([`${path}: `, words]); }
     }
     checkNotCancelled(reader.call.caller.signal);
     transaction.journal();

@@ -29,7 +29,7 @@ export class Transaction {
   /** In the order of their swaps. */
   readonly #files: StagedFile[] = [];
   #swapped = 0;
-  #forgotten = 0;
+  #syncedCount = 0;
   readonly #steps: PendingStep[] = [];
   #stepBytes = 0;
   readonly #journalled: JournalledNotebook[] = [];
@@ -43,9 +43,9 @@ export class Transaction {
   /** Writes a plan's files beside their places, and its step into the history. The script comes last, as Jupyter needs. */
   async stage(plan: Plan): Promise<void> {
     const { notebook, script, others = [] } = plan;
-    for (const file of others) await this.#stageFile(file);
+    for (const file of others) await this.#synced(await this.#stageFile(file));
     if (notebook) {
-      await this.#stageFile(notebook, (file) => this.#record(plan, file));
+      this.#record(plan, await this.#stageFile(notebook));
       const { path, content, digest } = notebook.change;
       // The cache is checked against the file at each use, so it does no harm there if the write fails.
       plan.reader.call.cache.set(path, { content, digest, memo: notebook.memo });
@@ -56,10 +56,13 @@ export class Transaction {
     if (plan.order) this.#orders.push(plan.order);
   }
 
-  /** Lets go of the content of what has been staged, so that memory stays flat over a folder. */
-  forgetBytes(): void {
-    for (const file of this.#files.slice(this.#forgotten)) file.forgetBytes();
-    this.#forgotten = this.#files.length;
+  /** Waits for the disk. With `forget`, it lets go of what has been staged, so that memory stays flat over a folder. */
+  async sync({ forget }: { readonly forget: boolean }): Promise<void> {
+    for (const file of this.#files.slice(this.#syncedCount)) {
+      await this.#synced(file);
+      if (forget) file.forgetBytes();
+    }
+    this.#syncedCount = this.#files.length;
   }
 
   journal(): void {
@@ -84,7 +87,7 @@ export class Transaction {
     for (const file of this.#files.slice(0, this.#swapped).reverse()) {
       await file.swapBack().catch(() => stuck.push(file.path));
     }
-    for (const file of this.#files) if (!stuck.includes(file.path)) file.discard();
+    for (const file of this.#files) if (!stuck.includes(file.path)) await file.discard();
     // Steps that stay pending are judged by their files, as after a kill, so undo takes back what is stuck.
     if (stuck.length === 0) {
       for (const step of [...this.#steps, this.#journalEntry]) {
@@ -104,7 +107,7 @@ export class Transaction {
 
   /** The write stands, so whatever fails from here on is a warning. */
   async conclude(): Promise<void> {
-    for (const folder of new Set(this.#files.map(({ path }) => dirname(path)))) await syncFolder(folder);
+    const syncing = this.#syncFolders();
     for (const file of this.#files) {
       for (const failure of await file.conclude()) this.reader.warn(["The edit is saved. ", failure.words]);
     }
@@ -116,13 +119,18 @@ export class Transaction {
       const advice = " A sync would now take the notebook, so compare the two first.";
       this.#ifFails("mark the paired script as the newer file", () => restoreOrder(order), advice);
     }
+    await syncing;
     this.reader.locks.release();
     for (const [root, steps] of Map.groupBy(this.#steps, ({ root }) => root)) {
       attempt(() => charge(root, steps.map(({ use }) => use)));
     }
   }
 
-  async #stageFile({ change, withBackup = false }: PlannedFile, meanwhile?: (file: StagedFile) => void): Promise<void> {
+  async #syncFolders(): Promise<void> {
+    for (const folder of new Set(this.#files.map(({ path }) => dirname(path)))) await syncFolder(folder);
+  }
+
+  async #stageFile({ change, withBackup = false }: PlannedFile): Promise<StagedFile> {
     if (!change.old) {
       try {
         for (const folder of makeFolders(dirname(change.path))) this.#newFolders.push(folder);
@@ -133,7 +141,12 @@ export class Transaction {
     }
     const file = new StagedFile(change);
     this.#files.push(file);
-    if (await file.stage(withBackup, () => meanwhile?.(file))) return;
+    await file.stage(withBackup);
+    return file;
+  }
+
+  async #synced(file: StagedFile): Promise<void> {
+    if (await file.synced()) return;
     this.reader.warnOnce("This disk cannot sync. The file is written whole, but a power failure may still lose it.");
   }
 

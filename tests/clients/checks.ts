@@ -111,17 +111,18 @@ Deno.test("Claude Code validates and installs the plugin, and then has its skill
 
   const prefix = "mcp__plugin_nb-edit_notebook-edit__";
   const call = { name: prefix + "edit_cell", input: EDIT };
-  await using model = new ScriptedModel(/\/messages$/, [messagesAnswer(call), messagesAnswer()]);
+  // Claude Code shows its model no MCP tool at first. The search waits for a server that is still starting.
+  const search = { name: "ToolSearch", input: { query: "notebook-edit", max_results: 50 } };
+  await using model = new ScriptedModel(/\/messages$/, [messagesAnswer(search), messagesAnswer(call), messagesAnswer()]);
   const output = await project.runClient("claude", ["--print", "Edit the notebook.", "--allowedTools", call.name], {
     ANTHROPIC_API_KEY: "unused",
     ANTHROPIC_BASE_URL: model.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   });
-  const [first, second] = model.requests;
-  const tools = oursAmong(first?.tools.map(({ name }: any) => name) ?? [], prefix);
-  const prompt = JSON.stringify(first);
-  assertEdited(project, { tools, prompt, reply: JSON.stringify(second?.messages), output });
-  assert(prompt.includes("nb-edit:nb-edit"));
+  const [prompt, found, reply] = model.requests.map((request) => JSON.stringify(request));
+  const tools = oursAmong([...new Set(found?.match(/[\w-]+/g))], prefix);
+  assertEdited(project, { tools, prompt: prompt!, reply: reply!, output });
+  assert(prompt!.includes("nb-edit:nb-edit"));
 });
 
 /** Codex shows its model no MCP tool at first. The model finds and calls them in a script. */

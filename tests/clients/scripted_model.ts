@@ -50,7 +50,7 @@ export function messagesAnswer(call?: { name: string; input: object }): Answer {
   const usage = { input_tokens: 1, output_tokens: 1 };
   const [content_block, delta] = call
     ? [
-      { type: "tool_use", id: "call", name: call.name, input: {} },
+      { type: "tool_use", id: `call_${call.name}`, name: call.name, input: {} },
       { type: "input_json_delta", partial_json: JSON.stringify(call.input) },
     ]
     : [{ type: "text", text: "" }, { type: "text_delta", text: "Done." }];

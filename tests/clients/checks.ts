@@ -113,7 +113,11 @@ Deno.test("Claude Code validates and installs the plugin, and then has its skill
   const call = { name: prefix + "edit_cell", input: EDIT };
   // Claude Code shows its model no MCP tool at first. The search waits for a server that is still starting.
   const search = { name: "ToolSearch", input: { query: "notebook-edit", max_results: 50 } };
-  await using model = new ScriptedModel(/\/messages$/, [messagesAnswer(search), messagesAnswer(call), messagesAnswer()]);
+  await using model = new ScriptedModel(/\/messages$/, [
+    messagesAnswer(search),
+    messagesAnswer(call),
+    messagesAnswer(),
+  ]);
   const output = await project.runClient("claude", ["--print", "Edit the notebook.", "--allowedTools", call.name], {
     ANTHROPIC_API_KEY: "unused",
     ANTHROPIC_BASE_URL: model.url,

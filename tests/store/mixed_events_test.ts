@@ -124,3 +124,24 @@ testWith(
     assert.equal(box.sources("b.ipynb")[0], "n = 49");
   },
 );
+
+Deno.test("recover tells a notebook that was begun anew from a stale save of cells that we replaced", async () => {
+  const old = ["import tides", "x = load()", "plot(x)", "# The end"];
+  const ours = ["import tides", "Quite new", "and so is this", "as well as that one"];
+  const saves = [
+    { saved: ["import tides", "fresh"], wanted: [...ours, "import tides", "fresh"] },
+    { saved: ["added", ...old], wanted: ["added", ...ours] },
+  ];
+  for (const { saved, wanted } of saves) {
+    using box = new Sandbox(notebook(old, { minor: 4 }));
+    await box.call("apply_edits", { edits: ours.map((source, index) => ({ op: "edit_cell", index, source })) });
+    box.write(notebook(saved, { minor: 4 }));
+    await box.call("undo_edit", { recover: true });
+    assert.deepEqual(box.sources(), wanted);
+    await box.call("undo_edit");
+    await box.call("edit_notebook_metadata", { metadata: { title: "Tides" } });
+    await box.call("undo_edit", { recover: true });
+    assert.deepEqual(box.sources(), wanted);
+    await box.refuses("undo_edit", { recover: true }, "nothing_to_recover");
+  }
+});

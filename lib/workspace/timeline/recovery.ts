@@ -2,7 +2,7 @@
 import type { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
-import { isUnrelated } from "../../notebook/compare/lost_edits.ts";
+import { isBegunAnew, isVersionOf } from "../../notebook/compare/begun_anew.ts";
 import { mergeNotebooks } from "../../notebook/compare/merge.ts";
 import { withCellsBeforeCut, withLaterCells } from "../../notebook/compare/salvage.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
@@ -46,7 +46,7 @@ export function recoveryOf(timeline: Timeline): Recovery {
     const digest = "lastGood" in loss ? loss.lastGood : loss.left;
     const lost = timeline.open(digest);
     if (!lost) continue;
-    if ("lastGood" in loss || (loss.saved === timeline.digest && isEmptied(lost, now))) {
+    if ("lastGood" in loss || isEmptied(timeline, loss, lost)) {
       const whole = withLaterCells(lost, now);
       if (whole) return { content: whole === lost ? timeline.find(digest)! : printed(whole), recovered: [digest] };
       continue;
@@ -97,8 +97,13 @@ function recoveryOfWreck(timeline: Timeline): Recovery {
 }
 
 /** An editor that opens an empty file makes a new notebook of it, and we may never see the file empty. */
-function isEmptied(left: Notebook, now: Notebook): boolean {
-  return now.cells.indices().every((at) => now.cells.at(at).source.trim() === "") || isUnrelated(left, now);
+function isEmptied(timeline: Timeline, save: ForeignSave, left: Notebook): boolean {
+  const saved = timeline.open(save.saved);
+  if (!saved || !isBegunAnew(left, saved)) return false;
+  // If our edits replaced most cells, the save of an editor that missed them has little of ours either.
+  const digest = findStaleBase(timeline, save);
+  const base = digest && timeline.open(digest);
+  return !base || !isVersionOf(base, saved);
 }
 
 /** Each time that another program wrote the file after us, the newest first. */

@@ -29,7 +29,8 @@ export function findHistory(path: string, { digest, mayFollow, mayWrite }: Histo
   // A notebook that has returned to an earlier name brings the later part of its history with it.
   const hasMovedOn = own.lastEvent !== undefined && hasNote(own.folder, followedNote(own.lastEvent.after));
   if (!hasMovedOn && own.headers.some(({ before }) => before === digest)) return own;
-  const orphans = histories.flatMap(({ folder }) => orphansAt(dirname(folder), digest, { mayWrite }));
+  // The temporary folder is shared by every state folder that fell back on it, so only the first is searched.
+  const orphans = histories[0] ? orphansAt(dirname(histories[0].folder), digest, { mayWrite }) : [];
   return orphans.length === 1 && mayFollow(pathOf(orphans[0]!)!) ? orphans[0]! : own;
 }
 

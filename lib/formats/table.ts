@@ -9,7 +9,7 @@ import { MARIMO, OTHER_JUPYTEXT_SCRIPT, PERCENT, PLAIN_SCRIPT } from "./percent/
 import { isPercent } from "./percent/script.ts";
 
 /** Any format shows about as much of an edit as a percent script does. */
-export { isShown as isShownInText } from "./percent/sides.ts";
+export { isShownInText } from "./percent/sides.ts";
 
 const QUARTO: TextFormat = {
   title: "a Quarto document",

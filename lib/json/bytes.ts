@@ -1,9 +1,9 @@
 /** The bytes that JSON's grammar is made of, and the way between bytes and text. */
 import { Buffer } from "node:buffer";
 
-export const TAB = 0x09;
+const TAB = 0x09;
 export const LF = 0x0a;
-export const CR = 0x0d;
+const CR = 0x0d;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;

@@ -1,7 +1,7 @@
 /** Carries Jupyter's trust in a notebook over to its next version, where that has nothing new that could run. */
 import { join } from "node:path";
 import type { DatabaseSync } from "node:sqlite";
-import { NbEditError, toNbEditError } from "../base/error.ts";
+import { toNbEditError, unlessRefused } from "../base/error.ts";
 import { Notebook } from "../notebook/model/notebook.ts";
 import { ifPossible, isSystemError } from "../store/files.ts";
 import { gainsActiveContent } from "./active_content.ts";
@@ -24,17 +24,17 @@ export class TrustStore {
   /** Signs `after` if `before` is signed and that is safe. If it cannot, the user has to trust the notebook again. */
   carryOver(before: Uint8Array, after: Uint8Array): void {
     const sqlite = globalThis.process.getBuiltinModule("node:sqlite");
-    const old = opened(before);
+    const old = openSignable(before);
     if (!sqlite || !old) return;
     let database: DatabaseSync | undefined;
     try {
       const secret = Deno.readFileSync(this.secretPath);
       database = new sqlite.DatabaseSync(this.databasePath);
       database.exec(`PRAGMA busy_timeout = ${LONGEST_WAIT_FOR_DATABASE_MS}`);
-      const next = hasSignature(database, signatureOf(old.root, secret)) ? opened(after) : undefined;
+      const next = hasSignature(database, signatureOf(old.root, secret)) ? openSignable(after) : undefined;
       if (next && !gainsActiveContent(old, next)) addSignature(database, signatureOf(next.root, secret));
     } catch (error) {
-      if (!isBeyondUs(error)) throw error;
+      if (!isExpectedFailure(error)) throw error;
     } finally {
       database?.close();
     }
@@ -42,20 +42,15 @@ export class TrustStore {
 }
 
 /** Jupyter's files may be locked, damaged or unreadable, and a notebook may hold a text too long to decode. */
-function isBeyondUs(error: unknown): boolean {
+function isExpectedFailure(error: unknown): boolean {
   const { code } = error as { code?: string };
   return code === "ERR_SQLITE_ERROR" || isSystemError(error) || toNbEditError(error).code === "too_large";
 }
 
 /** Jupyter signs version 3 only after a conversion that gives it random ids. */
-function opened(bytes: Uint8Array): Notebook | undefined {
-  try {
-    const notebook = Notebook.open(bytes, "");
-    return notebook.storage.isVersion3 ? undefined : notebook;
-  } catch (error) {
-    if (error instanceof NbEditError) return undefined;
-    throw error;
-  }
+function openSignable(bytes: Uint8Array): Notebook | undefined {
+  const notebook = unlessRefused(() => Notebook.open(bytes, ""));
+  return notebook?.storage.isVersion3 ? undefined : notebook;
 }
 
 function hasSignature(database: DatabaseSync, signature: string): boolean {

@@ -35,6 +35,7 @@ const DRAWING = setOf(`
   from_estimator from_predictions gca gcf heatmap hexbin hist hist2d imshow legend matshow pcolor pcolormesh pie quiver
   scatter scatter_matrix subplot2grid subplots twinx twiny`);
 
+/** The usual names for pyplot and seaborn. */
 const PYPLOT = setOf("pl plt pylab pyplot sns");
 /** What `from pylab import *` has for adorning the current figure. */
 const ADORNING = setOf("axis grid show suptitle text tight_layout title xlabel xlim xticks ylabel ylim yticks");

@@ -39,7 +39,7 @@ export interface Read {
   readonly isCall: boolean;
   /** This code has bound the name on every way here or, in a function, to its definition. */
   readonly isOwn: boolean;
-  /** This very statement has. */
+  /** This very statement has bound the name on every way here. */
   readonly isFresh: boolean;
   /** The only columns or entries that it looks at. */
   readonly keys: readonly string[] | undefined;

@@ -1,8 +1,9 @@
 /** Parses IPython: each magic is masked as the number 0, and the rest is Python. */
+import { endOfLine } from "../text/lines.ts";
 import type { Replacement } from "../text/replacement.ts";
 import type { Excerpt } from "./excerpt.ts";
 import { PythonSyntaxError } from "./limits.ts";
-import { endOfLine, LogicalLine } from "./logical_line.ts";
+import { LogicalLine } from "./logical_line.ts";
 import { cellMagic, isAutomagic, lineMagic, type Magic, misplaced, shellLine } from "./magics.ts";
 import type { Parser, Tree } from "./parser.ts";
 

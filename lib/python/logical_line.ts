@@ -3,6 +3,7 @@
  * spare the parser what it gets wrong in sound code.
  * @module
  */
+import { endOfLine } from "../text/lines.ts";
 import type { Replacement } from "../text/replacement.ts";
 import { DEEPEST_BRACKETS, Unreadable } from "./limits.ts";
 import { isIdentifier, normalName } from "./words.ts";
@@ -149,9 +150,4 @@ export class LogicalLine {
     this.#rewrite(from, from, " (");
     this.#rewrite(from + list.length, from + list.length, ") ");
   }
-}
-
-export function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end < 0 ? text.length : end;
 }

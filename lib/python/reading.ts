@@ -1,6 +1,6 @@
 /** Source in; what it does to global names, and where they stand, out. */
 import { withCommas } from "../text/excerpts.ts";
-import { countNewlines } from "../text/lines.ts";
+import { lineAt } from "../text/lines.ts";
 import { CALLS, DATA, type Effect, type Statement } from "./effects.ts";
 import { Excerpt } from "./excerpt.ts";
 import { type Parsed, parseIPython, parsePlainLine } from "./ipython.ts";
@@ -49,7 +49,7 @@ export interface Skipped {
   readonly reason: string;
 }
 
-/** Never throws: a failure of the parser is a source that is skipped. */
+/** Never throws, since no edit may fail over its analysis. A bug of ours skips the source too, and is named as one. */
 export function readPython(source: string, parser: Parser): Reading {
   if (source.length > LONGEST_SOURCE) {
     return { kind: "skipped", reason: `is past the limit of ${withCommas(LONGEST_SOURCE)} characters` };
@@ -61,13 +61,9 @@ export function readPython(source: string, parser: Parser): Reading {
       return { kind: "invalid", message: error.message, line: lineAt(source, error.offset) };
     }
     if (error instanceof Unreadable) return { kind: "skipped", reason: error.message };
-    return { kind: "skipped", reason: error instanceof RangeError ? "nests too deeply" : "is beyond the parser" };
+    if (error instanceof RangeError) return { kind: "skipped", reason: "nests too deeply" };
+    return { kind: "skipped", reason: `made nb-edit fail unexpectedly (${error})` };
   }
-}
-
-/** From 1. */
-export function lineAt(source: string, offset: number): number {
-  return countNewlines(source, 0, offset) + 1;
 }
 
 /** Follows the code of one source into the magics that hold more of it. */

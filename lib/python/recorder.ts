@@ -1,5 +1,5 @@
 /** Keeps track of scopes and branches during a walk, and in the end tells the globals from the locals. */
-import { fingerprint } from "../text/fingerprint.ts";
+import { fingerprintNumber } from "../text/fingerprint.ts";
 import {
   type Body,
   type Bound,
@@ -283,8 +283,8 @@ export class Recorder {
   }
 
   /** A scope whose code runs on the spot. */
-  inScope(kind: "comprehension" | "parameters", walk: () => void): void {
-    this.#within({ scope: new Scope(kind, this.#context.scope) }, walk);
+  inScope<Result>(kind: "comprehension" | "parameters", walk: () => Result): Result {
+    return this.#within({ scope: new Scope(kind, this.#context.scope) }, walk);
   }
 
   /** Code that runs on the spot and leaves nothing behind. */
@@ -329,7 +329,7 @@ export class Recorder {
       else if (scope!.meansGlobal(name)) occurrences.push(read);
     }
     const statements = this.#statements.map(({ spelling, effects }) => ({
-      shape: parseInt(fingerprint(spelling), 16) | 0,
+      shape: fingerprintNumber(spelling) | 0,
       effects,
     }));
     return { statements, effects: this.#effects, occurrences };
@@ -380,10 +380,11 @@ export class Recorder {
     this.#own.set(name, this.#statement);
   }
 
-  #within(changes: Partial<Context>, walk: () => void): void {
+  #within<Result>(changes: Partial<Context>, walk: () => Result): Result {
     const outer = this.#context;
     this.#context = { ...outer, ...changes };
-    walk();
+    const result = walk();
     this.#context = outer;
+    return result;
   }
 }

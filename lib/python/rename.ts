@@ -30,7 +30,12 @@ const PROSE = new RegExp(
 );
 
 /** In order. An import gains an `as`. `printedAs` is the new text for the `x` of `f"{x=}"`. */
-export function renamed(source: string, reading: Understood, { from, to }: Renaming, printedAs = to): Replacement[] {
+export function renameInSource(
+  source: string,
+  reading: Understood,
+  { from, to }: Renaming,
+  printedAs = to,
+): Replacement[] {
   const byOffset = new Map(reading.occurrences.filter(({ name }) => name === from).map((one) => [one.offset, one]));
   return [...byOffset.values()].sort((a, b) => a.offset - b.offset).map(({ offset, form }) => {
     const [place] = placesOf(from, source, offset);

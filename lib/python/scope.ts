@@ -9,7 +9,7 @@ export class Scope {
   readonly globals: Set<string> = new Set();
   /** The locals that are bound on every way to where the walk is. */
   readonly settled: Set<string> = new Set();
-  /** Of the locals, where the walk is. */
+  /** Where the object of each local may come from, at the place that the walk has reached. */
   readonly provenances: Map<string, readonly Provenance[]> = new Map();
 
   constructor(

@@ -1,4 +1,4 @@
-import { fingerprint } from "../text/fingerprint.ts";
+import { fingerprintNumber } from "../text/fingerprint.ts";
 import { CALLS, type Effect, type Statement, withBodies } from "./effects.ts";
 import type { Parser } from "./parser.ts";
 import { type Reading, readPython } from "./reading.ts";
@@ -55,7 +55,7 @@ export class Source {
   get statements(): readonly Statement[] {
     if (this.reading.kind === "understood") return this.reading.statements;
     return this.#guessed ??= [{
-      shape: parseInt(fingerprint(this.text), 16) | 0,
+      shape: fingerprintNumber(this.text) | 0,
       effects: [
         CALLS.text,
         ...[...this.words].map((name): Effect => ({ kind: "guess", name })),

@@ -237,10 +237,8 @@ export class Walker {
   #define(node: NodeOf<"FunctionDef" | "AsyncFunctionDef" | "ClassDef">): void {
     const { names } = this;
     this.walk(node.decorator_list);
-    let body: Body = [];
-    this.#withTypeParameters(node.type_params, () => {
-      body = node.nodeType === "ClassDef" ? this.#class(node) : this.#function(node);
-    });
+    const walkBody = (): Body => node.nodeType === "ClassDef" ? this.#class(node) : this.#function(node);
+    const body = this.#withTypeParameters(node.type_params, walkBody);
     const offset = this.#find(node.name, this.tree.startOf(node));
     names.bind(node.name, offset, { kind: node.nodeType === "ClassDef" ? "class" : "function", body });
     // A decorator may call the function, as `@interact` does.
@@ -282,12 +280,12 @@ export class Walker {
     return node.decorator_list.length === 0 && !code.includes("yield");
   }
 
-  #withTypeParameters(parameters: NodeOf<"TypeAlias">["type_params"], walk: () => void): void {
+  #withTypeParameters<Result>(parameters: NodeOf<"TypeAlias">["type_params"], walk: () => Result): Result {
     if (parameters.length === 0) return walk();
-    this.names.inScope("parameters", () => {
+    return this.names.inScope("parameters", () => {
       for (const { name } of parameters) this.names.declareLocal(name);
       this.names.needing("ever", () => this.walk(parameters));
-      walk();
+      return walk();
     });
   }
 

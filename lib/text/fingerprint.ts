@@ -3,6 +3,11 @@
  * UTF-16 unit at a time: an outline hashes every cell, and a cryptographic hash would be most of its cost.
  */
 export function fingerprint(text: string): string {
+  return fingerprintNumber(text).toString(16).padStart(8, "0");
+}
+
+/** The same 32 bits as a number, from 0. */
+export function fingerprintNumber(text: string): number {
   let hash = text.length;
   for (let at = 0; at < text.length; at++) {
     hash ^= Math.imul(rotate(Math.imul(text.charCodeAt(at), 0xcc9e2d51), 15), 0x1b873593);
@@ -10,7 +15,7 @@ export function fingerprint(text: string): string {
   }
   hash = Math.imul(hash ^ hash >>> 16, 0x85ebca6b);
   hash = Math.imul(hash ^ hash >>> 13, 0xc2b2ae35);
-  return ((hash ^ hash >>> 16) >>> 0).toString(16).padStart(8, "0");
+  return (hash ^ hash >>> 16) >>> 0;
 }
 
 function rotate(bits: number, by: number): number {

@@ -35,3 +35,14 @@ export function countNewlines(text: string, start = 0, end: number = text.length
 export function countLines(text: string): number {
   return text === "" ? 0 : countNewlines(text) + 1;
 }
+
+/** The number, from 1, of the line that holds `offset`. */
+export function lineAt(text: string, offset: number): number {
+  return countNewlines(text, 0, offset) + 1;
+}
+
+/** The offset of the first LF from `from` on, or the text's length if there is none. */
+export function endOfLine(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}

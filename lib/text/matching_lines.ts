@@ -1,3 +1,4 @@
+import { endOfLine } from "./lines.ts";
 import type { Pattern } from "./pattern.ts";
 
 /** Of a longer line, the part around the match is shown. */
@@ -29,11 +30,6 @@ export function* matchingLines(text: string, pattern: Pattern): Generator<Matchi
     yield { line, excerpt: () => excerptOf(lineText, column) };
     match = pattern.indexIn(view, end + 1);
   }
-}
-
-function endOfLine(text: string, from: number): number {
-  const end = text.indexOf("\n", from);
-  return end < 0 ? text.length : end;
 }
 
 /** A line, or of a long one the part around `column`. */

@@ -1,6 +1,7 @@
 /** Why a text that looks as if it were in a source is not. It explains a refusal, and never stands in for a match. */
+import { unicodeEscape } from "./excerpts.ts";
 import { toLf } from "./line_ends.ts";
-import { countNewlines } from "./lines.ts";
+import { lineAt } from "./lines.ts";
 
 const LONGEST_SHOWN = 2000;
 /** Up to this length the text is given a second time, with what cannot be seen spelt out. */
@@ -50,7 +51,7 @@ export function findNearMiss(sources: readonly string[], wanted: string): NearMi
       const exact = source.slice(start, end);
       const differences = [...reading.differences, ...differencesBetween(reading.text, exact)];
       if (differences.length === 0 || fold(exact) !== reading.folded) continue;
-      return { source: position, line: countNewlines(source, 0, start) + 1, exact, differences };
+      return { source: position, line: lineAt(source, start), exact, differences };
     }
   }
   return undefined;
@@ -62,7 +63,7 @@ export function describeNearMiss({ line, exact, differences }: NearMiss, label: 
   if (exact.length > LONGEST_SHOWN) return `${finding} Read the cell, and copy a shorter part exactly.`;
   const spelt = JSON.stringify(exact).replace(/[^ -~]/g, (unit) => {
     const isVisible = /[\p{L}\p{N}\p{Cs}]/u.test(unit);
-    return isVisible ? unit : "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0");
+    return isVisible ? unit : unicodeEscape(unit);
   });
   const hidesSomething = / $|[^ -~\n]/m.test(exact) && exact.length <= LONGEST_SPELT_OUT;
   return `${finding} The exact text:\n${exact}\n${hidesSomething ? `As JSON: ${spelt}\n` : ""}Copy it as it is.`;

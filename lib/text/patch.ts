@@ -4,7 +4,7 @@ import { NbEditError } from "../base/error.ts";
 import { say, toolCall } from "../base/words.ts";
 import { clip, listSome } from "./excerpts.ts";
 import { offsetsWithCr, toLf, withLineEndsOf } from "./line_ends.ts";
-import { countNewlines } from "./lines.ts";
+import { lineAt } from "./lines.ts";
 import { describeNearMiss, findNearMiss } from "./near_miss.ts";
 import type { Replacement } from "./replacement.ts";
 
@@ -24,7 +24,7 @@ export function patchReplacement(source: string, old: string, text: string, labe
   }
   if (starts.length === 0) throw notFound(haystack, needle, label);
   if (starts.length > 1) {
-    const lines = new Set(starts.map((start) => countNewlines(haystack, 0, start) + 1));
+    const lines = new Set(starts.map((start) => lineAt(haystack, start)));
     throw new NbEditError(
       "not_unique",
       `old is not unique in ${label}: ${starts.length === MOST_MATCHES_COUNTED ? "at least " : ""}${starts.length} ` +

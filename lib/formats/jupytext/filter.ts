@@ -3,7 +3,7 @@ import { Json } from "../../json/value.ts";
 import type { Metadata } from "../plain_cell.ts";
 
 /** How a cell is laid out in a script. The script shows these by its form, and never names them. */
-export const LAYOUT_KEYS = [
+const LAYOUT_KEYS = [
   "cell_marker",
   "lines_to_next_cell",
   "lines_to_end_of_cell_marker",

@@ -4,12 +4,13 @@
  * @module
  */
 import { sharedEnds } from "../../base/shared_ends.ts";
+import { areEqual } from "../../json/members.ts";
 import { Json } from "../../json/value.ts";
 import { matchCells } from "../../notebook/compare/match_cells.ts";
 import { CellList } from "../../notebook/model/cell_list.ts";
 import { frontMatterIn, isOnlySpace } from "./convert.ts";
 import { shownOnMarker } from "../jupytext/filter.ts";
-import { FENCE, findHeader, frontMatterCell, frontMatterOf, isSameValue } from "./header.ts";
+import { FENCE, findHeader, frontMatterCell, frontMatterOf } from "./header.ts";
 import { areSame, isBlank } from "../lines.ts";
 import { contentKey, type PlainCell } from "../plain_cell.ts";
 import { nextMarker, readCell, readCells, type ScriptCell } from "./read_cell.ts";
@@ -71,7 +72,7 @@ export class Alignment {
     return [...new Set([...stated.keys(), ...expected.keys()])].filter((key) => {
       const value = stated.get(key);
       if (!value) return shown.has(key) && this.#wouldShow(key);
-      return !isSameValue(value, expected.get(key)) && !isSameValue(value, cell.metadata.get(key));
+      return !areEqual(value, expected.get(key)) && !areEqual(value, cell.metadata.get(key));
     });
   }
 

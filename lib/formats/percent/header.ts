@@ -4,6 +4,7 @@
  * @module
  */
 import { NbEditError } from "../../base/error.ts";
+import { areEqual } from "../../json/members.ts";
 import { Json } from "../../json/value.ts";
 import { clip } from "../../text/excerpts.ts";
 import { isBlank, sourceLines } from "../lines.ts";
@@ -123,13 +124,9 @@ export function metadataChanges(
   path: string[] = [],
 ): HeaderChange[] {
   if (old?.kind !== "object" || wanted?.kind !== "object") {
-    return isSameValue(old, wanted) ? [] : [{ path, old, value: wanted }];
+    return areEqual(old, wanted) ? [] : [{ path, old, value: wanted }];
   }
   const [before, after] = [old.members, wanted.members];
   const keys = new Set([...before.keys(), ...after.keys()]);
   return [...keys].flatMap((key) => metadataChanges(before.get(key), after.get(key), [...path, key]));
-}
-
-export function isSameValue(a: Json | undefined, b: Json | undefined): boolean {
-  return a === undefined ? b === undefined : a.equals(b);
 }

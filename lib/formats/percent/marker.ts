@@ -3,6 +3,7 @@ import { encode } from "../../json/bytes.ts";
 import { parse } from "../../json/parse.ts";
 import { JsonSyntaxError } from "../../json/scan.ts";
 import { Json } from "../../json/value.ts";
+import { unicodeEscape } from "../../text/excerpts.ts";
 import { splitLines } from "../../text/lines.ts";
 import type { Metadata } from "../plain_cell.ts";
 
@@ -108,7 +109,7 @@ function parseValue(text: string): Json | undefined {
     return `"${token.slice(1, -1).replace(/\\.|"/g, (part) => part === "\\'" ? "'" : part === '"' ? '\\"' : part)}"`;
   });
   try {
-    return anew(parse(encode(json)));
+    return withoutSpelling(parse(encode(json)));
   } catch (error) {
     if (error instanceof JsonSyntaxError) return undefined;
     throw error;
@@ -116,9 +117,11 @@ function parseValue(text: string): Json | undefined {
 }
 
 /** The value loses the marker's layout and escapes, so that a notebook spells it in its own way. */
-function anew(value: Json): Json {
-  if (value.kind === "object") return Json.object([...value.members].map(([key, member]) => [key, anew(member)]));
-  if (value.kind === "list") return Json.of(value.items.map(anew));
+function withoutSpelling(value: Json): Json {
+  if (value.kind === "object") {
+    return Json.object([...value.members].map(([key, member]) => [key, withoutSpelling(member)]));
+  }
+  if (value.kind === "list") return Json.of(value.items.map(withoutSpelling));
   return value.kind === "number" ? Json.number(value.literal!) : Json.of(value.toData());
 }
 
@@ -129,7 +132,7 @@ function asPythonPrints(value: Json): string {
 }
 
 function inAscii(text: string): string {
-  return JSON.stringify(text).replace(/[^ -~]/g, (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"));
+  return JSON.stringify(text).replace(/[^ -~]/g, unicodeEscape);
 }
 
 function isOneLine(value: Json | undefined): boolean {

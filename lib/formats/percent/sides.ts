@@ -1,4 +1,5 @@
 /** A notebook and its script as two sides: what an edit means for the script, and how either takes the other's content. */
+import { areEqual, valueAt } from "../../json/members.ts";
 import { Json } from "../../json/value.ts";
 import {
   type SourceChange,
@@ -13,7 +14,7 @@ import type { Notebook } from "../../notebook/model/notebook.ts";
 import { Alignment, originsOf, type Stretch } from "./align.ts";
 import type { Following, ScriptText, Surroundings } from "../format.ts";
 import { headerMetadata } from "./convert.ts";
-import { type HeaderChange, isSameValue, metadataChanges } from "./header.ts";
+import { type HeaderChange, metadataChanges } from "./header.ts";
 import { areSame } from "../lines.ts";
 import { type PlainCell, plainCell, plainCells } from "../plain_cell.ts";
 import { type Script, styleFor } from "./script.ts";
@@ -27,7 +28,7 @@ export function firstDifference(script: Script, notebook: Notebook): number | un
 }
 
 /** Whether a script would show the edit. It shows no outputs, and not all metadata. */
-export function isShown(before: Notebook, after: Notebook, around: Surroundings): boolean {
+export function isShownInText(before: Notebook, after: Notebook, around: Surroundings): boolean {
   const style = styleFor({ ...around, extension: ".py" });
   return areCellsChanged(plainCells(before), plainCells(after), style) ||
     headerChanges(before, after, style).length > 0;
@@ -38,7 +39,7 @@ export async function followEdit(script: Script, before: Notebook, after: Notebo
   const [old, cells] = [plainCells(before), plainCells(after)];
   const alignment = new Alignment(script, old);
   const changes = (script.metadata ? headerChanges(before, after, script.style) : [])
-    .filter(({ path, value }) => !isSameValue(valueAt(script.metadata, path), value));
+    .filter(({ path, value }) => !areEqual(valueAt(script.metadata, path), value));
   const index = alignment.firstDifference;
   if (index !== undefined) {
     if (changes.length === 0 && firstDifference(script, after) === undefined) return { kind: "caught_up" };
@@ -93,7 +94,7 @@ function cellTaking(cell: Cell, old: PlainCell, stretch: Stretch, alignment: Ali
   if (isChanged) taken = withSource(taken, source, change);
   const keys = stretch.start < stretch.end ? alignment.differingKeys(stretch.start, plainCell(taken)) : [];
   // A marker's `language` is read as part of the source, so the key goes with that.
-  if (isChanged && !isSameValue(old.metadata.get("language"), metadata.get("language"))) keys.push("language");
+  if (isChanged && !areEqual(old.metadata.get("language"), metadata.get("language"))) keys.push("language");
   if (keys.length === 0) return taken;
   const members = new Map(old.metadata);
   for (const key of keys) {
@@ -122,8 +123,4 @@ function changesToHeader({ metadata, style }: Script, notebook: Notebook): Heade
   if (!metadata) return [];
   const [stated, wanted] = [metadata, notebook.metadata].map((each) => headerMetadata(each, style).without("jupytext"));
   return metadataChanges(stated, wanted);
-}
-
-function valueAt(metadata: Json | undefined, path: readonly string[]): Json | undefined {
-  return path.reduce((value, key) => value?.get(key), metadata);
 }

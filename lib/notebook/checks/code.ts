@@ -1,4 +1,5 @@
 /** The rules for a notebook's code, and what they cannot look at. */
+import { stripVTControlCharacters } from "node:util";
 import { clip } from "../../text/excerpts.ts";
 import { blindSpotIn, codeProblemsIn } from "../flow/problems.ts";
 import type { Program } from "../flow/program.ts";
@@ -6,13 +7,11 @@ import type { Diagnostic } from "../model/diagnostic.ts";
 import { isPython, languageOf } from "../model/language.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { outputType } from "../outputs/outputs.ts";
+import { firstError } from "../outputs/outputs.ts";
 import type { CheckedNotebook } from "./rule.ts";
 
 /** The tag by which nbclient and JupyterLab know that a cell is meant to fail. */
 const MEANT_TO_FAIL = "raises-exception";
-// deno-lint-ignore no-control-regex
-const COLOUR = /\x1b\[[\d;]*m/g;
 
 /** Code that check did not look at, so that its silence there means nothing. */
 export interface AnalysisGap {
@@ -29,7 +28,7 @@ export function codeFaults(program: Program): Diagnostic[] {
 export function savedErrors({ notebook }: CheckedNotebook): Diagnostic[] {
   const found: Diagnostic[] = [];
   notebook.cells.forEach((cell, index) => {
-    const error = cell.outputs.find((output) => outputType(output) === "error");
+    const error = firstError(cell);
     if (!error || cell.tags.includes(MEANT_TO_FAIL)) return;
     // Some kernels leave the name and the value empty, and tell all in the traceback.
     const said = ["ename", "evalue"].map((key) =>
@@ -58,5 +57,5 @@ export function partialGap(program: Program): AnalysisGap | undefined {
 }
 
 function firstLine(text: string): string {
-  return text.slice(0, 2000).replace(COLOUR, "").trim().split("\n")[0]!.trim();
+  return stripVTControlCharacters(text.slice(0, 2000)).trim().split("\n")[0]!.trim();
 }

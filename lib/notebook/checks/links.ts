@@ -35,7 +35,7 @@ export async function brokenLinks({ notebook, lacksFile }: CheckedNotebook): Pro
   const anchors = new Anchors(notebook, read);
   const found: Diagnostic[] = [];
   for (const link of linksIn(cells, read)) {
-    const shown = quote(decoded(link.target));
+    const shown = quote(percentDecoded(link.target));
     if (link.target.startsWith("#")) {
       if (anchors.lacks(link.target)) found.push(broken(link, `The link ${shown} leads to no heading or anchor.`));
     } else if (lacksFile && pathsMeantBy(link.target)?.every(lacksFile)) {
@@ -58,7 +58,9 @@ export async function newlyBrokenLinks({ before, after, changes }: CheckedWrite)
     .map((link) =>
       broken(
         link,
-        `Cell ${link.index} links to ${quote(decoded(link.target))}, a heading or anchor that this edit changed or ` +
+        `Cell ${link.index} links to ${
+          quote(percentDecoded(link.target))
+        }, a heading or anchor that this edit changed or ` +
           "removed. Change the link too.",
       )
     );
@@ -72,7 +74,7 @@ class Anchors {
   constructor(readonly notebook: Notebook, readonly read: LinkReader) {}
 
   lacks(target: string): boolean {
-    const fragment = decoded(target.slice(1));
+    const fragment = percentDecoded(target.slice(1));
     if (NO_ANCHOR.test(fragment)) return false;
     if (this.#all === undefined) this.#all = this.#find();
     // GitHub ignores case, and puts a prefix before each id.
@@ -128,7 +130,7 @@ function linksIn(cells: readonly { index: number; source: string }[], read: Link
 /** The paths of which any one would make the link whole; `undefined` if it names no file beside the notebook. */
 function pathsMeantBy(target: string): string[] | undefined {
   const spelt = target.replace(/[?#].*/s, "");
-  const path = decoded(spelt).replaceAll("\\", "/");
+  const path = percentDecoded(spelt).replaceAll("\\", "/");
   // A bare word may be the label of another page of a book.
   if (NO_LOCAL_PATH.test(path) || !/[./]/.test(path)) return undefined;
   const page = /\.html$|\/[^./]*$/.test(path) ? path.replace(/\.html$|\/$/, "") : undefined;
@@ -145,7 +147,7 @@ function broken({ index, target }: Link, message: string): Diagnostic {
   return { code: "broken_link", severity: "warning", index, name: target, message };
 }
 
-function decoded(target: string): string {
+function percentDecoded(target: string): string {
   try {
     return decodeURIComponent(target);
   } catch (error) {

@@ -37,7 +37,7 @@ export async function diagnose(subject: CheckedNotebook, kinds: readonly RuleKin
   return found.flat().sort((a, b) => rank(a) - rank(b) || (a.index ?? -1) - (b.index ?? -1));
 }
 
-/** They are in the order of the cells. */
+/** What the rules find in a notebook's Python, in the order of the cells. */
 export function diagnoseProgram(program: Program): Diagnostic[] {
   return RULES.flatMap(({ inProgram }) => inProgram?.(program) ?? []);
 }

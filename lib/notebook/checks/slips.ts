@@ -3,7 +3,7 @@ import { say, toolCall } from "../../base/words.ts";
 import { Stored } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
 import { lostEscapesIn } from "../../text/latex.ts";
-import { countLines, countNewlines } from "../../text/lines.ts";
+import { countLines, lineAt } from "../../text/lines.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { languageOf, markedLanguage } from "../model/language.ts";
@@ -43,7 +43,7 @@ export function damagedLatex({ notebook }: CheckedNotebook): Diagnostic[] {
   notebook.cells.forEach((cell, index) => {
     const lost = isExamined(cell) ? lostEscapesIn(cell.source).find(({ isLatex }) => isLatex) : undefined;
     if (!lost) return;
-    const line = countNewlines(cell.source, 0, lost.offset) + 1;
+    const line = lineAt(cell.source, lost.offset);
     found.push({
       code: "damaged_latex",
       severity: "warning",

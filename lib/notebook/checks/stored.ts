@@ -6,7 +6,7 @@ import { checkRoot } from "../schema/root.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { checkMember, Site } from "../schema/site.ts";
 
-export const CONVERTED = "converted it to version 4.5";
+const CONVERTED = "converted it to version 4.5";
 
 /** The problems of a notebook as it is stored, the file's own included, and its root with them mended. */
 export function checkStored(notebook: Notebook): { problems: Diagnostic[]; root: Json } {

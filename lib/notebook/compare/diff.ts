@@ -5,7 +5,7 @@ import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName, outputType } from "../outputs/outputs.ts";
 import { signedLines, unifiedDiff } from "./line_diff.ts";
-import { matchCells } from "./match_cells.ts";
+import { matchCells, newPositionsOf } from "./match_cells.ts";
 import { memberChanges } from "./member_changes.ts";
 import { haveSameResults } from "./results.ts";
 import { CELL_NOISE, NOTEBOOK_NOISE } from "./run_noise.ts";
@@ -76,17 +76,16 @@ export function compareNotebooks(older: Notebook, newer: Notebook, ignore: reado
     ownChanges.push(...keyChanges("notebook_metadata", older.metadata, newer.metadata, NOTEBOOK_NOISE));
   }
 
-  const { oldOf, moved, idsFollowCells } = matchCells(older.cells, newer.cells);
+  const matching = matchCells(older.cells, newer.cells);
+  const { oldOf, moved, idsFollowCells } = matching;
   // A change of version or a renumbering gives every cell another id, which would bury all else.
   const ignored = new Set([...ignore, ...idsFollowCells && oldVersion === newVersion ? [] : ["ids" as const]]);
-  // A Set would make the diff of 20,000 cells a sixth slower.
-  const survives = new Uint8Array(older.cells.length);
-  for (const old of oldOf) if (old >= 0) survives[old] = 1;
+  const newOf = newPositionsOf(older.cells, matching);
   const pairs: CellPair[] = [];
   let nextOld = 0;
   const addRemovals = (upTo: number): void => {
-    for (; nextOld < older.cells.length && (nextOld < upTo || !survives[nextOld]); nextOld++) {
-      if (survives[nextOld]) continue;
+    for (; nextOld < older.cells.length && (nextOld < upTo || newOf[nextOld]! < 0); nextOld++) {
+      if (newOf[nextOld]! >= 0) continue;
       pairs.push({ oldIndex: nextOld, newIndex: undefined, changes: [wholeCell("removed", older, nextOld)] });
     }
   };

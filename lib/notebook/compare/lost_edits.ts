@@ -4,14 +4,14 @@
  * @module
  */
 import { distance } from "fastest-levenshtein";
+import { areEqual, valueAt } from "../../json/members.ts";
 import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { PAPERMILL_TAGS, RUN_RECORDS, UNCHOSEN_KEYS } from "../model/run_records.ts";
-import { areAlike, type CellMatching, matchCells } from "./match_cells.ts";
-import { areEqual } from "./merge_metadata.ts";
-import { haveSameOutputs } from "./same_outputs.ts";
+import { areAlike, type CellMatching, matchCells, newPositionsOf } from "./match_cells.ts";
+import { haveSameRun } from "./same_outputs.ts";
 
 /** A notebook with fewer cells is never taken for another one, since the user may well have rewritten them all. */
 const FEWEST_CELLS_TO_TELL_APART = 2;
@@ -32,7 +32,7 @@ export interface EditWeights {
   readonly lostLines: number;
 }
 
-export interface Three<T> {
+export interface ThreeVersions<T> {
   /** The version before our edits. */
   readonly before: T;
   /** The version after our edits. */
@@ -42,7 +42,7 @@ export interface Three<T> {
 }
 
 /** What `saved` has of the changes from `before` to `ours`. */
-export function weighEdits(versions: Three<Notebook>): EditWeights {
+export function weighEdits(versions: ThreeVersions<Notebook>): EditWeights {
   const counts = { kept: 0, proven: 0, lost: 0, lost_line: 0, unclear: 0 };
   for (const fate of fatesOf(versions)) counts[fate]++;
   return {
@@ -54,10 +54,10 @@ export function weighEdits(versions: Three<Notebook>): EditWeights {
 
 /** Whether `saved` is another notebook than `before`, and no version of it. Ids prove nothing: many only count cells. */
 export function isUnrelated({ cells: before }: Notebook, { cells: saved }: Notebook): boolean {
-  const heirs = heirsBy(matchCells(before, saved), saved);
+  const heirOf = heirFinder(before, saved, matchCells(before, saved));
   let filled = 0;
   for (const position of before.indices()) {
-    const [cell, heir] = [before.at(position), heirs.get(position)];
+    const [cell, heir] = [before.at(position), heirOf(position)];
     if (isBlank(cell)) continue;
     if (heir && readAlike(cell, heir)) return false;
     filled++;
@@ -70,26 +70,27 @@ export function readAlike(a: Cell, b: Cell): boolean {
   return areAlike(a, b) || resemble(a.source, b.source);
 }
 
-function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
-  const lists = each(versions, ({ cells }) => cells);
+function* fatesOf(versions: ThreeVersions<Notebook>): Generator<Fate> {
+  const lists = mapVersions(versions, ({ cells }) => cells);
   const { before, ours, saved } = lists;
-  const tallies = each(lists, countByContent);
-  const copiesOf = (cell: Cell): Three<number> => each(tallies, (tally) => tally.get(cell.handle) ?? 0);
+  const tallies = mapVersions(lists, countByContent);
+  const copiesOf = (cell: Cell): ThreeVersions<number> => mapVersions(tallies, (tally) => tally.get(cell.handle) ?? 0);
   const edits = matchCells(before, ours);
   const [sinceBefore, sinceOurs] = [matchCells(before, saved), matchCells(ours, saved)];
-  const [heirOfOld, heirOfOurs] = [heirsBy(sinceBefore, saved), heirsBy(sinceOurs, saved)];
+  const heirOfOld = heirFinder(before, saved, sinceBefore);
+  const heirOfOurs = heirFinder(ours, saved, sinceOurs);
 
-  const cleared: Three<Cell>[] = [];
+  const cleared: ThreeVersions<Cell>[] = [];
   for (const [position, old] of edits.oldOf.entries()) {
     const cell = ours.at(position);
     if (old < 0) {
-      const heir = heirOfOurs.get(position);
+      const heir = heirOfOurs(position);
       yield fateOfAdded(cell, copiesOf(cell), heir && copiesOf(heir).before === 0 ? heir : undefined);
       continue;
     }
     // After a split, the old cell can pass for either half. The one that was matched with ours is then the heir.
-    const heir = [heirOfOurs.get(position), heirOfOld.get(old)].find((each) => each && copiesOf(each).ours === 0) ??
-      heirOfOurs.get(position) ?? heirOfOld.get(old);
+    const heir = [heirOfOurs(position), heirOfOld(old)].find((each) => each && copiesOf(each).ours === 0) ??
+      heirOfOurs(position) ?? heirOfOld(old);
     if (heir && !before.at(old).json.equals(cell.json)) {
       const cells = { before: before.at(old), ours: cell, saved: heir };
       yield* fatesInCell(cells);
@@ -99,23 +100,23 @@ function* fatesOf(versions: Three<Notebook>): Generator<Fate> {
   if (cleared.length > 0) yield fateOfRuns(cleared, versions);
   const survivors = new Set(edits.oldOf);
   for (const old of before.indices()) {
-    if (!survivors.has(old)) yield fateOfRemoved(before.at(old), copiesOf(before.at(old)), heirOfOld.get(old));
+    if (!survivors.has(old)) yield fateOfRemoved(before.at(old), copiesOf(before.at(old)), heirOfOld(old));
   }
   if (edits.moved.size > 0 && sinceBefore.moved.size !== sinceOurs.moved.size) {
     yield sinceBefore.moved.size < sinceOurs.moved.size ? "lost" : "kept";
   }
-  yield* fatesOfMembers(each(versions, ({ metadata }) => metadata));
+  yield* fatesOfMembers(mapVersions(versions, ({ metadata }) => metadata));
 }
 
 /** `heir` is the saved cell that stands for this one, if it is none from before. */
-function fateOfAdded(cell: Cell, copies: Three<number>, heir: Cell | undefined): Fate {
+function fateOfAdded(cell: Cell, copies: ThreeVersions<number>, heir: Cell | undefined): Fate {
   if (copies.ours <= copies.before) return "unclear";
   if (heir && haveOneId(cell, heir)) return "proven";
   if (copies.saved > copies.before) return isBlank(cell) ? "unclear" : "kept";
   return heir && resemble(cell.source, heir.source) ? "unclear" : "lost";
 }
 
-function fateOfRemoved(cell: Cell, copies: Three<number>, heir: Cell | undefined): Fate {
+function fateOfRemoved(cell: Cell, copies: ThreeVersions<number>, heir: Cell | undefined): Fate {
   if (copies.ours >= copies.before || cell.tags.some((tag) => PAPERMILL_TAGS.includes(tag))) return "unclear";
   if (heir && haveOneId(cell, heir)) return "lost";
   if (copies.saved >= copies.before) return isBlank(cell) ? "unclear" : "lost";
@@ -126,7 +127,7 @@ function fateOfRemoved(cell: Cell, copies: Three<number>, heir: Cell | undefined
  * The outputs that we cleared count as one change, which is lost if the very same ones are back. A rerun can bring
  * those too, but shows itself where some cell got a count that only a new kernel gives, or new records of its run.
  */
-function fateOfRuns(cells: readonly Three<Cell>[], notebooks: Three<Notebook>): Fate {
+function fateOfRuns(cells: readonly ThreeVersions<Cell>[], notebooks: ThreeVersions<Notebook>): Fate {
   const highestCount = notebooks.before.cells.map((cell) => cell.executionCount ?? 0).reduce(
     (a, b) => Math.max(a, b),
     0,
@@ -142,30 +143,27 @@ function fateOfRuns(cells: readonly Three<Cell>[], notebooks: Three<Notebook>): 
     : "unclear";
 }
 
-function haveSameRun(a: Cell, b: Cell): boolean {
-  return a.executionCount === b.executionCount && haveSameOutputs(a, b);
-}
-
 function hasNewRecords(before: Json | undefined, saved: Json | undefined): boolean {
   return RUN_RECORDS.some((path) => {
-    const [old, now] = [before, saved].map((metadata) =>
-      path.split(".").reduce((value, key) => value?.get(key), metadata)
-    );
+    const [old, now] = [before, saved].map((metadata) => valueAt(metadata, path.split(".")));
     return now !== undefined && !now.isEmpty && !areEqual(old, now);
   });
 }
 
-function* fatesInCell(cells: Three<Cell>): Generator<Fate> {
-  yield fateOfValue(each(cells, ({ type }) => type), Object.is);
-  yield* fatesInSource(each(cells, ({ source }) => source));
-  yield* fatesOfMembers(each(cells, ({ metadata }) => metadata));
-  yield* fatesOfMembers(each(cells, ({ json }) => json.get("attachments")));
+function* fatesInCell(cells: ThreeVersions<Cell>): Generator<Fate> {
+  yield fateOfValue(mapVersions(cells, ({ type }) => type), Object.is);
+  yield* fatesInSource(mapVersions(cells, ({ source }) => source));
+  yield* fatesOfMembers(mapVersions(cells, ({ metadata }) => metadata));
+  yield* fatesOfMembers(mapVersions(cells, ({ json }) => json.get("attachments")));
 }
 
-function fatesInSource(sources: Three<string>): Fate[] {
+function fatesInSource(sources: ThreeVersions<string>): Fate[] {
   if (sources.before === sources.ours) return [];
   if (sources.saved === sources.ours) return ["kept"];
-  const { before, ours, saved } = each(sources, (text) => new Set(text.split(/\r?\n/).filter((line) => line.trim())));
+  const { before, ours, saved } = mapVersions(
+    sources,
+    (text) => new Set(text.split(/\r?\n/).filter((line) => line.trim())),
+  );
   const [added, removed] = [ours.difference(before), before.difference(ours)];
   const lost: Fate[] = ["lost", ...Array<Fate>(Math.max(0, added.size + removed.size - 1)).fill("lost_line")];
   if (sources.saved === sources.before) return lost;
@@ -180,9 +178,9 @@ function fatesInSource(sources: Three<string>): Fate[] {
   return added.size === 0 || isReworded ? [] : lost;
 }
 
-function* fatesOfMembers(holders: Three<Json | undefined>, prefix = ""): Generator<Fate> {
+function* fatesOfMembers(holders: ThreeVersions<Json | undefined>, prefix = ""): Generator<Fate> {
   for (const key of new Set([holders.before, holders.ours].flatMap((holder) => [...holder?.members.keys() ?? []]))) {
-    const values = each(holders, (holder) => holder?.get(key));
+    const values = mapVersions(holders, (holder) => holder?.get(key));
     if (UNCHOSEN_KEYS.includes(prefix + key) || areEqual(values.before, values.ours)) continue;
     const isNested = [values.before, values.ours].every((value) => !value || value.kind === "object");
     if (isNested) yield* fatesOfMembers(values, `${prefix}${key}.`);
@@ -190,7 +188,7 @@ function* fatesOfMembers(holders: Three<Json | undefined>, prefix = ""): Generat
   }
 }
 
-function fateOfValue<T>({ before, ours, saved }: Three<T>, isSame: (a: T, b: T) => boolean): Fate {
+function fateOfValue<T>({ before, ours, saved }: ThreeVersions<T>, isSame: (a: T, b: T) => boolean): Fate {
   if (isSame(before, ours)) return "unclear";
   return isSame(saved, ours) ? "kept" : isSame(saved, before) ? "lost" : "unclear";
 }
@@ -211,10 +209,10 @@ function isBlank(cell: Cell): boolean {
   return cell.source.trim() === "";
 }
 
-/** For each older position, the cell that it has become. */
-function heirsBy({ oldOf }: CellMatching, newer: CellList): { get: (old: number) => Cell | undefined } {
-  const positions = new Map(oldOf.entries().map(([now, old]) => [old, now]));
-  return { get: (old) => positions.has(old) ? newer.at(positions.get(old)!) : undefined };
+/** Gives, for a position among the `older` cells, the cell that it has become. */
+function heirFinder(older: CellList, newer: CellList, matching: CellMatching): (old: number) => Cell | undefined {
+  const positions = newPositionsOf(older, matching);
+  return (old) => positions[old]! < 0 ? undefined : newer.at(positions[old]!);
 }
 
 function countByContent(cells: CellList): Map<string, number> {
@@ -223,6 +221,9 @@ function countByContent(cells: CellList): Map<string, number> {
   return counts;
 }
 
-function each<From, To>({ before, ours, saved }: Three<From>, map: (version: From) => To): Three<To> {
+function mapVersions<From, To>(
+  { before, ours, saved }: ThreeVersions<From>,
+  map: (version: From) => To,
+): ThreeVersions<To> {
   return { before: map(before), ours: map(ours), saved: map(saved) };
 }

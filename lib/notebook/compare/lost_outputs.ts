@@ -1,8 +1,8 @@
 /** Puts outputs back from a version that had them. */
+import { withMember } from "../../json/members.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { matchCells } from "./match_cells.ts";
-import { withMember } from "./merge_metadata.ts";
 import { isSameOutput } from "./same_outputs.ts";
 
 export interface OutputsPutBack {

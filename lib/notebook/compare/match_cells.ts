@@ -66,6 +66,13 @@ export function matchCells(older: CellList, newer: CellList): CellMatching {
   return { oldOf: matcher.oldOf, moved: matcher.moved(), idsFollowCells };
 }
 
+/** A matching read the other way: for each of the `older` cells, the position of the new one, or -1 if it was removed. */
+export function newPositionsOf(older: CellList, { oldOf }: CellMatching): Int32Array {
+  const positions = new Int32Array(older.length).fill(-1);
+  for (let now = 0; now < oldOf.length; now++) if (oldOf[now]! >= 0) positions[oldOf[now]!] = now;
+  return positions;
+}
+
 /** Whether two cells are as alike as two versions of one. */
 export function areAlike(a: Cell, b: Cell): boolean {
   return likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS_IF_MOVED;

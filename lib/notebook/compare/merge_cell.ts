@@ -1,13 +1,14 @@
 /** A three-way merge of one cell that both sides have. */
+import { areEqual, withMember } from "../../json/members.ts";
 import { Json } from "../../json/value.ts";
 import { type LineDispute, mergeLines } from "../../text/merge_lines.ts";
-import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
+import { freeAttachmentName, refersTo, renameReferences } from "../model/attachments.ts";
 import { Cell } from "../model/cell.ts";
 import { type BySide, bySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import { withMultiline } from "../model/multiline.ts";
 import { UNCHOSEN_KEYS } from "../model/run_records.ts";
-import { areEqual, mergeMembers, withMember } from "./merge_metadata.ts";
-import { haveSameOutputs } from "./same_outputs.ts";
+import { mergeMembers } from "./merge_metadata.ts";
+import { haveSameRun } from "./same_outputs.ts";
 
 /** The members that have rules of their own. */
 const CONTENT = ["cell_type", "source", "outputs", "execution_count", "attachments", "id"];
@@ -123,9 +124,9 @@ function sideOfOutputs(
     decisions.push({ kind: "no_outputs" });
   }
   if (fitting.length < 2) return fitting[0];
-  const isSameRun = (a: Cell, b: Cell): boolean => a.executionCount === b.executionCount && haveSameOutputs(a, b);
-  if (isSameRun(sides.theirs, base) || isSameRun(sides.theirs, sides.ours)) return "ours";
-  if (isSameRun(sides.ours, base)) return "theirs";
+
+  if (haveSameRun(sides.theirs, base) || haveSameRun(sides.theirs, sides.ours)) return "ours";
+  if (haveSameRun(sides.ours, base)) return "theirs";
   decisions.push({ kind: "outputs" });
   return "ours";
 }
@@ -159,10 +160,7 @@ function withoutClashingAttachments(base: Cell, ours: Cell, theirs: Cell, decisi
   for (const [name, bundle] of theirs.attachments) {
     const mine = held.get(name);
     if (!mine || mine.equals(bundle) || mine.equals(old.get(name)) || bundle.equals(old.get(name))) continue;
-    let free = name;
-    for (let n = 2; held.has(free) || given.has(free); n++) {
-      free = numberedName(name, n);
-    }
+    const free = freeAttachmentName(name, (each) => held.has(each) || given.has(each));
     given.set(free, bundle).set(name, mine);
     const oldLines = new Set(base.source.split("\n"));
     if (theirs.source !== ours.source) {

@@ -1,4 +1,5 @@
 /** A three-way merge of objects by key. The result is ours, edited, so what stays keeps its bytes. */
+import { areEqual } from "../../json/members.ts";
 import { Json, newEntry } from "../../json/value.ts";
 import type { Side } from "../model/conflicts.ts";
 
@@ -10,15 +11,6 @@ export type Referee = (path: readonly string[]) => Side;
 
 /** With another name these describe another kernel or language, and a mix of two would describe none. */
 const NAMED_WHOLES = ["kernelspec", "language_info"];
-
-export function areEqual(a: Json | undefined, b: Json | undefined): boolean {
-  return a ? a.equals(b) : !b;
-}
-
-/** `holder` with this member, or without it. */
-export function withMember(holder: Json, key: string, value: Json | undefined): Json {
-  return value ? holder.with(key, value) : holder.without(key);
-}
 
 /** Our object with their changes to every member but those in `except`. */
 export function mergeMembers(

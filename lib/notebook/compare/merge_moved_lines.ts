@@ -73,7 +73,7 @@ export class MovedLines {
   }
 
   #isUnique(line: string): boolean {
-    this.#timesInBase ??= countLines(this.#base);
+    this.#timesInBase ??= timesOfEachLine(this.#base);
     return this.#timesInBase.get(line) === 1;
   }
 }
@@ -87,7 +87,7 @@ export function tellingLines({ source }: Cell, isWanted: (at: number) => boolean
   return source.split("\n").filter((line, at) => sign.test(line) && isWanted(at)).map((line) => line.trim());
 }
 
-export function countLines(cells: readonly Cell[]): Map<string, number> {
+export function timesOfEachLine(cells: readonly Cell[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of cells.flatMap((cell) => tellingLines(cell))) counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;

@@ -6,7 +6,7 @@ import { type BySide, bySide, findConflicts, isInConflict, type Side, SIDES } fr
 import type { Notebook } from "../model/notebook.ts";
 import { checkCell, IdRegister } from "../schema/cells.ts";
 import { Site } from "../schema/site.ts";
-import { type CellMatching, matchCells } from "./match_cells.ts";
+import { type CellMatching, matchCells, newPositionsOf } from "./match_cells.ts";
 import { type Decision, isEdited, mergeCell, type MergedCell } from "./merge_cell.ts";
 import { restyledWithOwnId } from "./merge_ids.ts";
 import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.ts";
@@ -51,11 +51,7 @@ export class CellMerger {
     this.cells = { base: opened(base), ...bySide((side) => opened(versions[side])) };
     const olds = base.cells.rearranged(this.cells.base);
     this.#matchings = bySide((side) => matchCells(olds, versions[side].cells.rearranged(this.cells[side])));
-    this.#positions = bySide((side) => {
-      const positions = new Int32Array(olds.length).fill(-1);
-      for (const [now, old] of this.#matchings[side].oldOf.entries()) if (old >= 0) positions[old] = now;
-      return positions;
-    });
+    this.#positions = bySide((side) => newPositionsOf(olds, this.#matchings[side]));
     this.#maker = new CellMaker(ours);
     this.#movedLines = new MovedLines(
       this.cells.base,
@@ -177,13 +173,13 @@ export class CellMerger {
   #keptValid(cell: Cell, sources: Partial<BySide<Cell>>): Cell {
     const { ours, theirs } = this.versions;
     if (ours.minor === theirs.minor && (sources.ours ?? cell).type === sources.theirs?.type) return cell;
-    const hadFaults = SIDES.some((side) => sources[side] && mended(sources[side], this.versions[side].minor));
-    return hadFaults ? cell : mended(cell, ours.minor) ?? cell;
+    const hadFaults = SIDES.some((side) => sources[side] && mendedIfFaulty(sources[side], this.versions[side].minor));
+    return hadFaults ? cell : mendedIfFaulty(cell, ours.minor) ?? cell;
   }
 }
 
 /** `undefined` if the cell is sound but for its id, which is seen to later. */
-function mended(cell: Cell, minor: number): Cell | undefined {
+function mendedIfFaulty(cell: Cell, minor: number): Cell | undefined {
   const site = new Site(minor);
   const json = checkCell(cell.json, site, new IdRegister());
   const hasFaults = site.problems.some(({ severity, at }) => severity === "error" && at !== "id");

@@ -6,7 +6,7 @@
 import type { Cell } from "../model/cell.ts";
 import { type BySide, otherSide, type Side, SIDES } from "../model/conflicts.ts";
 import type { Dispute } from "./merge_insertions.ts";
-import { countLines, tellingLines } from "./merge_moved_lines.ts";
+import { tellingLines, timesOfEachLine } from "./merge_moved_lines.ts";
 
 export interface CellInMerge {
   readonly cell: Cell;
@@ -16,9 +16,9 @@ export interface CellInMerge {
 /** The lines that each side has once, and that the merge would not have once if it were settled for either. */
 export function findTornLines(merged: readonly CellInMerge[], sides: BySide<readonly Cell[]>): string[] {
   if (!merged.some(({ conflict }) => conflict)) return [];
-  const [ours, theirs] = [countLines(sides.ours), countLines(sides.theirs)];
+  const [ours, theirs] = [timesOfEachLine(sides.ours), timesOfEachLine(sides.theirs)];
   const settled = SIDES.map((side) =>
-    countLines(merged.filter(({ conflict }) => conflict?.side !== otherSide(side)).map(({ cell }) => cell))
+    timesOfEachLine(merged.filter(({ conflict }) => conflict?.side !== otherSide(side)).map(({ cell }) => cell))
   );
   const shared = [...ours.keys()].filter((line) => ours.get(line) === 1 && theirs.get(line) === 1);
   return shared.filter((line) => settled.some((counts) => counts.get(line) !== 1));

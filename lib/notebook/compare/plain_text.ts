@@ -27,7 +27,7 @@ function cellLines(cell: Cell): string[] {
     `--- ${cell.type}`,
     ...metadataLines(cell.metadata, CELL_NOISE),
     cell.source,
-    ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${markOf(bundle)}`),
+    ...[...cell.attachments].map(([name, bundle]) => `--- attachment ${name} ${fingerprintOf(bundle)}`),
     ...results.length > 0 ? ["--- output"] : [],
     ...results.flatMap(resultLines),
   ];
@@ -51,10 +51,10 @@ function metadataLines(metadata: Json | undefined, noise: readonly string[]): st
     const value = withoutIncidental(stored, key, noise);
     if (!value) return [];
     const text = JSON.stringify(value.toData());
-    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : markOf(value)}`;
+    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : fingerprintOf(value)}`;
   }).sort();
 }
 
-function markOf(value: Json): string {
+function fingerprintOf(value: Json): string {
   return "#" + fingerprint(readMultiline(value).replace(/\s/g, ""));
 }

@@ -1,6 +1,7 @@
 /** What can be kept of a file that a crashed save has left empty or cut off, given its last good version. */
 import { Buffer } from "node:buffer";
 import { unlessRefused } from "../../base/error.ts";
+import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString } from "../../json/bytes.ts";
 import { JsonSyntaxError, scan } from "../../json/scan.ts";
 import { Draft } from "../edit/draft.ts";
 import { Cell } from "../model/cell.ts";
@@ -8,8 +9,6 @@ import { isBlankFile, Notebook } from "../model/notebook.ts";
 import { readAlike } from "./lost_edits.ts";
 import { matchCells } from "./match_cells.ts";
 import { withDistinctIds } from "./merge_ids.ts";
-
-const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = new TextEncoder().encode('"\\[]{}');
 
 /** After a power failure, the part of a file that was never written reads as NULs. */
 export function isWreck(bytes: Uint8Array): boolean {
@@ -84,12 +83,10 @@ export function withCellsBeforeCut(good: Notebook, wreck: Uint8Array): Notebook 
 function endOfLastWholeCell(bytes: Uint8Array): number {
   const open: number[] = [];
   let end = 0;
-  let isInString = false;
+
   for (let at = 0; at < bytes.length; at++) {
     const byte = bytes[at]!;
-    if (isInString && byte === BACKSLASH) at++;
-    else if (byte === QUOTE) isInString = !isInString;
-    else if (isInString) continue;
+    if (byte === QUOTE) at = skipString(bytes, at) - 1;
     else if (byte === OPEN_LIST || byte === OPEN_OBJECT) open.push(byte);
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
       open.pop();

@@ -22,3 +22,8 @@ function content(output: Json): Json {
   const joined = mimes.reduce((all, [mime, value]) => all.with(mime, readMultiline(value)), data);
   return output.with("data", joined).without("execution_count");
 }
+
+/** Whether the two have the same outputs and the same execution count. */
+export function haveSameRun(a: Cell, b: Cell): boolean {
+  return a.executionCount === b.executionCount && haveSameOutputs(a, b);
+}

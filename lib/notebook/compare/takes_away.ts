@@ -1,14 +1,13 @@
 import type { Json } from "../../json/value.ts";
 import type { Notebook } from "../model/notebook.ts";
-import { matchCells } from "./match_cells.ts";
+import { matchCells, newPositionsOf } from "./match_cells.ts";
 
 /** Whether anything that `before` holds is missing from `after`. Adding and moving take nothing away. */
 export function takesAway(before: Notebook, after: Notebook): boolean {
-  const { oldOf } = matchCells(before.cells, after.cells);
-  const heirs = new Map(oldOf.entries().map(([now, old]) => [old, now]));
+  const newOf = newPositionsOf(before.cells, matchCells(before.cells, after.cells));
   return !isWithin(before.metadata, after.metadata) || before.cells.indices().some((old) => {
-    if (!heirs.has(old)) return true;
-    const [cell, heir] = [before.cells.at(old), after.cells.at(heirs.get(old)!)];
+    if (newOf[old]! < 0) return true;
+    const [cell, heir] = [before.cells.at(old), after.cells.at(newOf[old]!)];
     const lines = new Set(heir.source.split("\n"));
     return !cell.source.split("\n").every((line) => lines.has(line)) ||
       !isWithin(cell.json.without("source", "id", "execution_count"), heir.json);

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import { Json } from "../../json/value.ts";
-import { numberedName, refersTo } from "../model/attachments.ts";
+import { freeAttachmentName, refersTo } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { ImageType } from "../outputs/image_formats.ts";
@@ -25,8 +25,7 @@ export function withAttachment(cell: Cell, fileName: string, type: ImageType, by
   const base64 = Buffer.from(bytes).toString("base64");
   const held = cell.attachments;
   const holdsIt = (name: string): boolean => readMultiline(held.get(name)?.get(type)).replace(/\s/g, "") === base64;
-  let name = fileName;
-  for (let number = 2; held.has(name) && !holdsIt(name); number++) name = numberedName(fileName, number);
+  const name = freeAttachmentName(fileName, (each) => held.has(each) && !holdsIt(each));
 
   let result = cell;
   if (!held.has(name)) {

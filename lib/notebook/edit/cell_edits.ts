@@ -152,7 +152,7 @@ export function keepsOutput(cell: Cell): boolean {
   return cell.tags.includes("keep_output") || (mark !== undefined && mark.literal !== "false");
 }
 
-export function objectOf(cell: Cell): Json {
+function objectOf(cell: Cell): Json {
   if (cell.json.kind === "object") return cell.json;
   throw new NbEditError(
     "needs_repair",

@@ -95,7 +95,7 @@ class Cleaner {
   cell(stored: Json): Json | undefined {
     if (PAPERMILL_TAGS.some((tag) => hasTag(stored.get("metadata"), tag))) return undefined;
     let cell = withoutMetadata(withoutMetadata(stored, this.#cellKeys, "keep"), CELL_RECORDS, "drop");
-    const mark = markOf(cell.get("metadata"));
+    const mark = keepMarkOf(cell.get("metadata"));
     const largest = mark === undefined ? this.#largestKept : mark ? Infinity : -1;
     cell = mapList(withoutCounts(cell, COUNTS), "outputs", (output) => this.#output(output, largest));
     cell = this.#withoutSheltered(cell, largest);
@@ -146,7 +146,7 @@ function parseKeys(keys: readonly string[]): { cell: string[]; notebook: string[
 }
 
 /** Whether the cell asks to keep its outputs, or to lose them, as nbstripout reads it. */
-function markOf(metadata: Json | undefined): boolean | undefined {
+function keepMarkOf(metadata: Json | undefined): boolean | undefined {
   if (hasTag(metadata, "keep_output") || isTrue(metadata?.get("init_cell"))) return true;
   const mark = metadata?.get("keep_output");
   return mark && isTrue(mark);

@@ -1,7 +1,7 @@
 /** What of a notebook's metadata a copy under another name may have. */
 import type { Json } from "../../json/value.ts";
 import type { Cell } from "../model/cell.ts";
-import { shownModel, widgetsFor } from "../outputs/widgets.ts";
+import { shownModels, widgetsFor } from "../outputs/widgets.ts";
 
 /** Each is true only of the original: its signature, its former format, and the records of a run. */
 const OF_THE_ORIGINAL = ["signature", "orig_nbformat", "orig_nbformat_minor", "papermill"];
@@ -19,9 +19,6 @@ export function metadataOfWholeCopy(metadata: Json, cells: readonly Cell[]): Jso
   const kept = unpaired(metadata).without(...OF_THE_ORIGINAL);
   const widgets = kept.get("widgets");
   if (!widgets) return kept;
-  const needed = widgetsFor(
-    widgets,
-    cells.flatMap(({ outputs }) => outputs.flatMap((output) => shownModel(output) ?? [])),
-  );
+  const needed = widgetsFor(widgets, shownModels(cells.flatMap(({ outputs }) => outputs)));
   return needed ? kept.with("widgets", needed) : kept.without("widgets");
 }

@@ -4,7 +4,7 @@ import { argument, say, toolCall } from "../../base/words.ts";
 import { Json } from "../../json/value.ts";
 import { listSome } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
-import { numberedName, refersTo, renameReferences } from "../model/attachments.ts";
+import { freeAttachmentName, refersTo, renameReferences } from "../model/attachments.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
 import { RUN_RECORDS } from "../model/run_records.ts";
 import { keepsItsRun, metadataToExtend, type SourceChange, withRunOf, withSource, withTags } from "./cell_edits.ts";
@@ -96,10 +96,7 @@ function adoptAttachments(cell: Cell, all: Map<string, Json>): string {
   const own = cell.attachments;
   for (const [name, bundle] of own) {
     if (bundle.equals(all.get(name))) continue;
-    let free = name;
-    for (let n = 2; all.has(free) || (free !== name && own.has(free)); n++) {
-      free = numberedName(name, n);
-    }
+    const free = freeAttachmentName(name, (each) => all.has(each) || (each !== name && own.has(each)));
     all.set(free, bundle);
     if (free !== name) source = renameReferences(source, name, free);
   }

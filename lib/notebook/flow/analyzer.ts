@@ -34,7 +34,7 @@ export class Analyzer {
   #words = new WordIndex();
   #size = 0;
   #latestSize = 0;
-  /** Those of the latest notebook, for `readAhead`. */
+  /** The sources of the latest notebook that `readAhead` has yet to parse. */
   #ahead: Source[] = [];
 
   /** Must have finished before any source's `reading` is asked for. */

@@ -1,5 +1,5 @@
 /** Hashes where values come from: two have the same hash if the same statements made them from the same values. */
-import { fingerprint } from "../../text/fingerprint.ts";
+import { fingerprintNumber } from "../../text/fingerprint.ts";
 import type { TracedStatement, Value } from "./steps.ts";
 import type { Trace } from "./trace.ts";
 
@@ -54,7 +54,7 @@ export class Lineages {
 
 /** The same import gives the same module, whichever statement has it, unless the notebook writes its `files`. */
 function ofImport({ imported }: Value, files: number): Lineage {
-  const hash = parseInt(fingerprint(imported?.what ?? ""), 16);
+  const hash = fingerprintNumber(imported?.what ?? "");
   return { sure: hash, possible: hash + files };
 }
 

@@ -1,7 +1,7 @@
 import { mentionsOf } from "../../python/rename.ts";
 import { placesOf } from "../../python/words.ts";
 import { clip } from "../../text/excerpts.ts";
-import { countNewlines } from "../../text/lines.ts";
+import { countNewlines, endOfLine } from "../../text/lines.ts";
 import type { Cell } from "../model/cell.ts";
 
 const LONGEST_TEXT = 120;
@@ -30,7 +30,7 @@ export function mentionsIn(cell: Cell, name: string): LeftMention[] {
     if (offset < end) continue;
     line += countNewlines(source, end, offset);
     const start = source.lastIndexOf("\n", offset) + 1;
-    end = (source.indexOf("\n", offset) + 1 || source.length + 1) - 1;
+    end = endOfLine(source, offset);
     const isFar = offset + name.length - start > LONGEST_TEXT;
     const text = (isFar ? "…" + source.slice(offset - LEAD, end) : source.slice(start, end)).trim();
     const within = !isCode ? "prose" : isComment ? "comment" : "string";

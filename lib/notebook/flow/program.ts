@@ -27,7 +27,7 @@ export interface Program {
   readonly isPython2: boolean;
   readonly isForColab: boolean;
   readonly words: WordIndex;
-  /** Of the cell with this index. */
+  /** What the cell with this index has saved. */
   readonly savedOutputs: (index: number) => SavedOutputs;
   /** Whether we have written the notebook. Unlike `baselines`, it tells without parsing. */
   readonly hasHistory?: () => boolean;
@@ -47,7 +47,7 @@ export interface Revision {
 /** The edits that a notebook has had since some of its outputs were made. */
 export interface Baseline {
   readonly revision: Revision;
-  /** Of the cells with those outputs. */
+  /** The indices of the cells that have those outputs. */
   readonly indices: ReadonlySet<number>;
 }
 

@@ -4,10 +4,10 @@ import { argument, say, toolCall, type Words } from "../../base/words.ts";
 import { bodyOf } from "../../python/effects.ts";
 import { isBuiltin, isSupplied, KEYWORDS } from "../../python/known_names.ts";
 import { lookupsIn, maySpell } from "../../python/lookups.ts";
-import { lineAt } from "../../python/reading.ts";
-import { obstacleTo, renamed, type Renaming } from "../../python/rename.ts";
+import { obstacleTo, renameInSource, type Renaming } from "../../python/rename.ts";
 import { isIdentifier, normalName } from "../../python/words.ts";
 import { quote } from "../../text/excerpts.ts";
+import { lineAt } from "../../text/lines.ts";
 import { applyReplacements, type Replacement } from "../../text/replacement.ts";
 import type { Analyzer } from "./analyzer.ts";
 import type { CodeCell, Program } from "./program.ts";
@@ -120,7 +120,7 @@ function globalsIn({ source: { reading } }: CodeCell): string[] {
 
 function replacementsIn(cell: CodeCell, renaming: Renaming, printedAs?: string): Replacement[] {
   const reading = cell.source.reading;
-  return reading.kind === "understood" ? renamed(cell.source.text, reading, renaming, printedAs) : [];
+  return reading.kind === "understood" ? renameInSource(cell.source.text, reading, renaming, printedAs) : [];
 }
 
 /** A lookup whose text is computed may be given a string of any cell. */

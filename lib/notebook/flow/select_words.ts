@@ -20,8 +20,10 @@ export function mayHavePythonWords(select: string): boolean {
 
 /** `reasons` is told, by index, what each cell that `upstream:` picks supplies. */
 export function pythonWords(ask: Inquiry, reasons: Map<number, string>): Vocabulary {
-  const among = (indices: number[] | undefined): CellTest | undefined =>
-    indices && Set.prototype.has.bind(new Set(indices));
+  const among = (indices: number[] | undefined): CellTest | undefined => {
+    const members = new Set(indices);
+    return indices && ((index) => members.has(index));
+  };
   const byName = (key: keyof Names): SelectWord => ({
     value: "NAME",
     test(notebook, given) {

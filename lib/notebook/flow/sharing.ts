@@ -1,18 +1,18 @@
 /** Which names hold one object, or objects that overlap, so that a change through one name reaches the others. */
 import type { Relation } from "../../python/effects.ts";
 
-/** An object. Only those that take part in a link are made. */
-class Thing {
+/** A Python object. One is made only when it takes part in a link. */
+class SharedObject {
   readonly names = new Set<string>();
   /** What it was taken from, and what was taken from it. */
-  readonly sources = new Set<Thing>();
-  readonly parts = new Set<Thing>();
+  readonly sources = new Set<SharedObject>();
+  readonly parts = new Set<SharedObject>();
   /** What it was put into, and what was put into it. */
-  readonly containers = new Set<Thing>();
-  readonly contents = new Set<Thing>();
+  readonly containers = new Set<SharedObject>();
+  readonly contents = new Set<SharedObject>();
   /** What it is a view of, and the views of it. */
-  readonly bases = new Set<Thing>();
-  readonly views = new Set<Thing>();
+  readonly bases = new Set<SharedObject>();
+  readonly views = new Set<SharedObject>();
 
   constructor(
     /** Tells it from the other parts of its source. Without one, it may be any of them. */ readonly label?: string,
@@ -41,89 +41,89 @@ interface Tie {
 
 export class Sharing {
   /** What each name may hold, each with the position of the statement that put it there. */
-  readonly #held = new Map<string, Map<Thing, number>>();
-  readonly #awaited = new Map<string, [Tie, Thing[]][]>();
+  readonly #held = new Map<string, Map<SharedObject, number>>();
+  readonly #awaited = new Map<string, [Tie, SharedObject[]][]>();
 
   constructor(readonly spend: (work: number) => void) {}
 
   /** The object that `name` has, or will get by its next binding, stands in this relation to that of `other`. */
   link(name: string, tie: Tie, other: Use, awaitsBind: boolean): void {
-    const others = this.#thingsOf(other);
+    const others = this.#objectsOf(other);
     if (awaitsBind) this.#awaited.set(name, [...this.#awaited.get(name) ?? [], [tie, others]]);
-    else this.#tie(this.#thingsOf({ ...other, name, isFresh: false }), tie, others);
+    else this.#tie(this.#objectsOf({ ...other, name, isFresh: false }), tie, others);
   }
 
   bind(name: string, position: number, isSure: boolean): void {
     if (isSure) this.unbind(name);
     for (const [tie, others] of this.#awaited.get(name) ?? []) {
-      const things = tie.kind === "same" ? others : [new Thing(tie.label)];
-      for (const thing of things) this.#hold(name, thing, position);
-      this.#tie(things, tie, others);
+      const objects = tie.kind === "same" ? others : [new SharedObject(tie.label)];
+      for (const object of objects) this.#hold(name, object, position);
+      this.#tie(objects, tie, others);
     }
     this.#awaited.delete(name);
   }
 
   unbind(name: string): void {
-    for (const thing of this.#held.get(name)?.keys() ?? []) thing.names.delete(name);
+    for (const object of this.#held.get(name)?.keys() ?? []) object.names.delete(name);
     this.#held.delete(name);
   }
 
   /** `undefined` if the name shares nothing. A deep change may be one to anything inside the object. */
   reachedBy(use: Use, isDeep: boolean): ReachedNames | undefined {
     if (!this.#held.has(use.name)) return undefined;
-    const things = this.#thingsOf(use);
-    const viewed = this.#closure(things, ({ bases }) => [bases]);
+    const objects = this.#objectsOf(use);
+    const viewed = this.#closure(objects, ({ bases }) => [bases]);
     const twins = this.#possibleTwinsOf(viewed);
     const changed = [...viewed, ...twins];
     const inside = isDeep ? this.#closure(changed, ({ parts, contents }) => [parts, contents]) : changed;
     const around = this.#closure(inside, ({ sources, containers, bases }) => [sources, containers, bases]);
-    const views = this.#closure([...things, ...twins], ({ views }) => [views]);
-    return { same: namesOf(things), overlapping: namesOf([...around, ...views]) };
+    const views = this.#closure([...objects, ...twins], ({ views }) => [views]);
+    return { same: namesOf(objects), overlapping: namesOf([...around, ...views]) };
   }
 
   /** A part of a container may be any object that was put into it, or another part that was found in the same way. */
-  #possibleTwinsOf(things: readonly Thing[]): Thing[] {
-    const sources = this.#closure(things.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
-    const labels = new Set(things.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
+  #possibleTwinsOf(objects: readonly SharedObject[]): SharedObject[] {
+    const sources = this.#closure(objects.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
+    const labels = new Set(objects.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
     const otherParts = sources.flatMap(({ parts }) => [...parts])
       .filter(({ label }) => label === undefined || labels.has(undefined) || labels.has(label));
     const contents = this.#closure(sources.flatMap(({ contents }) => [...contents]), (one) => [one.contents]);
-    const containers = [...things, ...otherParts, ...contents].flatMap(({ containers }) => [...containers]);
+    const containers = [...objects, ...otherParts, ...contents].flatMap(({ containers }) => [...containers]);
     const takenOut = this.#closure(containers, (one) => [one.containers]).flatMap(({ parts }) => [...parts]);
     this.spend(otherParts.length + takenOut.length);
     return [...otherParts, ...contents, ...takenOut];
   }
 
-  #thingsOf({ name, position, isFresh }: Use): Thing[] {
-    const things: Thing[] = [];
-    for (const [thing, since] of this.#held.get(name) ?? []) if (!isFresh || since === position) things.push(thing);
+  #objectsOf({ name, position, isFresh }: Use): SharedObject[] {
+    const objects: SharedObject[] = [];
+    for (const [object, since] of this.#held.get(name) ?? []) if (!isFresh || since === position) objects.push(object);
     this.spend(this.#held.get(name)?.size ?? 0);
-    return things.length > 0 ? things : [this.#hold(name, new Thing(), position)];
+    return objects.length > 0 ? objects : [this.#hold(name, new SharedObject(), position)];
   }
 
-  #hold(name: string, thing: Thing, position: number): Thing {
-    this.#held.set(name, (this.#held.get(name) ?? new Map<Thing, number>()).set(thing, position));
-    thing.names.add(name);
-    return thing;
+  #hold(name: string, object: SharedObject, position: number): SharedObject {
+    this.#held.set(name, (this.#held.get(name) ?? new Map<SharedObject, number>()).set(object, position));
+    object.names.add(name);
+    return object;
   }
 
-  #tie(things: readonly Thing[], tie: Tie, others: readonly Thing[]): void {
+  #tie(objects: readonly SharedObject[], tie: Tie, others: readonly SharedObject[]): void {
     if (tie.kind === "same") return;
     const [outward, inward] = ENDS[tie.kind];
-    this.spend(things.length * others.length);
-    for (const thing of things) {
+    this.spend(objects.length * others.length);
+    for (const object of objects) {
       for (const other of others) {
-        thing[outward].add(other);
-        other[inward].add(thing);
+        object[outward].add(other);
+        other[inward].add(object);
       }
     }
   }
 
-  #closure(start: readonly Thing[], next: (thing: Thing) => Set<Thing>[]): Thing[] {
+  #closure(start: readonly SharedObject[], next: (object: SharedObject) => Set<SharedObject>[]): SharedObject[] {
     // The set grows as it is walked.
     const found = new Set(start);
-    for (const thing of found) {
-      for (const neighbours of next(thing)) {
+    for (const object of found) {
+      for (const neighbours of next(object)) {
         this.spend(neighbours.size);
         for (const neighbour of neighbours) found.add(neighbour);
       }
@@ -134,6 +134,6 @@ export class Sharing {
 
 const ENDS = { view: ["bases", "views"], part: ["sources", "parts"], holds: ["contents", "containers"] } as const;
 
-function namesOf(things: readonly Thing[]): Set<string> {
-  return new Set(things.flatMap(({ names }) => [...names]));
+function namesOf(objects: readonly SharedObject[]): Set<string> {
+  return new Set(objects.flatMap(({ names }) => [...names]));
 }

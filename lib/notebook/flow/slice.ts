@@ -78,10 +78,9 @@ class Slice {
   #mayRunOtherwise(effects: readonly Effect[]): void {
     for (const effect of effects) {
       if (effect.kind === "unknown") this.affectsAll = true;
-      if (
-        (effect.kind === "argument" && effect.use !== "return") ||
-        (effect.kind === "bind" && effect.value.kind === "figure")
-      ) this.#countPasses();
+      const mayChangeArgument = effect.kind === "argument" && effect.use !== "return";
+      const bindsFigure = effect.kind === "bind" && effect.value.kind === "figure";
+      if (mayChangeArgument || bindsFigure) this.#takePassesAsChanges();
       if (!("name" in effect)) continue;
       const { kind, name } = effect;
       if (kind === "state") {
@@ -92,7 +91,7 @@ class Slice {
       this.#add("meaning", name);
       if (kind === "blind") {
         if (effect.subject) this.#mayChange(effect.subject);
-      } else if (kind === "bind" && effect.value.kind === "figure") this.#change(name);
+      } else if (bindsFigure) this.#change(name);
       else if (kind === "link" && effect.awaitsBind) continue;
       else if (kind === "pass" && this.#passed) this.#passed.push(name);
       else if (kind === "method" || kind === "pass") this.#mayChange(name);
@@ -101,7 +100,7 @@ class Slice {
     }
   }
 
-  #countPasses(): void {
+  #takePassesAsChanges(): void {
     const passed = this.#passed ?? [];
     this.#passed = undefined;
     for (const name of passed) this.#mayChange(name);
@@ -158,7 +157,7 @@ class Slice {
     if (!cell.source.bindableWords.has(name)) return;
     for (const bind of this.#bindsOf(name, cell)) {
       if ("of" in bind.value) this.#add("meaning", bind.value.of);
-      if (bind.value.kind === "figure") this.#countPasses();
+      if (bind.value.kind === "figure") this.#takePassesAsChanges();
       if (bind.value.kind === "iterator") this.#change(name);
       this.#mayRunOtherwise(bodyOf(bind) ?? []);
     }

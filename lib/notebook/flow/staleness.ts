@@ -36,7 +36,7 @@ export function staleOutputs(program: Program): StaleOutput[] {
   return [...found.values()].sort((a, b) => a.index - b.index);
 }
 
-/** Their indices. */
+/** The indices of the cells whose outputs are stale for sure. */
 export function surelyStale(program: Program): number[] {
   return staleOutputs(program).filter(({ certainty }) => certainty === "sure").map(({ index }) => index);
 }

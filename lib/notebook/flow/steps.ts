@@ -57,7 +57,7 @@ export interface Missing {
   readonly isCertain: boolean;
 }
 
-/** Those whose display settings reach only their own objects. */
+/** A bit for each library whose display settings apply only to its own objects. */
 export const LIBRARIES = { pandas: 1, numpy: 2 } as const;
 
 /** The values that a name has had since it was last replaced. They are also kept apart by column or entry. */

@@ -15,7 +15,7 @@ interface ReachedBody {
   readonly caller: string | undefined;
 }
 
-/** The name of all that unknown definers define. */
+/** Stands for every name that a star import, `%run` or `exec` may define. Those are the unknown definers. */
 export const UNKNOWN = "*";
 
 export class Trace {

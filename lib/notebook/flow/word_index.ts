@@ -19,8 +19,7 @@ export class WordIndex {
     return (word) => {
       const found: Cell[] = [];
       for (const source of this.#sources.get(word) ?? []) {
-        const having = bySource.get(source);
-        if (having) { for (const cell of having) found.push(cell); }
+        for (const cell of bySource.get(source) ?? []) found.push(cell);
       }
       return found;
     };

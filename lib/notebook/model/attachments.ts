@@ -35,7 +35,11 @@ function referencePattern(name: string, flags = "g"): RegExp {
   return new RegExp(`attachment:(${spellings.map(RegExp.escape).join("|")})(?=[\\s)"'>]|$)`, flags);
 }
 
-/** `plot-2.png` for `plot.png`. */
-export function numberedName(name: string, number: number): string {
-  return name.replace(/(\.[^.]*)?$/, (extension) => `-${number}${extension}`);
+/** `name` or, while that is taken, `plot-2.png`, `plot-3.png` and so on for `plot.png`. */
+export function freeAttachmentName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let number = 2; isTaken(free); number++) {
+    free = name.replace(/(\.[^.]*)?$/, (extension) => `-${number}${extension}`);
+  }
+  return free;
 }

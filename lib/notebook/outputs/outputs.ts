@@ -25,9 +25,13 @@ export function outputType(output: Json): string {
   return clip(output.get("output_type")?.text ?? "unknown", 40);
 }
 
+export function firstError(cell: Cell): Json | undefined {
+  return cell.outputs.find((output) => outputType(output) === "error");
+}
+
 /** The name of the first error among the outputs. */
 export function errorName(cell: Cell): string | undefined {
-  const error = cell.outputs.find((output) => outputType(output) === "error");
+  const error = firstError(cell);
   return error && (readMultiline(error.get("ename")) || "Error");
 }
 
@@ -37,7 +41,7 @@ export function outputBytes(cell: Cell): number {
 }
 
 export function outputText(cell: Cell): string {
-  return joined(partsOf(cell));
+  return joined(shownPartsOf(cell));
 }
 
 /**
@@ -46,7 +50,7 @@ export function outputText(cell: Cell): string {
  */
 export function outputPreview(cell: Cell, reader: string, length: number = PREVIEW_LENGTH): string {
   const shorten = (text: string): string => shortTraceback(text, (frames) => cutNote(counted(frames, "frame"), reader));
-  const parts = partsOf(cell).map((part) => part.isError ? { ...part, text: shorten(part.text) } : part);
+  const parts = shownPartsOf(cell).map((part) => part.isError ? { ...part, text: shorten(part.text) } : part);
   const whole = joined(parts);
   if (whole.length <= length) return whole;
 
@@ -86,7 +90,7 @@ function joined(parts: readonly OutputPart[]): string {
   return parts.map((part) => part.text).join("\n");
 }
 
-function partsOf(cell: Cell): OutputPart[] {
+function shownPartsOf(cell: Cell): OutputPart[] {
   return allPartsOf(cell).filter(isShown);
 }
 
@@ -104,7 +108,7 @@ export function allPartsOf(cell: Cell): OutputPart[] {
     if (stream !== undefined && raw.at(-1)?.stream === stream) raw.at(-1)!.text += text;
     else raw.push({ text, isError: type === "error", bundle: output.get("data"), stream });
   }
-  return raw.map(({ text, isError, bundle }) => ({ text: settle(text), raw: text, isError, bundle }));
+  return raw.map(({ text, isError, bundle }) => ({ text: asTerminalShows(text), raw: text, isError, bundle }));
 }
 
 function textOf(output: Json, type: string): string {
@@ -119,7 +123,7 @@ function textOf(output: Json, type: string): string {
 }
 
 /** Drops colour codes, and leaves of each line what the last carriage return or backspace left. */
-function settle(raw: string): string {
+function asTerminalShows(raw: string): string {
   let text = stripVTControlCharacters(raw);
   if (text.includes("\r") || text.includes("\b")) text = text.split("\n").map(lastState).join("\n");
   let end = text.length;

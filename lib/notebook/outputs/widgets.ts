@@ -2,15 +2,12 @@
 import type { Json } from "../../json/value.ts";
 
 const VIEW = "application/vnd.jupyter.widget-view+json";
-const STATE = "application/vnd.jupyter.widget-state+json";
+export const WIDGET_STATE = "application/vnd.jupyter.widget-state+json";
 const REFERENCE = /^IPY_MODEL_/;
 
-export function shownModel(output: Json): string | undefined {
-  return output.get("data")?.get(VIEW)?.get("model_id")?.text;
-}
-
+/** The ids of the models that these outputs show. */
 export function shownModels(outputs: readonly Json[]): string[] {
-  return outputs.flatMap((output) => shownModel(output) ?? []);
+  return outputs.flatMap((output) => output.get("data")?.get(VIEW)?.get("model_id")?.text ?? []);
 }
 
 /**
@@ -34,7 +31,7 @@ export function widgetModels(widgets: Json | undefined): [string, Json][] {
 
 /** Jupyter wraps the models in both keys, Colab in the first alone, and early versions in the second alone. */
 function wrapperIn(widgets: Json): string | undefined {
-  return [STATE, "state"].find((key) => widgets.get(key)?.kind === "object");
+  return [WIDGET_STATE, "state"].find((key) => widgets.get(key)?.kind === "object");
 }
 
 /** `undefined` if no model is left. */

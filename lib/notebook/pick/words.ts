@@ -56,7 +56,7 @@ export const BASIC_WORDS: Vocabulary = new Map<string, SelectWord>([
   }],
 ]);
 
-export function cellWord(holds: (cell: Cell, value: string) => boolean): SelectWord {
+function cellWord(holds: (cell: Cell, value: string) => boolean): SelectWord {
   return { test: ({ cells }, value) => (index) => holds(cells.at(index), value) };
 }
 
@@ -67,7 +67,7 @@ function hasText(cell: Cell, text: string): boolean {
 /** `wanted` is `KEY.SUBKEY`, or `KEY.SUBKEY=VALUE`. */
 function hasMetadata(cell: Cell, wanted: string): boolean {
   const [path = "", ...rest] = wanted.split("=");
-  const found = valueAt(cell.metadata, path);
+  const found = valueAtDottedPath(cell.metadata, path);
   if (!found) return false;
   if (rest.length === 0) return found.kind === "string" || !["false", "null"].includes(found.literal ?? "");
   const value = rest.join("=");
@@ -76,9 +76,11 @@ function hasMetadata(cell: Cell, wanted: string): boolean {
 }
 
 /** A key may have dots of its own, as `application/vnd.databricks.v1+cell` does. */
-function valueAt(object: Json | undefined, path: string): Json | undefined {
+function valueAtDottedPath(object: Json | undefined, path: string): Json | undefined {
   for (const [key, value] of object?.members ?? []) {
-    const found = key === path ? value : path.startsWith(key + ".") && valueAt(value, path.slice(key.length + 1));
+    const found = key === path
+      ? value
+      : path.startsWith(key + ".") && valueAtDottedPath(value, path.slice(key.length + 1));
     if (found) return found;
   }
   return undefined;

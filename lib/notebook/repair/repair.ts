@@ -1,5 +1,5 @@
 /** Repair by the smallest changes. It never changes a source, and discards only the side of a conflict that it is told to. */
-import { NbEditError } from "../../base/error.ts";
+import { NbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say, type Words } from "../../base/words.ts";
 import { LF } from "../../json/bytes.ts";
 import { applySplices, findSlips, type Slip, type Splice } from "../../json/mend.ts";
@@ -79,13 +79,7 @@ export function completeConversion(notebook: Notebook): Notebook {
 
 /** Whether a file that does not open can be made to. */
 export function canRepair(bytes: Uint8Array): boolean {
-  try {
-    openDamaged(bytes, "", "both");
-    return true;
-  } catch (error) {
-    if (error instanceof NbEditError) return false;
-    throw error;
-  }
+  return unlessRefused(() => openDamaged(bytes, "", "both")) !== undefined;
 }
 
 function openSettled(bytes: Uint8Array, rev: string, { conflicts: choice, pick, merged }: RepairOptions): Repaired {

@@ -1,5 +1,5 @@
 /** Reads a file that has git's conflict markers as a notebook. */
-import { asRefusal, NbEditError } from "../../base/error.ts";
+import { asRefusal, NbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say, type Words } from "../../base/words.ts";
 import type { Cell } from "../model/cell.ts";
 import { takeSide } from "../model/conflict_markers.ts";
@@ -33,11 +33,8 @@ export function unmark(bytes: Uint8Array, choice: ConflictChoice, open: SideOpen
   }
 
   const lost = otherSide(kept);
-  let other: Notebook;
-  try {
-    other = openSide(takeSide(bytes, lost), lost, open, []);
-  } catch (error) {
-    asRefusal(error);
+  const other = unlessRefused(() => openSide(takeSide(bytes, lost), lost, open, []));
+  if (!other) {
     const note = say`The side "${lost}" is no notebook by itself, so what ${argument("conflicts", kept)} drops `;
     return { notebook, before: notebook, fixed, dropped: [], notes: [[note, `cannot be listed. ${USE_THE_DRIVER}`]] };
   }

@@ -56,7 +56,7 @@ export function checkCell(stored: Json, site: Site, ids: IdRegister): Json | und
     const fix = stored.isEmpty ? "removed it, as it was empty" : "made it a raw cell";
     site.report("error", "wrong_type", `must be an object, not ${describe(stored)}.`, fix);
     if (stored.isEmpty) return undefined;
-    return checkCell(Json.of({ cell_type: "raw", invalid_cell: stored }), site.unheard(), ids);
+    return checkCell(Json.of({ cell_type: "raw", invalid_cell: stored }), site.unreported(), ids);
   }
   const strays: Strays = [];
   let cell = checkId(checkType(stored, site, strays), site, ids, strays);

@@ -1,10 +1,9 @@
 /** Metadata is open, but some of its keys have a type. Patterns end in `\n?$` because Python's `$` does. */
 import { Json } from "../../json/value.ts";
 import { isListOfStrings } from "../model/multiline.ts";
+import { WIDGET_STATE } from "../outputs/widgets.ts";
 import { BOOLEAN, LIST, OBJECT, required, STRING, wholeNumber } from "./fields.ts";
 import { checkMember, checkOpenObject, type Field, type FieldRules, type Site } from "./site.ts";
-
-const WIDGET_STATE = "application/vnd.jupyter.widget-state+json";
 
 const TAGS: Field = {
   wanted: "a list of distinct, non-empty strings without commas",

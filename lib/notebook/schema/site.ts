@@ -6,6 +6,7 @@
 import type { Json } from "../../json/value.ts";
 import { clip, quote } from "../../text/excerpts.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
+import { IDS_MINOR } from "../model/version.ts";
 
 /** A place in a notebook, to which problems are reported. */
 export class Site {
@@ -18,7 +19,7 @@ export class Site {
 
   /** Past 4.5 we cannot know what is allowed, so unknown keys and types are. */
   get isFuture(): boolean {
-    return this.minor > 5;
+    return this.minor > IDS_MINOR;
   }
 
   in(step: string | number): Site {
@@ -31,7 +32,7 @@ export class Site {
   }
 
   /** The same place, for mending what has been reported already. */
-  unheard(): Site {
+  unreported(): Site {
     return new Site(this.minor, [], this.index, this.at);
   }
 
@@ -129,7 +130,7 @@ export function checkMember(holder: Json, key: string, site: Site, check: (membe
 export function checkMetadata(holder: Json, strays: Strays, site: Site, check: (data: Json, site: Site) => Json): Json {
   return checkMember(holder, "metadata", site, (metadata, here) => {
     const checked = check(metadata, here);
-    return strays.length > 0 ? check(shelter(checked, strays), here.unheard()) : checked;
+    return strays.length > 0 ? check(shelter(checked, strays), here.unreported()) : checked;
   });
 }
 

@@ -4,69 +4,102 @@ import { join } from "node:path";
 import { GLOBAL_FLAGS } from "../cli/global_flags.ts";
 import { exampleOf, usageOf } from "../cli/help.ts";
 import { flagName } from "../cli/names.ts";
+import { picking } from "../tools/catalog/shared.ts";
 import type { Schema } from "../tools/schema.ts";
 import { COMMANDS, selectTools } from "../tools/table.ts";
 import type { AnyTool } from "../tools/tool.ts";
 import { ROOT } from "./project.ts";
 
+type NamedArgument = readonly [name: string, schema: Schema];
+
 export const REFERENCE_PATH: string = join(ROOT, "docs", "tools.md");
-const COMMON = ["path", "expected_rev", "dry_run"];
+/** The page's first paragraph covers these. */
+const COMMON = ["path", "expected_rev", "dry_run", "start"];
+const WAYS_TO_PICK = Object.keys(picking());
+const EFFECTS = ["reads", "adds", "changes"];
+/** An optional argument that so many tools have alike is described once. */
+const SHARED_FROM = 4;
 
 export function reference(): string {
-  const listings = ["core", "standard", "all"].map((name) => [name, selectTools(name)] as const);
   const page = [
     "<!-- Written by `deno task docs` from lib/tools. -->",
     "# Tool reference",
-    "Every tool takes `path`, and every tool that writes takes `expected_rev` and `dry_run`. " +
+    "Every tool takes `path`, and every tool that writes takes `expected_rev` and `dry_run`. `start` reads on where a " +
+    "reply or a dry run's diff was cut. The comment above each example names the command's positionals. " +
     "[Using the tools](usage.md) has the rules that all share, and the error codes.",
-    table(
-      ["Tool", "Effect", "Smallest listing"],
-      COMMANDS.map((tool) => [
-        `[\`${tool.name}\`](#${tool.name})`,
-        tool.effect,
-        listings.find(([, tools]) => tools.includes(tool))?.[0] ?? "command line only",
-      ]),
-    ),
+    overview(),
     "## Global flags",
-    table(
-      ["Flag", "Meaning"],
-      [...GLOBAL_FLAGS].map(([name, { value, help }]) => [`\`${flagName(name)}${value ? " " + value : ""}\``, help]),
-    ),
+    [...GLOBAL_FLAGS].map(([name, { value, help }]) => `- \`${flagName(name)}${value ? " " + value : ""}\`: ${help}`)
+      .join("\n"),
+    "## Shared arguments",
+    `CELLS is one of ${codeList(WAYS_TO_PICK)}; see [picking cells](usage.md#picking-cells).`,
+    [...new Set(COMMANDS.flatMap(argumentsOf).filter(isShared).filter(isNoPick).map((each) => item(each)))].join("\n"),
     ...COMMANDS.flatMap(section),
   ].join("\n\n");
   return spawnSync(Deno.execPath(), ["fmt", "--ext", "md", "-"], { cwd: ROOT, input: page, encoding: "utf8" }).stdout;
 }
 
+/** Each tool, by the smallest listing that has it and by its effect. */
+function overview(): string {
+  const listings = ["core", "standard", "all"];
+  const listingOf = (tool: AnyTool) => listings.find((name) => selectTools(name).includes(tool)) ?? "command line";
+  const rows = [...listings, "command line"].map((listing) => [
+    listing,
+    ...EFFECTS.map((effect) =>
+      COMMANDS.filter((tool) => listingOf(tool) === listing && tool.effect === effect)
+        .map(({ name }) => `[${name}](#${name})`).join(", ")
+    ),
+  ]);
+  const headings = ["Smallest listing", "Reads", "Adds", "Changes"];
+  return [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
 function section(tool: AnyTool): string[] {
-  const rows = Object.entries(tool.args).filter(([name]) => !COMMON.includes(name)).map(([name, schema]) => {
-    const aliases = Object.entries(tool.aliases ?? {}).filter(([, own]) => own === name).map(([alias]) => alias);
-    return [
-      [name, ...aliases].map((each) => `\`${each}\``).join(" or "),
-      typeOf(schema) + (schema.isOptional ? "" : ", required"),
-      plain(schema.description ?? "") + (schema.offer === "cli" ? " (command line only)" : ""),
-    ];
-  });
+  const all = argumentsOf(tool);
+  const shared = all.filter(isShared);
+  const names = shared.filter(isNoPick).map(([name]) => name);
+  const others = [shared.every(isNoPick) ? "" : "CELLS", codeList(names)].filter(Boolean).join(", ");
+  // A reply's keys are nested at most once.
+  const returns = tool.returns.replace(/\{(?:[^{}]|\{[^{}]*\})*\}/g, "`$&`");
   return [
     `## ${tool.name}`,
     plain(`${tool.description} ${tool.details ?? ""}`),
-    ...rows.length > 0 ? [table(["Argument", "Type", "Meaning"], rows)] : [],
-    `Returns ${tool.returns.replace(/\{.*?\}(\].*?\})?/g, (keys) => `\`${keys}\``)}.`,
-    ["```sh", `# ${usageOf(tool)}`, exampleOf(tool), "```"].join("\n"),
+    all.filter((each) => !isShared(each)).map((each) => item(each, tool.aliases)).join("\n"),
+    `${others && `Takes ${others}. `}Returns ${returns}.`,
+    ["```sh", `# ${usageOf(tool).replace(/^nb-edit \S+ | \[FLAGS\]$/g, "")}`, exampleOf(tool), "```"].join("\n"),
   ];
 }
 
+function argumentsOf(tool: AnyTool): NamedArgument[] {
+  return Object.entries(tool.args).filter(([name]) => !COMMON.includes(name));
+}
+
+function isShared([name, { description, isOptional }]: NamedArgument): boolean {
+  const alike = COMMANDS.filter(({ args }) => name in args && args[name]!.description === description);
+  return isOptional === true && alike.length >= SHARED_FROM;
+}
+
+function isNoPick([, schema]: NamedArgument): boolean {
+  return !schema.picksCells;
+}
+
+function item([name, schema]: NamedArgument, aliases: AnyTool["aliases"] = {}): string {
+  const names = [name, ...Object.keys(aliases).filter((alias) => aliases[alias] === name)];
+  const kind = [typeOf(schema), !schema.isOptional && "required", schema.offer === "cli" && "command line only"];
+  return `- ${codeList(names)} (${kind.filter(Boolean).join(", ")}): ${plain(schema.description ?? "")}`;
+}
+
 function typeOf({ type, items, enum: choices }: Schema): string {
-  return choices?.join(", ") ?? (items ? `list of ${items.type}s` : type);
+  return choices?.join("/") ?? (items ? `${items.type}s` : type);
+}
+
+function codeList(names: readonly string[]): string {
+  return names.map((name) => `\`${name}\``).join(", ");
 }
 
 /** Keeps Markdown from taking a description's signs for a tag or a formula. */
 function plain(text: string): string {
   return text.replace(/[<$]/g, "\\$&");
-}
-
-function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  return [headings, headings.map(() => "---"), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`).join("\n");
 }
 
 if (import.meta.main) Deno.writeTextFileSync(REFERENCE_PATH, reference());

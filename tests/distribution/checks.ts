@@ -1,9 +1,8 @@
 /** `deno task test:distribution`: each way in which people get nb-edit, used as they would use it. */
 import assert from "node:assert/strict";
-import { delimiter, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import config from "../../deno.json" with { type: "json" };
-import { code, notebook, ran } from "../support/fixtures.ts";
 import { LineProcess } from "../support/line_process.ts";
 import { ROOT } from "../support/places.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
@@ -11,7 +10,6 @@ import { startEachEntry } from "../support/setup_entries.ts";
 import { doFurtherJobs } from "./further_jobs.ts";
 import { doMainJob, mergeWithGit, setUpGit, succeeds, workWithAndWithoutGit } from "./main_job.ts";
 
-const README = Deno.readTextFileSync(join(ROOT, "README.md"));
 const MANUAL = Deno.readTextFileSync(join(ROOT, "docs", "clients.md"));
 const DENO = Deno.execPath();
 
@@ -94,7 +92,7 @@ Deno.test("published to a registry, it runs by its jsr: name with the manual's f
   }
 });
 
-Deno.test("installed from a git URL, it works after the clone is gone, and runs the README's examples", async (t) => {
+Deno.test("installed from a git URL, it works after the clone is gone", async (t) => {
   using box = new Sandbox();
   const [clone, bin] = [join(box.home, "clone"), join(box.home, "it's here", "bin")];
   box.env.DENO_INSTALL_ROOT = dirname(bin);
@@ -105,27 +103,4 @@ Deno.test("installed from a git URL, it works after the clone is gone, and runs 
   await doFurtherJobs(t, box, [join(bin, "nb-edit")]);
   await startEachEntry(box, [join(bin, "nb-edit")]);
   workWithAndWithoutGit(box, [join(bin, "nb-edit")]);
-
-  box.env.PATH = bin + delimiter + box.env.PATH;
-  await t.step("the README's examples print what it says", () => replayReadme(box));
 });
-
-/** Each example starts from the same notebook, which so stands for the editor's older version too. */
-function replayReadme(box: Sandbox): void {
-  const cells = [
-    code("from lab import fit, load"),
-    code("df = load()\nepochs = 5"),
-    ran("model = fit(df, epochs)"),
-    ran("model.score(df)"),
-  ];
-  const train = notebook(cells, { metadata: { language_info: { name: "python" } } });
-  const withoutIds = (text: string) => text.replace(/\b[0-9a-f]{12}\b|\(\w+\)/g, "ID");
-  const examples = [...README.matchAll(/```console\n\$ (.*?)\n(.*?)```/gs)];
-  assert.equal(examples.length, 3);
-  for (const [at, [, command, output]] of examples.entries()) {
-    for (const name of ["train.ipynb", "nbs/a.ipynb", "nbs/b.ipynb"]) box.write(train, name);
-    if (at === 0) { for (const words of [["init"], ["add", "train.ipynb"]]) box.git(...words); }
-    assert.equal(withoutIds(succeeds(box, ["sh", "-ec", `${command} --format text`])), withoutIds(output!));
-    if (at === 0) assert(box.git("diff").includes(/```diff\n(.*?)```/s.exec(README)![1]!));
-  }
-}

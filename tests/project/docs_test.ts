@@ -16,7 +16,10 @@ Deno.test("the tool reference is what `deno task docs` writes", () => {
 
 Deno.test("every link in the manual leads to a page and a heading", () => {
   const anchorsOf = (page: string) =>
-    Array.from(read(page).matchAll(/^#+ (.*)/gm), ([, text]) => text.toLowerCase().replaceAll(" ", "-"));
+    Array.from(
+      read(page).matchAll(/^#+ (.*)/gm),
+      ([, text]) => text.toLowerCase().replace(/[`,.]/g, "").replaceAll(" ", "-"),
+    );
   for (const page of PAGES) {
     for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
       const target = file ? join(dirname(page), file) : page;

@@ -1,5 +1,4 @@
 import { Buffer } from "node:buffer";
-import { sharedEnds } from "./shared_ends.ts";
 import { partitionPoint } from "./sorted.ts";
 
 /** A stretch of new content: bytes of the old content, or bytes that are spelt out. */
@@ -67,17 +66,5 @@ export class Content {
       start = partEnd;
     }
     return slices;
-  }
-
-  /** The same content told in terms of `old`. If it was made from other bytes, what the two share at their ends is copied. */
-  relativeTo(old: Uint8Array): Content {
-    if (old === this.base) return this;
-    const bytes = this.joined();
-    const { head, tail } = sharedEnds(old, bytes);
-    return new Content(old, [
-      { kind: "copy", start: 0, end: head },
-      { kind: "literal", bytes: bytes.subarray(head, bytes.length - tail) },
-      { kind: "copy", start: old.length - tail, end: old.length },
-    ]);
   }
 }

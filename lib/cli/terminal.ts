@@ -1,5 +1,5 @@
 /** Standard input and output of the command line. */
-import { Buffer } from "node:buffer";
+import { Buffer, isUtf8 } from "node:buffer";
 import { badArgument, NbEditError } from "../base/error.ts";
 import { toolCall } from "../base/words.ts";
 import type { Medium, Tone } from "../tools/view/page.ts";
@@ -13,7 +13,7 @@ const UNSAFE = /(?!\r\n)(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
 /** Makes the codes visible by which a notebook could drive a terminal. The result is still JSON if the text was. */
-export function neutralise(text: string): string {
+function neutralise(text: string): string {
   return text.replace(UNSAFE, (code) => "\\u" + code.charCodeAt(0).toString(16).padStart(4, "0"));
 }
 
@@ -63,9 +63,6 @@ export function readStdin(): Uint8Array {
 
 export function readStdinText(): string {
   const bytes = readStdin();
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new NbEditError("not_utf8", "Standard input is not UTF-8. Convert it, and send it again.");
-  }
+  if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
+  throw new NbEditError("not_utf8", "Standard input is not UTF-8. Convert it, and send it again.");
 }

@@ -1,9 +1,6 @@
 /** Lines as a script has them. */
-import { diffArrays } from "diff";
+import { stretchesOf } from "../text/line_diff.ts";
 import { endsLine, splitLines, withoutLineEnd } from "../text/lines.ts";
-
-/** Past this many changed lines, the unchanged ones between them are written anew too. */
-const LONGEST_EDIT_SCRIPT = 2000;
 
 export interface Line {
   readonly text: string;
@@ -40,13 +37,11 @@ export function areSame(a: readonly string[], b: readonly string[]): boolean {
 
 /** `wanted`, with the stored spelling of each line that it shares with `old`. Line for line, `stored` stands for `old`. */
 export function carryLines(stored: readonly Line[], old: readonly string[], wanted: readonly string[]): Line[] {
-  const changes = diffArrays([...old], [...wanted], { maxEditLength: LONGEST_EDIT_SCRIPT });
-  if (!changes) return wanted.map(newLine);
   const lines: Line[] = [];
-  let at = 0;
-  for (const { added, removed, value } of changes) {
-    if (!removed) value.forEach((text, step) => lines.push((added ? undefined : stored[at + step]) ?? newLine(text)));
-    if (!added) at += value.length;
+  let start = 0;
+  for (const { isSame, older, newer } of stretchesOf(old, wanted, (line) => line)) {
+    for (const [at, text] of newer.entries()) lines.push((isSame ? stored[start + at] : undefined) ?? newLine(text));
+    start += older.length;
   }
   return lines;
 }

@@ -48,7 +48,7 @@ export async function resolveRev(top: string, rev: string): Promise<Commit | und
 /** The notebooks at or below `path`, also in the submodules that are checked out. */
 export async function committedNotebooks(commit: Commit, path: string): Promise<CommittedFile[]> {
   const files: CommittedFile[] = [];
-  for (const entry of await listed(commit.top, ["ls-tree", "-r", "-z", commit.id], path)) {
+  for (const entry of await listedEntries(commit.top, ["ls-tree", "-r", "-z", commit.id], path)) {
     const [mode, , id] = entry.fields as [string, string, string];
     if (mode === SUBMODULE_MODE) {
       if (isCheckedOut(entry.path)) files.push(...await committedNotebooks({ top: entry.path, id }, entry.path));
@@ -68,7 +68,7 @@ export interface WorkingFile {
 /** The notebooks below a folder that are tracked, or new and not ignored. A tracked one may be gone from the disk. */
 export async function workingNotebooks(top: string, folder: string): Promise<WorkingFile[]> {
   const files: WorkingFile[] = [];
-  for (const { path, fields: [tag, mode] } of await listed(top, ["ls-files", "-z", "-t", "--stage"], folder)) {
+  for (const { path, fields: [tag, mode] } of await listedEntries(top, ["ls-files", "-z", "-t", "--stage"], folder)) {
     if (mode === SUBMODULE_MODE) {
       if (isCheckedOut(path)) files.push(...await workingNotebooks(path, path));
     } else if (mode !== LINK_MODE && isNotebook(path)) files.push({ path, isLeftOut: tag === "S" });
@@ -97,7 +97,7 @@ async function askForCommit(top: string, args: readonly string[]): Promise<Commi
 }
 
 /** Lines of the form `FIELD FIELD ...<tab>NAME`. */
-async function listed(
+async function listedEntries(
   top: string,
   args: readonly string[],
   path: string,

@@ -1,4 +1,5 @@
 /** The one file that starts git, which is the only program that nb-edit may start. */
+import { Buffer } from "node:buffer";
 import { NbEditError } from "../base/error.ts";
 
 /** With these settings, a repository's config can neither start a file monitor nor make git go online. */
@@ -93,9 +94,7 @@ export class GitDialogue {
 }
 
 async function textOf(stream: ReadableStream<Uint8Array>): Promise<string> {
-  let text = "";
-  for await (const chunk of stream) text += new TextDecoder().decode(chunk);
-  return text.trim();
+  return Buffer.concat(await Array.fromAsync(stream)).toString().trim();
 }
 
 function startGit<Started>(

@@ -1,6 +1,6 @@
 /** Text as numbered lines, and two texts as a diff in which the changed words are marked. */
-import { type DiffStretch, stretchesOf } from "../notebook/compare/line_diff.ts";
 import { counted } from "../text/excerpts.ts";
+import { type DiffStretch, stretchesOf } from "../text/line_diff.ts";
 import type { Piece } from "./highlight.ts";
 import { escaped, folded, note } from "./html.ts";
 

@@ -1,5 +1,4 @@
 /** A cell's outputs on the page: as they are, or two versions of them compared. */
-import { stretchesOf } from "../notebook/compare/line_diff.ts";
 import { type CellResult, resultsOf, resultsOfBoth } from "../notebook/compare/results.ts";
 import { steadyText } from "../notebook/compare/run_noise.ts";
 import type { Cell } from "../notebook/model/cell.ts";
@@ -7,6 +6,7 @@ import { readMultiline } from "../notebook/model/multiline.ts";
 import { type Image, imageIn } from "../notebook/outputs/images.ts";
 import { clip, counted } from "../text/excerpts.ts";
 import { htmlToText } from "../text/html_text.ts";
+import { stretchesOf } from "../text/line_diff.ts";
 import { dataUri, type HtmlToken, tokensOf } from "./fragment.ts";
 import { escaped, folded, sideBySide } from "./html.ts";
 import { lineDiff, listing } from "./lines.ts";

@@ -1,5 +1,5 @@
 /** Marks the cells in which two versions of a table differ. A paragraph, item or heading is a row of one cell. */
-import { stretchesOf } from "../notebook/compare/line_diff.ts";
+import { stretchesOf } from "../text/line_diff.ts";
 import type { HtmlToken, OpenTag } from "./fragment.ts";
 
 const PARAGRAPH = /^(p|li|h[1-6])$/;

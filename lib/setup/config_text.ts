@@ -17,13 +17,13 @@ import { unusable } from "./project_file.ts";
  * The text with each member of an entry set at `key` and `name`. Members that the user added there stay.
  * `entryAfter` makes the entry, given the command and arguments of the one that is there.
  */
-export function withEntry(
+export function withEntry<Entry extends object>(
   text: string,
   key: string,
   name: string,
-  entryAfter: (commandLine: readonly string[]) => object,
+  entryAfter: (commandLine: readonly string[]) => Entry,
   file: string,
-): string {
+): { text: string; entry: Entry } {
   const bom = text.startsWith("\ufeff") ? "\ufeff" : "";
   let result = text.slice(bom.length);
   const eol = result.includes("\r\n") ? "\r\n" : "\n";
@@ -65,5 +65,5 @@ export function withEntry(
   };
   if (!oldNode) set([key, name], entry);
   else for (const [member, value] of Object.entries(entry)) set([key, name, member], value);
-  return bom + result;
+  return { text: bom + result, entry };
 }

@@ -38,10 +38,6 @@ export function currentLaunch(): Launch {
   return { command: deno, args: [...runFlags(areSharesChosen() ? SHARE_PERMISSIONS : PERMISSIONS, config), module] };
 }
 
-export function denoLaunch(deno: string, module: string, config?: string): Launch {
-  return { command: deno, args: [...runFlags(PERMISSIONS, config), module] };
-}
-
 /** Deno's arguments before the module. Without a config of our own, it must not pick up that of the user's project. */
 export function runFlags(permissions: readonly string[], config?: string): string[] {
   return ["run", QUIET, ...config ? ["--config", config] : ["--no-config"], ...permissions];

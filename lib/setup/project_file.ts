@@ -6,17 +6,20 @@ import { NbEditError } from "../base/error.ts";
 import { changeFile } from "../store/change_file.ts";
 import { explain } from "../store/system_errors.ts";
 
-/** Gives `change` the file's text, which is empty if there is no file, and stores the result. Tells if that differs. */
-export async function changeText(file: string, change: (text: string) => string): Promise<boolean> {
+/** Gives `change` the file's text, which is empty if there is no file, and stores the `text` of what that returns. */
+export async function rewriteText<Made extends { readonly text: string }>(
+  file: string,
+  change: (text: string) => Made,
+): Promise<Made & { isChanged: boolean }> {
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
-    const { content } = await changeFile(file, (bytes) => {
+    const { made, content } = await changeFile(file, (bytes) => {
       if (bytes && !isUtf8(bytes)) throw unusable(file, "it is not UTF-8");
       const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
-      const after = change(before);
-      return { content: after === before ? undefined : Content.of(new TextEncoder().encode(after)) };
+      const made = change(before);
+      return { made, content: made.text === before ? undefined : Content.of(new TextEncoder().encode(made.text)) };
     });
-    return content !== undefined;
+    return { ...made, isChanged: content !== undefined };
   } catch (error) {
     throw explain(error, `write ${file}`);
   }

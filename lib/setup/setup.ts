@@ -10,7 +10,7 @@ import { type ChoicesReader, withEarlierChoices } from "./earlier_choices.ts";
 import { type Choices, entryFor, printed, type ServerEntry } from "./entry.ts";
 import { lastingFolder } from "./lasting.ts";
 import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
-import { changeText } from "./project_file.ts";
+import { rewriteText } from "./project_file.ts";
 import { flagsInSkill, renewedSkill, SKILL_FILE, skillText } from "./skill.ts";
 
 /** Without roots, the working directory is the project's folder. */
@@ -91,12 +91,13 @@ async function setUpClient(
   // No other command needs its parser.
   const { withEntry } = await import("./config_text.ts");
   const file = inProject(client.file);
-  let entry = fresh;
-  const entryAfter = (commandLine: readonly string[]): ServerEntry => {
-    entry = entryFor(client, launch, choicesAfter(commandLine, file));
-    return entry;
-  };
-  const outcome = await changeText(file, (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file))
+  const entryAfter = (commandLine: readonly string[]): ServerEntry =>
+    entryFor(client, launch, choicesAfter(commandLine, file));
+  const { entry, isChanged } = await rewriteText(
+    file,
+    (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file),
+  );
+  const outcome = isChanged
     ? `Wrote the server ${SERVER_NAME} to ${file}.`
     : `${file} already has ${SERVER_NAME}. Nothing was changed.`;
   const kept = entry.args.join() === fresh.args.join() ? [] : [
@@ -111,9 +112,11 @@ async function setUpSkill({ launch, print, choices, choicesAfter, inProject }: S
     return { entry: text.trimEnd(), lines: [`Put this into ${SKILL_FILE}, or where your agent keeps skills.`] };
   }
   const file = inProject(SKILL_FILE);
-  const renewed = (stored: string): string =>
-    renewedSkill(stored, skillText(launch, choicesAfter(flagsInSkill(stored), file).flags), file);
-  const outcome = await changeText(file, renewed) ? `Wrote ${file}.` : `${file} is up to date. Nothing was changed.`;
+  const { isChanged } = await rewriteText(file, (stored) => {
+    const { flags } = choicesAfter(flagsInSkill(stored), file);
+    return { text: renewedSkill(stored, skillText(launch, flags), file) };
+  });
+  const outcome = isChanged ? `Wrote ${file}.` : `${file} is up to date. Nothing was changed.`;
   return { lines: [outcome, "Next: Start Gemini CLI or Codex in this folder, and trust the folder when it asks."] };
 }
 

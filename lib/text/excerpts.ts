@@ -1,5 +1,7 @@
 /** Lengths and excerpts of plain text, and its forms in a message. Lengths that users see are in code points. */
 
+import { stripVTControlCharacters } from "node:util";
+
 const SURROGATE = /[\ud800-\udfff]/;
 
 export function lengthOf(text: string): number {
@@ -66,4 +68,9 @@ export function formatSize(bytes: number): string {
 /** One UTF-16 unit as JSON's escape for it, such as `\u00a0`. */
 export function unicodeEscape(unit: string): string {
   return "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0");
+}
+
+/** The text without colour codes, and with one space for each run of white space and control characters. */
+export function oneLine(text: string): string {
+  return stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -3,12 +3,9 @@
  * result cannot be in doubt: lines edited where they stand, and lines added beside those.
  * @module
  */
-import { diffArrays } from "diff";
 import { sharedEnds } from "../base/shared_ends.ts";
+import { stretchesOf } from "./line_diff.ts";
 import { toLf, withLineEndsOf } from "./line_ends.ts";
-
-/** A side that differs from the base in more lines than this counts as one change, from the first to the last. */
-const LONGEST_EDIT_SCRIPT = 2000;
 
 /**
  * The merged text twice: with each conflict settled for ours, and for theirs. Both have every change that did not
@@ -126,21 +123,15 @@ function addedLines(hunks: readonly Hunk[]): Set<string> {
   return new Set(hunks.flatMap(({ lines }) => lines));
 }
 
+/** A side that is past the diff's limit counts as one change, from its first differing line to its last. */
 function hunksOf(base: readonly string[], changed: readonly string[]): Hunk[] {
   const { head, tail } = sharedEnds(base, changed);
   const [before, after] = [base.slice(head, base.length - tail), changed.slice(head, changed.length - tail)];
-  const steps = diffArrays(before, after, { maxEditLength: LONGEST_EDIT_SCRIPT });
-  if (!steps) return [{ start: head, end: head + before.length, lines: after }];
-
   const hunks: Hunk[] = [];
-  let at = head;
-  for (const { added, removed, value } of steps) {
-    const end = added ? at : at + value.length;
-    if (added || removed) {
-      const open = hunks.at(-1)?.end === at ? hunks.pop() : undefined;
-      hunks.push({ start: open?.start ?? at, end, lines: (open?.lines ?? []).concat(added ? value : []) });
-    }
-    at = end;
+  let start = head;
+  for (const { isSame, older, newer } of stretchesOf(before, after, (line) => line)) {
+    if (!isSame) hunks.push({ start, end: start + older.length, lines: newer });
+    start += older.length;
   }
   return hunks;
 }

@@ -38,8 +38,8 @@ export function isBlank(value: unknown): boolean {
 }
 
 export function parseArguments(tool: Manual, shape: Shape, given: unknown, { isCli = false } = {}): Arguments {
-  const raw = decoded(given ?? {}, { type: "object" }, "arguments");
-  if (!isPlainObject(raw)) throw badArgument(`The arguments must be an object, not ${shown(raw)}.`);
+  const raw = coerced(given ?? {}, { type: "object" }, "arguments");
+  if (!isPlainObject(raw)) throw badArgument(`The arguments must be an object, not ${describeValue(raw)}.`);
   const known = Object.keys(shape).filter((name) => isCli || shape[name]?.offer !== "cli");
   const named = underOwnNames(raw, tool.aliases ?? {});
   const unknown = unknownKeys(named, known, "").map(({ message }) => message);
@@ -90,11 +90,11 @@ function checkMembers(
   const members: Fields = {};
   for (const [key, schema] of Object.entries(shape)) {
     const name = prefix + key;
-    const value = decoded(object[key], schema, name);
+    const value = coerced(object[key], schema, name);
     const isMeant = schema.emptyIsMeant && (schema.items ? Array.isArray(value) : value === "");
     if (isMeant || !isBlank(value)) members[key] = check(value, schema, name, faults);
     else if (!schema.isOptional) {
-      faults.push({ name, message: `${name} is missing or empty; it must be ${wanted(schema)}.` });
+      faults.push({ name, message: `${name} is missing or empty; it must be ${expectationOf(schema)}.` });
     }
   }
   return members;
@@ -104,10 +104,10 @@ function check(value: unknown, schema: Schema, name: string, faults: Fault[]): u
   const { items, properties } = schema;
   if (items) {
     return (Array.isArray(value) ? value : [value])
-      .map((item, at) => check(decoded(item, items, `${name}[${at}]`), items, `${name}[${at}]`, faults));
+      .map((item, at) => check(coerced(item, items, `${name}[${at}]`), items, `${name}[${at}]`, faults));
   }
   if (!accepts(schema, value)) {
-    faults.push({ name, message: `${name} must be ${wanted(schema)}, not ${shown(value)}.` });
+    faults.push({ name, message: `${name} must be ${expectationOf(schema)}, not ${describeValue(value)}.` });
   } else if (properties && !schema.isCheckedByTool) {
     faults.push(...unknownKeys(value as Fields, Object.keys(properties), name + "."));
     return checkMembers(value as Fields, properties, name + ".", faults);
@@ -122,28 +122,30 @@ function accepts({ type, enum: choices, least = -Infinity, takesCount }: Schema,
   return type === "integer" ? (value as number) >= least : Boolean(takesCount) && (value as number) >= 0;
 }
 
-function wanted({ type, enum: choices, least }: Schema): string {
+function expectationOf({ type, enum: choices, least }: Schema): string {
   return choices ? `one of ${choices.join(", ")}` : TYPE_NAMES[type] + (least === undefined ? "" : ` from ${least}`);
 }
 
 /** Undoes a wrong type where that has only one reading: JSON in a string, or a number where text is due. */
-function decoded(given: unknown, schema: Schema, name: string): unknown {
+function coerced(given: unknown, schema: Schema, name: string): unknown {
   const { type, items } = schema;
-  if (type === "string") return asText(given, schema);
+  if (type === "string") return coercedToText(given, schema);
   // One id or tag where a list is due is text, however much it looks like a number.
   const isJson = typeof given === "string" && (items?.type !== "string" || /^\s*(\[|null$)/.test(given));
   let value = given;
   try {
     if (isJson) value = parseKeepingNumbers(type === "boolean" ? given.toLowerCase() : given);
   } catch (error) {
+    // Nesting that is deep enough exhausts the stack.
+    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
     if (/^\s*[[{]/.test(given as string)) {
-      throw badArgument(`${name} is not valid JSON: ${clip((error as Error).message, 200)}. Correct it.`);
+      throw badArgument(`${name} is not valid JSON: ${clip(error.message, 200)}. Correct it.`);
     }
   }
   return value instanceof Json && !items ? value.toData() : value;
 }
 
-function asText(given: unknown, { isSource, picksCells }: Schema): unknown {
+function coercedToText(given: unknown, { isSource, picksCells }: Schema): unknown {
   if (given instanceof Json) return given.literal;
   if (typeof given === "number" || typeof given === "boolean") return String(given);
   if (picksCells && typeof given === "string" && given.trim() === "") return "";
@@ -163,7 +165,7 @@ function refuseEmptyPick({ effect }: Manual, shape: Shape, raw: Fields, args: Fi
   throw badArgument(say`${argument(empty)} is empty.`, "Name the cells or, to mean all cells, leave it out.");
 }
 
-function shown(value: unknown): string {
+function describeValue(value: unknown): string {
   if (typeof value === "string") return quote(value, 40);
   return Array.isArray(value) ? "a list" : typeof value === "object" && value ? "an object" : String(value);
 }

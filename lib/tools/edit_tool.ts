@@ -55,7 +55,7 @@ type EditSpec<Args, Fields> = Manual & Pick<Op<Args, Fields>, "prepare" | "apply
 };
 
 /** One edit of a batch, with its arguments checked. */
-export interface Step<Fields> {
+export interface BatchEdit<Fields> {
   readonly tool: AnyOp;
   readonly args: object;
   readonly apply: (draft: Draft, context: EditContext) => Report<Fields>;
@@ -64,13 +64,13 @@ export interface Step<Fields> {
 export function defineEdit<Args, Fields extends object>(spec: NoInfer<EditSpec<Args, Fields>>): EditTool<Args, Fields> {
   return defineOp<Args, Fields, EditReply<Fields>>(
     spec,
-    (workspace, args, step) => {
+    (workspace, args, edit) => {
       if (spec.suitsFolders && workspace.isFolder(args.path)) {
         throw new NbEditError("not_a_file", `${args.path} is not a regular file but a folder or a glob.`, {
           remedy: say`Give one notebook's path or, to edit them all, make this an op of ${toolCall("apply_edits")}.`,
         });
       }
-      return editNotebook(workspace, args, [step], ([fields]) => fields!);
+      return editNotebook(workspace, args, [edit], ([fields]) => fields!);
     },
   );
 }
@@ -80,16 +80,16 @@ export function defineFolderEdit<Args, Fields extends object>(
 ): FolderEditTool<Args, Fields> {
   return defineOp<Args, Fields, EditReply<Fields> | FolderResult>(
     { ...spec, suitsFolders: true },
-    (workspace, args, step) =>
+    (workspace, args, edit) =>
       workspace.isFolder(args.path)
-        ? editFolder(workspace, args, [step])
-        : editNotebook(workspace, args, [step], ([fields]) => fields!),
+        ? editFolder(workspace, args, [edit])
+        : editNotebook(workspace, args, [edit], ([fields]) => fields!),
   );
 }
 
 function defineOp<Args, Fields extends object, Result>(
   { prepare, apply, signature, isRemoval, suitsFolders = false, ...spec }: EditSpec<Args, Fields>,
-  run: (workspace: Workspace, args: WriteArguments, step: Step<Fields>) => Promise<Reply<Result>>,
+  run: (workspace: Workspace, args: WriteArguments, edit: BatchEdit<Fields>) => Promise<Reply<Result>>,
 ): WriteTool<Args, Result> & { op: Op<Args, Fields> } {
   const op = { args: spec.args, signature, suitsFolders, isRemoval, prepare, apply };
   const tool = defineWrite<Args, Result>({
@@ -100,19 +100,19 @@ function defineOp<Args, Fields extends object, Result>(
   return { ...tool, op };
 }
 
-/** One read and one write, however many steps there are. `gather` makes the reply of what they report. */
+/** One read and one write, however many edits there are. `gather` makes the reply of what they report. */
 export async function editNotebook<Fields, Gathered extends object>(
   workspace: Workspace,
   args: WriteArguments,
-  steps: readonly Step<Fields>[],
+  edits: readonly BatchEdit<Fields>[],
   gather: (results: Fields[]) => Gathered,
 ): Promise<Reply<EditReply<Gathered>>> {
   const context = { workspace, path: args.path, isInFolder: false };
-  await prepareFor(steps, context);
-  const written = await workspace.write(args, (file) => edit(file, steps, context));
+  await prepareFor(edits, context);
+  const written = await workspace.write(args, (file) => applyToDraft(file, edits, context));
   const { draft, reports } = written.made;
   const outcome = outcomeOf(draft, written.notebook, workspace);
-  const results = reports.map((report, at) => ({ ...report(outcome), op: steps[at]!.tool.name }));
+  const results = reports.map((report, at) => ({ ...report(outcome), op: edits[at]!.tool.name }));
   const cleared = draft.outputsCleared.size;
   return writeReply(args, written, {
     fields: { ...gather(results.map(({ fields }) => fields)), ...(cleared > 0 && { outputs_cleared: cleared }) },
@@ -124,13 +124,13 @@ export async function editNotebook<Fields, Gathered extends object>(
 export async function editFolder(
   workspace: Workspace,
   args: WriteArguments,
-  steps: readonly Step<object>[],
+  edits: readonly BatchEdit<object>[],
 ): Promise<Reply<FolderResult>> {
-  for (const step of steps) refuseUnlessForFolders(step, workspace);
+  for (const edit of edits) refuseUnlessForFolders(edit, workspace);
   const context = { workspace, path: args.path, isInFolder: true };
-  await prepareFor(steps, context);
+  await prepareFor(edits, context);
   const written = await workspace.writeFolder(args, (file) => {
-    const edited = edit(file, steps, context);
+    const edited = applyToDraft(file, edits, context);
     const { draft } = edited;
     const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
     return { ...edited, tally, details: workspace.isForText ? changedLinesOf(draft) : undefined };
@@ -143,13 +143,17 @@ interface EditedDraft<Fields> extends Rewrite {
   readonly reports: readonly Report<Fields>[];
 }
 
-async function prepareFor(steps: readonly Step<unknown>[], context: EditContext): Promise<void> {
+async function prepareFor(edits: readonly BatchEdit<unknown>[], context: EditContext): Promise<void> {
   // An op that can clear outputs asks the parser whether the code is still the same.
-  if (steps.some(({ tool }) => "keep_outputs" in tool.op.args)) await context.workspace.analysis.analyzer.load();
-  for (const { tool, args } of steps) if (tool.op.prepare) await tool.op.prepare(args as never, context);
+  if (edits.some(({ tool }) => "keep_outputs" in tool.op.args)) await context.workspace.analysis.analyzer.load();
+  for (const { tool, args } of edits) if (tool.op.prepare) await tool.op.prepare(args as never, context);
 }
 
-function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], context: EditContext): EditedDraft<Fields> {
+function applyToDraft<Fields>(
+  file: NotebookFile,
+  edits: readonly BatchEdit<Fields>[],
+  context: EditContext,
+): EditedDraft<Fields> {
   const { workspace, isInFolder } = context;
   const notebook = file.open();
   const draft = new Draft(notebook, {
@@ -158,14 +162,14 @@ function edit<Fields>(file: NotebookFile, steps: readonly Step<Fields>[], contex
     mayLackSection: isInFolder,
     onNoMatch: isInFolder ? undefined : (words) => workspace.warn(words),
   });
-  const reports = steps.map((step) => step.apply(draft, context));
-  const summary = [...new Set(steps.map(({ tool }) => tool.name))].join(", ");
-  // Each step's arguments were parsed with its own op's shape.
-  const isRemoval = steps.some(({ tool, args }) => tool.op.isRemoval?.(args as never));
+  const reports = edits.map((edit) => edit.apply(draft, context));
+  const summary = [...new Set(edits.map(({ tool }) => tool.name))].join(", ");
+  // Each edit's arguments were parsed with its own op's shape.
+  const isRemoval = edits.some(({ tool, args }) => tool.op.isRemoval?.(args as never));
   return { before: draft.base, after: draft.finish(), summary, isRemoval, draft, reports };
 }
 
-function refuseUnlessForFolders({ tool, args }: Step<object>, { vocabulary }: Workspace): void {
+function refuseUnlessForFolders({ tool, args }: BatchEdit<object>, { vocabulary }: Workspace): void {
   if (tool.op.suitsFolders) return refuseNamedCells(tool.op.args, args, vocabulary);
   throw badArgument(
     `${tool.name} needs a particular cell, so it cannot be made in a whole folder.`,

@@ -1,8 +1,8 @@
 /** What a dry run shows of a plan. */
 import { decode } from "../json/bytes.ts";
 import { type Change, diffNotebooks } from "../notebook/compare/diff.ts";
-import { unifiedDiff } from "../notebook/compare/line_diff.ts";
 import { Notebook } from "../notebook/model/notebook.ts";
+import { unifiedDiff } from "../text/line_diff.ts";
 import { DRY_RUN_REV } from "./notebook_file.ts";
 import type { Plan, PlannedNotebook } from "./plan.ts";
 import type { Preview } from "./workspace.ts";

@@ -54,7 +54,8 @@ Deno.test("a Databricks source file is split at its commands, with its magics un
   assert.deepEqual([typed, metadata.kernelspec.name], [wanted, "python3"]);
   assert.deepEqual(cells[1].metadata, { "application/vnd.databricks.v1+cell": { showTitle: true, title: "Load" } });
   assert.deepEqual((await imported(box, "b.py", "\ufeff" + text.replaceAll("\n", "\r\n"))).typed, wanted);
-  for (const [name, sign, language] of [["c.scala", "//", "scala"], ["d.sql", "--", "sql"], ["e.r", "#", "R"]]) {
+  const others = [["c.scala", "//", "scala"], ["d.sql", "--", "sql"], ["e.r", "#", "R"]] as const;
+  for (const [name, sign, language] of others) {
     const other = await imported(box, name, text.replace(/^#(?= (Databricks|MAGIC|COMMAND|DBTITLE))/gm, sign));
     assert.deepEqual([other.typed, other.metadata.kernelspec.language], [wanted, language]);
   }

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { MODEL_MEDIUM } from "../../lib/mcp/content.ts";
-import { denoLaunch } from "../../lib/setup/launch.ts";
+import { PERMISSIONS, runFlags } from "../../lib/setup/launch.ts";
 import { Runner, type Settings } from "../../lib/tools/runner.ts";
 import { TOOLS } from "../../lib/tools/table.ts";
 import { sourceOf } from "./fixtures.ts";
@@ -27,9 +27,8 @@ addEventListener("unload", () => Deno.removeSync(ownState, { recursive: true }))
 // No test reaches the user's Jupyter either.
 for (const name of ["JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]) Deno.env.set(name, join(ROOT, ".cache", "no-jupyter"));
 
-const launch = denoLaunch(Deno.execPath(), join(ROOT, "main.ts"), join(ROOT, "deno.json"));
 /** The program from its source, with the permissions that it is shipped with. */
-export const PROGRAM = [launch.command, ...launch.args];
+export const PROGRAM = [Deno.execPath(), ...runFlags(PERMISSIONS, join(ROOT, "deno.json")), join(ROOT, "main.ts")];
 
 export const NAME = "a.ipynb";
 

@@ -1,10 +1,10 @@
 /** What differs between two notebooks, cell by cell. Outputs and attachments are only summarised here. */
 import type { Json } from "../../json/value.ts";
 import { clip, counted, listSome } from "../../text/excerpts.ts";
+import { signedLines, unifiedDiff } from "../../text/line_diff.ts";
 import type { Cell } from "../model/cell.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName, outputType } from "../outputs/outputs.ts";
-import { signedLines, unifiedDiff } from "./line_diff.ts";
 import { matchCells, newPositionsOf } from "./match_cells.ts";
 import { memberChanges } from "./member_changes.ts";
 import { haveSameResults } from "./results.ts";
@@ -110,6 +110,11 @@ export function compareNotebooks(older: Notebook, newer: Notebook, ignore: reado
 /** Those that are not the noise of a rerun. */
 export function meantChanges<Kind extends Change>(changes: readonly Kind[]): Kind[] {
   return changes.filter(({ incidental }) => !incidental);
+}
+
+/** Whether it is a change to the cells that someone wrote, and not to what follows from those, such as outputs. */
+export function isOfContent({ kind }: Change): boolean {
+  return ["source", "added", "removed", "type", "moved"].includes(kind);
 }
 
 export function isClearing({ kind, summary }: Change): boolean {

@@ -2,8 +2,8 @@
 import { sharedEnds } from "../../base/shared_ends.ts";
 import { clip, counted, listSome } from "../../text/excerpts.ts";
 import { htmlToText } from "../../text/html_text.ts";
+import { stretchesOf, unifiedDiff } from "../../text/line_diff.ts";
 import type { Cell } from "../model/cell.ts";
-import { stretchesOf, unifiedDiff } from "./line_diff.ts";
 import { type CellResult, resultsOfBoth } from "./results.ts";
 import { steadyText } from "./run_noise.ts";
 

@@ -45,20 +45,22 @@ export function withReplacementsInItems(
   replacements: readonly Replacement[],
 ): Json | undefined {
   if (!stored || !isListOfStrings(stored)) return undefined;
-  let [base, next, fits] = [0, 0, true];
-  const result = stored.map((item) => {
+  const items: Json[] = [];
+  let [base, next] = [0, 0];
+  for (const item of stored.items) {
     const old = item.text!;
     const first = next;
     while (next < replacements.length && old !== "" && replacements[next]!.end <= base + old.length) next++;
     const inside = replacements.slice(first, next);
     const text = applyReplacements(old, inside, base);
-    fits &&= inside.every(({ start, end, text: inserted }) =>
+    const fits = inside.every(({ start, end, text: inserted }) =>
       start >= base && start < end && text !== "" && !hasBreak(old.slice(start - base, end - base) + inserted)
     );
+    if (!fits) return undefined;
     base += old.length;
-    return item.withText(text);
-  });
-  return fits && next === replacements.length ? result : undefined;
+    items.push(item.withText(text));
+  }
+  return next === replacements.length ? stored.map((_, at) => items[at]) : undefined;
 }
 
 function hasBreak(text: string): boolean {

@@ -1,7 +1,7 @@
 import { asRefusal, NbEditError } from "../../base/error.ts";
 import { quote } from "../../text/excerpts.ts";
 import { isBlank, parseArguments } from "../arguments.ts";
-import { type AnyOp, editFolder, editNotebook, type EditReply, type Step } from "../edit_tool.ts";
+import { type AnyOp, type BatchEdit, editFolder, editNotebook, type EditReply } from "../edit_tool.ts";
 import { type Arguments, list, optional, type Schema, type Shape, text, unlisted } from "../schema.ts";
 import { didYouMean } from "../suggest.ts";
 import { COMMON_ALIASES, defineWrite, WRITE_ARGUMENTS, type WriteTool } from "../tool.ts";
@@ -23,7 +23,7 @@ export type BatchTool = WriteTool<{ readonly edits: readonly Arguments[] }, Batc
 /** `apply_edits`. Its ops, their arguments and its listing all come from the records in `ops`. */
 export function defineBatch(ops: readonly AnyOp[]): BatchTool {
   const signatures = ops.flatMap(({ name, op }) => op.signature === undefined ? [] : `${name}(${op.signature})`);
-  const edit = editSchema(ops);
+  const schema = editSchema(ops);
   return defineWrite({
     name: "apply_edits",
     description:
@@ -39,25 +39,25 @@ export function defineBatch(ops: readonly AnyOp[]): BatchTool {
     example:
       `analysis.ipynb '[{"op": "patch_cell", "old": "n=5", "new": "n=9"}, {"op": "delete_cell", "select": "empty"}]'`,
     effect: "changes",
-    args: { edits: list(edit, "A list of {op, ...}") },
+    args: { edits: list(schema, "A list of {op, ...}") },
     run(workspace, args) {
       if (args.edits.length > MAX_EDITS) {
         throw new NbEditError("too_many_edits", `${args.edits.length} edits are over the limit of 10,000 in a batch.`, {
           remedy: "Send several batches.",
         });
       }
-      const steps = args.edits.map((given, at): Step<object> => {
-        const tool = naming(at, undefined, () => opOf(given.op, ops));
-        const parsed = naming(at, tool, () => parseEdit(tool, given, edit.properties, args.path));
-        const apply: Step<object>["apply"] = (draft, context) =>
-          naming(at, tool, () => tool.op.apply(draft, parsed as never, context));
+      const edits = args.edits.map((given, at): BatchEdit<object> => {
+        const tool = blamingEdit(at, undefined, () => opOf(given.op, ops));
+        const parsed = blamingEdit(at, tool, () => parseEdit(tool, given, schema.properties, args.path));
+        const apply: BatchEdit<object>["apply"] = (draft, context) =>
+          blamingEdit(at, tool, () => tool.op.apply(draft, parsed as never, context));
         return { tool, args: parsed, apply };
       });
-      if (workspace.isFolder(args.path)) return editFolder(workspace, args, steps);
+      if (workspace.isFolder(args.path)) return editFolder(workspace, args, edits);
       return editNotebook(
         workspace,
         args,
-        steps,
+        edits,
         (results) => ({ results: someOf(results, workspace.most(MOST_RESULTS)) }),
       );
     },
@@ -105,9 +105,10 @@ function parseEdit(tool: AnyOp, { op: _, ...given }: Arguments, ofAllOps: Shape,
   return parseArguments(tool, tool.op.args, Object.fromEntries(own));
 }
 
-function naming<T>(at: number, tool: AnyOp | undefined, step: () => T): T {
+/** Runs `work`. A refusal then says which edit of the batch it is about. */
+function blamingEdit<T>(at: number, tool: AnyOp | undefined, work: () => T): T {
   try {
-    return step();
+    return work();
   } catch (thrown) {
     const error = asRefusal(thrown);
     const lead = `edits[${at}]${tool ? ` (${tool.name})` : ""} failed, so nothing was written: `;

@@ -1,4 +1,5 @@
 /** Cleaning: an op like any other, and on the command line also for several paths, as a check and as a pipe. */
+import { Buffer } from "node:buffer";
 import { badArgument, NbEditError } from "../../base/error.ts";
 import type { Words } from "../../base/words.ts";
 import { cleanDraft, cleanFile, type CleanOptions } from "../../notebook/edit/clean.ts";
@@ -104,7 +105,7 @@ function cleanPipe(workspace: Workspace, args: CommandArguments): Reply<FolderRe
   const file = workspace.read("-");
   const { bytes, warning } = filtered(file.bytes, args);
   if (warning) workspace.warn(warning);
-  const isChanged = bytes.length !== file.bytes.length || bytes.some((byte, at) => byte !== file.bytes[at]);
+  const isChanged = Buffer.compare(bytes, file.bytes) !== 0;
   const notebooks = isChanged ? [{ path: "-", rev: file.rev }] : [];
   const reply = folderReply(args, { ...NOTHING, notebooks }, "Would clean");
   return args.check || args.dry_run ? { ...reply, isNegative: isChanged && args.check } : { ...reply, bytes };

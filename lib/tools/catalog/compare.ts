@@ -1,5 +1,5 @@
 /** Comparing notebooks: by cell, as a page for people, or as plain text for git to compare. */
-import { badArgument, NbEditError } from "../../base/error.ts";
+import { badArgument, unlessRefused } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { decode, encode } from "../../json/bytes.ts";
 import { ASPECTS } from "../../notebook/compare/diff.ts";
@@ -29,6 +29,8 @@ const DIFF_ARGUMENTS: ShapeOf<DiffArguments> = {
 };
 
 const HTML_VIEW = plainView<{ html: string }>(({ html }, page) => page.add(html));
+
+const TEXT_VIEW = plainView<{ text: string }>(({ text }, page) => page.add(text));
 
 const reviewPage: PlainReadTool<DiffArguments, { html: string }> = definePlainRead({
   name: "diff_notebook",
@@ -88,13 +90,7 @@ export const textconv: PlainReadTool<object, { text: string }> = definePlainRead
   args: {},
   run(workspace, { path }) {
     const file = workspace.read(path, { isQuiet: true });
-    let text: string;
-    try {
-      text = plainText(file.open());
-    } catch (error) {
-      if (!(error instanceof NbEditError)) throw error;
-      text = decode(file.bytes);
-    }
-    return replyWith(plainView<{ text: string }>((data, page) => page.add(data.text)), { text });
+    const text = unlessRefused(() => plainText(file.open())) ?? decode(file.bytes);
+    return replyWith(TEXT_VIEW, { text });
   },
 });

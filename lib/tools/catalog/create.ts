@@ -85,14 +85,14 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
       fields: { path: args.path, num_cells: ids.length, ids: someOf(ids, workspace.most(1000)) },
       done: [
         `Created ${written.path} with ${counted(ids.length, "cell")}${names}.`,
-        ...from_path ? [contentsOf(notebook)] : [],
+        ...from_path ? [describeCopy(notebook)] : [],
       ],
     });
   },
 });
 
 /** Enough of a copy that nobody needs to outline it. */
-function contentsOf({ cells, metadata }: Notebook): string {
+function describeCopy({ cells, metadata }: Notebook): string {
   const kernel = clip(metadata?.get("kernelspec")?.get("name")?.text ?? "none", 60);
   const withOutputs = cells.indices().filter((index) => cells.at(index).outputs.length > 0).length;
   const ends = cells.length > 0
@@ -112,10 +112,10 @@ async function startOf(
   if (!isScriptName(from_path)) {
     const { from, cells } = copiesOf(workspace, from_path, args, draft);
     if (!picksCells(args) && from.metadata?.kind === "object") {
-      return { cells, metadata: mended(metadataOfWholeCopy(from.metadata, cells)) };
+      return { cells, metadata: mendedMetadata(metadataOfWholeCopy(from.metadata, cells)) };
     }
     const members = [...from.metadata?.members ?? []].filter(([key]) => ["kernelspec", "language_info"].includes(key));
-    return { cells, metadata: mended(Json.object(members)) };
+    return { cells, metadata: mendedMetadata(Json.object(members)) };
   }
   const { notebook, language, metadata } = await importScript(workspace, { notebook: path, script: from_path });
   const indices = new Set(workspace.picker(notebook).findOrAll(args));
@@ -123,7 +123,7 @@ async function startOf(
   const kernelspec = metadata.get("kernelspec") ?? { name, display_name: name, language, ...usual };
   return {
     cells: Array.from(indices, (index) => draft.adopt(notebook.cells.at(index), notebook)),
-    metadata: mended(metadata.with("kernelspec", kernelspec)),
+    metadata: mendedMetadata(metadata.with("kernelspec", kernelspec)),
   };
 }
 
@@ -132,6 +132,6 @@ function withKernel(metadata: Json, name: string): Json {
 }
 
 /** A fault in the old file's kernel is no reason to refuse a new one. */
-function mended(metadata: Json): Json {
+function mendedMetadata(metadata: Json): Json {
   return checkNotebookMetadata(metadata, new Site(IDS_MINOR));
 }

@@ -3,7 +3,7 @@ import { say, toolCall } from "../../base/words.ts";
 import { withReplacements } from "../../notebook/edit/cell_edits.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { mayBePython } from "../../notebook/model/language.ts";
-import { type LeftMention, mentionsIn } from "../../notebook/flow/mentions.ts";
+import { mentionsIn } from "../../notebook/flow/mentions.ts";
 import { TooMuchCode } from "../../notebook/flow/program.ts";
 import { planRename, type Renaming, renamingOf } from "../../notebook/flow/rename.ts";
 import { counted } from "../../text/excerpts.ts";
@@ -12,12 +12,10 @@ import { type Analysis, NOT_PYTHON } from "../../workspace/analysis.ts";
 import { defineEdit, type EditTool } from "../edit_tool.ts";
 import { text } from "../schema.ts";
 import { type CellPlaces, cellsReport } from "../view/cell_reports.ts";
-import { oneLine } from "../view/outline_text.ts";
+import { mentionLines } from "../view/mentions.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 
 const MOST_MENTIONS = 50;
-/** In characters of a text reply. */
-const ROOM_FOR_STRINGS = 750;
 
 interface Renamed extends Pick<CellPlaces, "ids"> {
   replacements: number;
@@ -71,25 +69,6 @@ export const renameSymbol: EditTool<{ readonly old: string; readonly new: string
     };
   },
 });
-
-/** A string may be a column's or a file's name that the reader must judge, so only those are shown. */
-function mentionLines(mentions: readonly (LeftMention & { index: number })[]): string[] {
-  if (mentions.length === 0) return ["No string, comment or Markdown has the old name."];
-  const { string = [], comment = [], prose = [] } = Object.groupBy(mentions, ({ within }) => within);
-  const lines = string.length > 0 ? [`Still in strings, on ${counted(string.length, "line")}:`] : [];
-  let room = ROOM_FOR_STRINGS;
-  for (const [shown, { index, line, text }] of string.entries()) {
-    const row = `  cell ${index}, line ${line}: ${oneLine(text)}`;
-    room -= row.length + 1;
-    lines.push(room < 0 ? `  and ${string.length - shown} more.` : row);
-    if (room < 0) break;
-  }
-  const counts = [
-    ...comment.length > 0 ? [counted(comment.length, "comment")] : [],
-    ...prose.length > 0 ? [`${counted(prose.length, "line")} of Markdown`] : [],
-  ];
-  return counts.length > 0 ? [...lines, `Still in ${counts.join(" and ")}.`] : lines;
-}
 
 /** Empty if the notebook is not Python, or has no such global. */
 function planOf(notebook: Notebook, renaming: Renaming, { analyzer }: Analysis): Map<number, Replacement[]> {

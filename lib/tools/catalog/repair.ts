@@ -5,20 +5,15 @@ import type { Notebook } from "../../notebook/model/notebook.ts";
 import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { diagnose } from "../../notebook/checks/rules.ts";
 import { repair, type Repaired } from "../../notebook/repair/repair.ts";
-import { CONFLICT_CHOICES, type ConflictChoice, type DroppedCell } from "../../notebook/repair/settle.ts";
-import type { Diagnostic } from "../../notebook/model/diagnostic.ts";
-import { clip } from "../../text/excerpts.ts";
+import { CONFLICT_CHOICES, type ConflictChoice } from "../../notebook/repair/settle.ts";
 import { choice, flag, optional } from "../schema.ts";
 import { defineWrite, type Reply, type WriteArguments, type WriteTool } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
-import { type Paged, someOf } from "../view/paging.ts";
-import { alike, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "../view/problems.ts";
-import { writeReply, type WriteResult } from "../view/write_reply.ts";
+import { REPAIR_VIEW, type RepairResult } from "../view/repair_reply.ts";
+import { replyWith } from "../view/reply.ts";
 import { PAIR_SIDES, type PairSide, type Rewrite, type Workspace } from "../../workspace/workspace.ts";
 import { finishMerges } from "./git_merges.ts";
 import { picking } from "./shared.ts";
-
-const LONGEST_DROPPED_SOURCE = 2000;
 
 interface RepairArguments extends Picking {
   /** Convert version 3, or 4.0 to 4.4, to 4.5. */
@@ -27,13 +22,6 @@ interface RepairArguments extends Picking {
   readonly conflicts?: ConflictChoice;
   /** The side of a jupytext pair that wins. */
   readonly pair?: PairSide;
-}
-
-interface RepairResult extends WriteResult {
-  fixed: Paged<Pick<Diagnostic, "code" | "message" | "index" | "line" | "fix">>;
-  remaining: Paged<ProblemView>;
-  /** The sources that settling conflicts took out. */
-  dropped?: Paged<DroppedCell>;
 }
 
 export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderResult> = defineWrite({
@@ -70,29 +58,16 @@ export const repairNotebook: WriteTool<RepairArguments, RepairResult | FolderRes
       }
       return { ...repair(bytes, rev, { upgrade, conflicts, pick, merged }), pair: pair ?? "mend" };
     });
-    const repaired = written.made;
-    const { fixed } = repaired;
-    for (const note of repaired.notes) workspace.warn(note);
-    const longest = workspace.most(LONGEST_DROPPED_SOURCE);
-    const dropped = repaired.dropped.map((cell) => ({ ...cell, source: clip(cell.source, longest) }));
-    const remaining = await diagnose({ notebook: written.notebook }, ["format", "slip"]);
-    const most = workspace.most(PROBLEMS_PER_PAGE);
-    const fields = {
-      fixed: someOf(fixed.map(({ code, message, index, line, fix }) => ({ code, message, index, line, fix })), most),
-      remaining: someOf(remaining.map(problemFields), most),
-      ...(conflicts && { dropped: someOf(dropped, most) }),
-    };
-    return writeReply(args, written, {
-      fields,
-      notes: [
-        ...alike(fixed).map((group) =>
-          `${args.dry_run ? "to fix" : "fixed"}: ${problemLine(group[0]!, group)} Repair ${group[0]!.fix}.`
-        ),
-        ...alike(remaining).map((group) => `remains: ${problemLine(group[0]!, group)}`),
-        ...dropped.map(({ side, type, source }) =>
-          `${args.dry_run ? "to drop" : "dropped"}: a ${clip(type, 40)} cell of ${side}:\n${source}`
-        ),
-      ],
+    const { fixed, dropped, notes } = written.made;
+    for (const note of notes) workspace.warn(note);
+    return replyWith(REPAIR_VIEW, {
+      written,
+      fixed,
+      dropped,
+      remaining: await diagnose({ notebook: written.notebook }, ["format", "slip"]),
+      hasChoice: conflicts !== undefined,
+      isDryRun: args.dry_run ?? false,
+      start: args.start,
     });
   },
 });

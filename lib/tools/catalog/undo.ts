@@ -11,9 +11,10 @@ import {
   type WriteTool,
 } from "../tool.ts";
 import { folderReply, type FolderResult } from "../view/folder_reply.ts";
-import { replyWith, type View } from "../view/reply.ts";
+import { HISTORY_VIEW, type HistoryResult } from "../view/history_view.ts";
+import { replyWith } from "../view/reply.ts";
 import { writeReply, type WriteResult } from "../view/write_reply.ts";
-import type { HistoryListing, HistoryStep, Travel, Workspace } from "../../workspace/workspace.ts";
+import type { Travel, Workspace } from "../../workspace/workspace.ts";
 
 interface UndoArguments extends Partial<Travel> {
   /** Go to the version with this rev, as a new write. */
@@ -81,17 +82,6 @@ async function restore(workspace: Workspace, args: UndoArguments & WriteArgument
   });
 }
 
-interface HistoryResult {
-  /** The file's rev now. */
-  rev: string;
-  /** Newest first. */
-  steps: readonly HistoryStep[];
-  /** Those that can be redone, if any. */
-  undone?: readonly HistoryStep[];
-  /** Further versions that `to_rev` reaches, if any. */
-  kept?: HistoryListing["kept"];
-}
-
 export const listHistory: PlainReadTool<object, HistoryResult> = definePlainRead({
   name: "list_history",
   description: "List the writes that can be undone, newest first, with the revs for undo_edit and diff_notebook.",
@@ -102,22 +92,3 @@ export const listHistory: PlainReadTool<object, HistoryResult> = definePlainRead
   args: {},
   run: (workspace, { path }) => replyWith(HISTORY_VIEW, workspace.history(path)),
 });
-
-const HISTORY_VIEW: View<HistoryListing, HistoryResult> = {
-  json: ({ rev, done, undone, kept }) => ({
-    rev,
-    steps: done,
-    ...(undone.length > 0 && { undone }),
-    ...(kept.length > 0 && { kept }),
-  }),
-  text({ rev, done, undone, kept }, page) {
-    const lineOf = ({ rev, before, time, summary }: HistoryListing["kept"][number] & { before?: string }): string =>
-      `${rev}${before ? ` from ${before}` : ""} ${time.replace(/\.\d+/, "")} ${summary}`;
-    page.add(`${counted(done.length, "step")}, newest first; the file has rev ${rev}`, "dim");
-    page.addSome([
-      ...undone.map((step) => `${lineOf(step)} (undone)`),
-      ...done.map(lineOf),
-      ...kept.map((version) => `${lineOf(version)} (kept)`),
-    ]);
-  },
-};

@@ -2,9 +2,8 @@
 import { viewMetadata } from "../../notebook/edit/metadata.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
 import { errorName, outputPreview } from "../../notebook/outputs/outputs.ts";
-import { clip, lengthOf, listSome, windowOf } from "../../text/excerpts.ts";
+import { clip, lengthOf, listSome, oneLine, windowOf } from "../../text/excerpts.ts";
 import { attachmentNames, READ_OUTPUT, type Selection } from "./cell_views.ts";
-import { oneLine } from "./outline_text.ts";
 import { byteLength, cutToBytes, type Page, takeBytes } from "./page.ts";
 import { tellingMetadata } from "./telling_metadata.ts";
 

@@ -1,6 +1,6 @@
 /** The reply of `diff_notebook`. */
 import { toolCall } from "../../base/words.ts";
-import { type Change, changeText, meantChanges } from "../../notebook/compare/diff.ts";
+import { type Change, changeText, isOfContent, meantChanges } from "../../notebook/compare/diff.ts";
 import { resultChanges } from "../../notebook/compare/result_changes.ts";
 import type { NotebookReview, Review, ReviewStatus, VersionName } from "../../notebook/compare/review.ts";
 import { cellsSummary, noiseSummary, repeatsIn } from "../../notebook/compare/summary.ts";
@@ -13,7 +13,6 @@ import { type Reply, replyWith, type View } from "./reply.ts";
 const PAGE_SIZE = 200;
 const LONGEST_DIFF_BYTES = 8000;
 const MOST_NOTEBOOKS_NAMED = 100;
-const SOURCE_KINDS: readonly Change["kind"][] = ["source", "added", "removed", "type", "moved"];
 
 /** The arguments with which `read_output` shows a version's images, from the first that differs. */
 export interface ImageCall extends VersionName {
@@ -126,9 +125,9 @@ function notebookLines({ notebooks, skipped }: DiffData): string[] {
   ];
 }
 
-function rankOf({ kind, incidental }: Change): number {
-  if (incidental) return 2;
-  return SOURCE_KINDS.includes(kind) ? 0 : 1;
+function rankOf(change: Change): number {
+  if (change.incidental) return 2;
+  return isOfContent(change) ? 0 : 1;
 }
 
 function shownChanges({ comparison, older, newer }: NotebookReview): ShownChange[] {

@@ -2,12 +2,11 @@
 import { structuredPatch } from "diff";
 import type { Draft, Slot } from "../../notebook/edit/draft.ts";
 import type { Cell } from "../../notebook/model/cell.ts";
-import { clip, counted, listRanges } from "../../text/excerpts.ts";
+import { clip, counted, listRanges, oneLine } from "../../text/excerpts.ts";
 import { toLf } from "../../text/line_ends.ts";
 import { excerptOf } from "../../text/matching_lines.ts";
 import { sharedTextEnds } from "../../text/replacement.ts";
 import type { Outcome } from "./cell_reports.ts";
-import { oneLine } from "./outline_text.ts";
 
 /** More edits of one kind than this are counted, and not told one by one. */
 const MOST_ALIKE = 4;
@@ -70,7 +69,7 @@ export function changedLinesOf(draft: Draft): string[] {
     if (lines.length >= MOST_LINES_OF_ONE) break;
     const index = positions[slot] ?? -1;
     if (slot >= draft.base.cells.length || index < 0) continue;
-    const changed = changedLines(draft.base.cells.at(slot).source, draft.cell(slot).source);
+    const changed = numberedChanges(draft.base.cells.at(slot).source, draft.cell(slot).source);
     lines.push(...changed.take(MOST_LINES_OF_ONE - lines.length).map((line) => `cell ${index}, ${line}`));
   }
   return lines;
@@ -86,7 +85,7 @@ function* detailsOf({ patched = [], placed = [], gaps = [] }: EditAccount, outco
   for (const slot of patched) {
     if (slot >= base.cells.length || !isThere(indexOf(slot))) continue;
     const lead = patched.length > 1 ? `cell ${indexOf(slot)}, ` : "";
-    for (const line of changedLines(base.cells.at(slot).source, cells.at(indexOf(slot)).source)) yield lead + line;
+    for (const line of numberedChanges(base.cells.at(slot).source, cells.at(indexOf(slot)).source)) yield lead + line;
   }
   const run = placed.map(indexOf).filter(isThere);
   if (run.length > 0) {
@@ -100,7 +99,7 @@ function* detailsOf({ patched = [], placed = [], gaps = [] }: EditAccount, outco
 }
 
 /** The lines of `after` that differ, by number. Where lines only went, those that now meet. */
-function* changedLines(before: string, after: string): Generator<string> {
+function* numberedChanges(before: string, after: string): Generator<string> {
   if (before === after || Math.max(before.length, after.length) > LONGEST_COMPARED_SOURCE) return;
   const options = { context: 0, maxEditLength: MOST_CHANGED_LINES };
   const patch = structuredPatch("", "", toLf(before) + "\n", toLf(after) + "\n", "", "", options);

@@ -1,8 +1,7 @@
 import { asRefusal } from "../../base/error.ts";
 import { errorName } from "../../notebook/outputs/outputs.ts";
-import { clip, counted } from "../../text/excerpts.ts";
+import { clip, counted, oneLine } from "../../text/excerpts.ts";
 import type { FoundNotebook } from "../../workspace/workspace.ts";
-import { oneLine } from "./outline_text.ts";
 import { mapSequence, type Paged, paginate, type Sequence } from "./paging.ts";
 import type { View } from "./reply.ts";
 
@@ -35,11 +34,13 @@ export const FOLDER_OUTLINE_VIEW: View<Sequence<FolderEntry>, Paged<FolderEntry>
 export function folderEntryOf({ path, read }: FoundNotebook): FolderEntry {
   try {
     const { cells, metadata } = read().open();
-    let [heading, hasError] = ["", false];
-    cells.forEach((cell) => {
+    let heading = "";
+    let hasError = false;
+    for (const index of cells.indices()) {
+      const cell = cells.at(index);
       heading ||= cell.headings[0]?.text ?? "";
       hasError ||= errorName(cell) !== undefined;
-    });
+    }
     const title = clip(oneLine(heading || (metadata?.get("title")?.text ?? "")), LONGEST_TITLE);
     return { path, num_cells: cells.length, title, has_error: hasError };
   } catch (error) {

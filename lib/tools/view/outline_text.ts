@@ -1,10 +1,9 @@
 /** The lines of an outline. */
-import { stripVTControlCharacters } from "node:util";
 import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { imagesOf } from "../../notebook/outputs/images.ts";
 import { errorName, outputBytes, outputText } from "../../notebook/outputs/outputs.ts";
-import { clip, counted, formatSize, listSome } from "../../text/excerpts.ts";
+import { clip, counted, formatSize, listSome, oneLine } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 
 const LARGE_OUTPUT_BYTES = 10_000;
@@ -53,8 +52,4 @@ function shortResultOf(cell: Cell): string {
 
 export function headingsText(cell: Cell): string {
   return cell.headings.slice(0, 3).map(({ level, text }) => clip(`${"#".repeat(level)} ${text}`, 100)).join("\n");
-}
-
-export function oneLine(text: string): string {
-  return stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -3,11 +3,11 @@ import type { Cell } from "../../notebook/model/cell.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
 import { summaryOf } from "../../notebook/model/summary.ts";
 import { errorName } from "../../notebook/outputs/outputs.ts";
-import { clip } from "../../text/excerpts.ts";
+import { clip, oneLine } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import type { CodeOutline, NameFields } from "./code_outline.ts";
 import { REPLY_LIMIT } from "./limits.ts";
-import { headerOf, headingsText, oneLine, outlineLine } from "./outline_text.ts";
+import { headerOf, headingsText, outlineLine } from "./outline_text.ts";
 import { LIST_ROOM, mapSequence, type Paged, paginate, type Sequence, sequenceOf } from "./paging.ts";
 import type { View } from "./reply.ts";
 

@@ -1,5 +1,5 @@
 /** A dry run's diff, as lines that are read in pages. */
-import { type Change, changeText } from "../../notebook/compare/diff.ts";
+import { type Change, changeText, isOfContent } from "../../notebook/compare/diff.ts";
 import type { Preview } from "../../workspace/workspace.ts";
 import type { Audience, Page, Tone } from "./page.ts";
 import { isCut, nextStartOf, paginate, sequenceOf } from "./paging.ts";
@@ -9,8 +9,6 @@ const DIFF_ROOM = 20_000;
 const DIFF_ROOM_IN_TEXT = 2500;
 /** For a model, a longer line is broken, so that each part fits a page. */
 const LONGEST_LINE = 1500;
-/** What the caller asked for comes before what follows from it, such as cleared outputs. */
-const FIRST: readonly Change["kind"][] = ["source", "added", "removed", "type", "moved"];
 
 export interface DiffPosition {
   /** The line of a dry run's diff to go on at. */
@@ -49,7 +47,8 @@ export function addPreview(page: Page, previews: readonly Preview[], start = 0):
 }
 
 function linesOf(audience: Audience, previews: readonly Preview[], isShown = (_line: string) => true): string[] {
-  const rank = ({ kind }: Change): number => FIRST.includes(kind) ? 0 : 1;
+  // What the caller asked for comes before what follows from it, such as cleared outputs.
+  const rank = (change: Change): number => isOfContent(change) ? 0 : 1;
   const lines = previews.flatMap(({ path, changes, script }) => [
     ...path === undefined ? [] : [`=== ${path}`],
     ...changes.toSorted((a, b) => rank(a) - rank(b)).flatMap((change) => changeText(change).split("\n")),

@@ -14,7 +14,7 @@ export interface WriteResult<Rev = string> extends DryRunResult, OutdatedResult 
   paired?: string;
 }
 
-export interface Told<Fields> {
+export interface WriteAccount<Fields> {
   /** The tool's own keys. */
   readonly fields: Fields;
   /** Lines for when the file was written, or in a dry run would be. */
@@ -23,14 +23,14 @@ export interface Told<Fields> {
   readonly notes?: readonly string[];
 }
 
-type WriteData<Fields, Rev> = Written<Rev> & Told<Fields> & DiffPosition;
+type WriteData<Fields, Rev> = Written<Rev> & WriteAccount<Fields> & DiffPosition;
 
 export function writeReply<Fields extends object, Rev extends string | null>(
   { start }: DiffPosition,
   written: Written<Rev>,
-  told: Told<Fields>,
+  account: WriteAccount<Fields>,
 ): Reply<Fields & WriteResult<Rev>> {
-  return replyWith({ json: writeJson<Fields, Rev>, text: addWrite }, { ...written, ...told, start });
+  return replyWith({ json: writeJson<Fields, Rev>, text: addWrite }, { ...written, ...account, start });
 }
 
 function writeJson<Fields, Rev>(data: WriteData<Fields, Rev>, audience: Audience): Fields & WriteResult<Rev> {

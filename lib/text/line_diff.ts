@@ -50,7 +50,7 @@ export function signedLines(sign: "+" | "-", text: string): string[] {
   return text === "" ? [] : withoutDataUris(text).split("\n").map((line) => sign + line);
 }
 
-export function withoutDataUris(text: string): string {
+function withoutDataUris(text: string): string {
   return text.replace(DATA_URI, "$1…");
 }
 

@@ -45,7 +45,11 @@ class World extends Sandbox {
       assert.deepEqual(this.contents(), files);
       return false;
     }
-    if (this.read() === before) return true;
+    if (this.read() === before) {
+      // An undo or a redo that finds its work done is a step all the same.
+      if ("steps" in args || "redo" in args) this.lastLeft = before;
+      return true;
+    }
     this.seen.push(before, this.read());
     // A wreck that our own undo brought back has had its rescue.
     if (!isGood(before) && before !== this.lastLeft) this.#checkRescue(files.get(NAME + ".bak"));

@@ -1,7 +1,8 @@
 /** Undo, recovery and the `.bak` where renames, saves, pairs and kills come between our writes. */
 import assert from "node:assert/strict";
+import { SYSTEM_ERRORS } from "../support/disk_events.ts";
 import { programWith } from "../support/disk_fault.ts";
-import { asJupyter, markdown, notebook, ran, stream } from "../support/fixtures.ts";
+import { asJupyter, code, markdown, notebook, ran, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { NAME, revOf, Sandbox } from "../support/sandbox.ts";
 
@@ -144,4 +145,33 @@ Deno.test("recover tells a notebook that was begun anew from a stale save of cel
     assert.deepEqual(box.sources(), wanted);
     await box.refuses("undo_edit", { recover: true }, "nothing_to_recover");
   }
+});
+
+Deno.test("a path's versions are still there when another notebook is renamed to it", async () => {
+  using box = new Sandbox(start());
+  const first = box.read();
+  box.write(start(), "b.ipynb");
+  for (const path of [NAME, "b.ipynb"]) await box.call("patch_cell", { path, ...PATCH });
+  Deno.renameSync(box.path("b.ipynb"), box.path());
+  await box.call("undo_edit", { to_rev: revOf(first) });
+  assert.equal(box.read(), first);
+});
+
+Deno.test("a newer .bak that recover does not restore gets a copy of its own", async () => {
+  using box = new Sandbox(start());
+  await box.call("patch_cell", PATCH);
+  const [ours, other] = [box.read(), notebook([markdown("Quite another"), ran("thing()")])];
+  box.write(other, BACKUP);
+  Deno.utimeSync(box.path(BACKUP), new Date(), new Date(Date.now() + 5000));
+  box.write("");
+  await box.call("undo_edit", { recover: true });
+  assert.deepEqual([box.read(), box.read(`a.good-${revOf(other)}.ipynb.bak`)], [ours, other]);
+});
+
+testWith(["posix"], "a removal that cannot write its step names the backup that stays", () => {
+  using box = new Sandbox(notebook([ran("a = 1"), code("b = 2", { execution_count: 2 })]));
+  box.cliJson("patch-cell", NAME, "a = 1", "a = 5");
+  box.env.TMPDIR = box.path();
+  const full = programWith({ matching: "^openSync .*doing", message: SYSTEM_ERRORS.full });
+  assert.match(box.cli(["delete-outputs", NAME], "", full).stdout, /undo is unavailable.*\n.*remains in .*bak/);
 });

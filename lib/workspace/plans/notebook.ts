@@ -14,7 +14,7 @@ import { nameBeside, type PairPart } from "../pairs/follow.ts";
 import type { NotebookSides, Plan, PlannedFile } from "../plan.ts";
 import type { Loaded, Reader } from "../reader.ts";
 import type { PastVersion, Timeline } from "../timeline/timeline.ts";
-import { lastGoodOf } from "../timeline/wreck.ts";
+import { lastGoodOf, newerBackupOf } from "../timeline/wreck.ts";
 import type { WriteRequest } from "../workspace.ts";
 import { planBackup } from "./backup.ts";
 
@@ -54,7 +54,7 @@ export async function planNotebook(
     notebook: content && { ...write, change, withBackup: backup.ofNotebook },
     script: script &&
       { change: script, withBackup: backup.ofScript, name: nameBeside(reader, request.path, file.path, script.path) },
-    others: lastGood && lastGoodCopy(reader, loaded, lastGood, change),
+    others: lastGood && toRescue(timeline, lastGood).flatMap((good) => lastGoodCopy(reader, loaded, good, change)),
     order: pair.order,
     leakingBackup: backup.leaking,
     leakingCopies: notes.isRemoval ? [...slotsOf(snapshot.path), ...backup.strays ?? []] : undefined,
@@ -95,6 +95,12 @@ async function lockedScript(reader: Reader, { dry_run }: WriteRequest, script: F
   if (!dry_run) await reader.locks.take(script.path);
   // Taking the lock may have put the script's own inode back, and it is better to refuse now than to leave the two apart.
   return script.reread();
+}
+
+/** A newer backup that does not build on our last version may still be someone's last good one. */
+function toRescue(timeline: Timeline, lastGood: PastVersion): PastVersion[] {
+  const newer = newerBackupOf(timeline);
+  return newer && newer.digest !== lastGood.digest ? [lastGood, newer] : [lastGood];
 }
 
 /** Later writes push steps out of the history. So the last good version gets a file of its own, which no write touches. */

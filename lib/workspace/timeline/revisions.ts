@@ -7,7 +7,7 @@ import { quote } from "../../text/excerpts.ts";
 import type { Settings } from "../call.ts";
 import { revOf } from "../notebook_file.ts";
 import type { HistoryListing, HistoryStep } from "../workspace.ts";
-import type { PastVersion, Timeline } from "./timeline.ts";
+import { type PastVersion, Timeline } from "./timeline.ts";
 
 const MOST_REVS_OFFERED = 5;
 
@@ -45,9 +45,12 @@ export function listHistory({ history, digest }: Timeline): HistoryListing {
 }
 
 export function versionByRev(timeline: Timeline, rev: string): PastVersion {
-  const known = [...timeline.now ? [timeline.digest] : [], ...timeline.digests()];
-  const digest = known.find((digest) => revOf(digest) === rev.toLowerCase());
-  const content = digest && timeline.find(digest);
+  const isMeant = (digest: string): boolean => revOf(digest) === rev.toLowerCase();
+  const own = timeline.now && isMeant(timeline.digest) ? timeline.digest : timeline.digests().find(isMeant);
+  // A history that has followed its notebook here hides that of the path, until a write joins the two.
+  const source = own ? timeline : new Timeline(timeline.call, timeline.path);
+  const digest = own ?? source.digests().find(isMeant);
+  const content = digest && source.find(digest);
   if (content) return { digest, content };
   const finding = digest
     ? `Rev ${rev} of ${timeline.path} can no longer be rebuilt: a step or a copy that led there is gone.`

@@ -14,16 +14,14 @@ import { openIfNotebook, type PastVersion, type Timeline } from "./timeline.ts";
 
 /** The newest version that is neither empty nor cut off: our last one if the steps lead there, else the backup. */
 export function lastGoodOf(timeline: Timeline): PastVersion | undefined {
-  const copy = readCopy(backupPath(timeline.path));
-  const backup = copy && !isWreck(copy.bytes)
-    ? { digest: copy.digest.hex, content: Content.of(copy.bytes) }
-    : undefined;
-  if (copy && backup && isAheadOfHistory(copy, timeline)) return backup;
+  const newer = newerBackupOf(timeline);
+  if (newer && buildsOnOurs(newer, timeline)) return newer;
   for (const digest of candidatesIn(timeline)) {
     const content = timeline.find(digest);
     if (content && !isWreck(content.joined())) return { digest, content };
   }
-  return backup;
+  const copy = readCopy(backupPath(timeline.path));
+  return copy && !isWreck(copy.bytes) ? versionIn(copy) : undefined;
 }
 
 function* candidatesIn(timeline: Timeline): Generator<string> {
@@ -34,19 +32,30 @@ function* candidatesIn(timeline: Timeline): Generator<string> {
   for (const { after, before } of timeline.events()) yield* [after, before];
 }
 
-/** Whether the backup comes from a later write that kept no history: it is newer, and builds on our last version. */
-function isAheadOfHistory({ bytes, digest, info }: Snapshot, timeline: Timeline): boolean {
-  if (timeline.digests().includes(digest.hex)) return false;
+/** The backup, if it is a notebook that came after the last step, as from a write that kept no history. */
+export function newerBackupOf(timeline: Timeline): PastVersion | undefined {
+  const copy = readCopy(backupPath(timeline.path));
+  if (!copy || isWreck(copy.bytes) || timeline.digests().includes(copy.digest.hex)) return undefined;
   const newest = timeline.history.steps.at(-1);
   const step = newest && lstatIfPresent(newest.path);
   // `ctime` tells when a file became the backup, but only to the second.
-  if (Number(step?.mtime) > Number(info.mtime) && Number(step?.ctime) >= Number(info.ctime)) return false;
-  const save = saveAfter([...timeline.events()], digest.hex);
-  const [ours, saved] = [save && timeline.open(save.left), openIfNotebook(Content.of(bytes), "")];
-  if (!save || !ours || !saved || isUnrelated(ours, saved)) return false;
+  const isOlder = Number(step?.mtime) > Number(copy.info.mtime) && Number(step?.ctime) >= Number(copy.info.ctime);
+  const version = versionIn(copy);
+  return !isOlder && openIfNotebook(version.content, "") ? version : undefined;
+}
+
+function buildsOnOurs({ digest, content }: PastVersion, timeline: Timeline): boolean {
+  const save = saveAfter([...timeline.events()], digest);
+  const [ours, saved] = [save && timeline.open(save.left), openIfNotebook(content, "")];
+  if (!save || !ours || !saved) return true;
+  if (isUnrelated(ours, saved)) return false;
   const staleBase = findStaleBase(timeline, save, { saved });
-  // Nobody can have built on a file that was empty.
+  // No editor is stale for lacking what was written into an empty file.
   return staleBase === undefined || timeline.open(staleBase)?.storage.isBlank === true;
+}
+
+function versionIn({ digest, bytes }: Snapshot): PastVersion {
+  return { digest: digest.hex, content: Content.of(bytes) };
 }
 
 export function emptyFileWarning(timeline: Timeline, settings: Settings): Words | undefined {

@@ -1,6 +1,7 @@
 /** Standard input and output of the command line. */
 import { Buffer, isUtf8 } from "node:buffer";
 import { badArgument, NbEditError } from "../base/error.ts";
+import { unicodeEscape } from "../base/unicode_escape.ts";
 import { toolCall } from "../base/words.ts";
 import type { Medium, Tone } from "../tools/view/page.ts";
 import { cliDialect } from "./names.ts";
@@ -14,7 +15,7 @@ type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
 /** Makes the codes visible by which a notebook could drive a terminal. The result is still JSON if the text was. */
 function neutralise(text: string): string {
-  return text.replace(UNSAFE, (code) => "\\u" + code.charCodeAt(0).toString(16).padStart(4, "0"));
+  return text.replace(UNSAFE, unicodeEscape);
 }
 
 export function textMedium(isTerminal: boolean, hasColour: boolean): Medium {

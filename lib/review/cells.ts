@@ -2,6 +2,7 @@
 import type { Json } from "../json/value.ts";
 import { type CellPair, type Change, type Comparison, meantChanges } from "../notebook/compare/diff.ts";
 import { haveSameResults } from "../notebook/compare/results.ts";
+import { spellingsOf } from "../notebook/model/attachments.ts";
 import type { Cell } from "../notebook/model/cell.ts";
 import { languageOf, markedLanguage } from "../notebook/model/language.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
@@ -111,7 +112,7 @@ function changedBody(painter: Painter, older: PlacedCell, newer: PlacedCell, cha
   return parts.join("");
 }
 
-/** Enough of it to tell which cell this is. */
+/** Shows enough of the source to tell which cell this is, and folds the rest. */
 function unchangedSource(lines: readonly ShownLine[]): string {
   const [most, head] = [8, 5];
   if (lines.length <= most) return listing(lines, "same");
@@ -132,7 +133,7 @@ function markdownOf(painter: Painter, cell: Cell): HtmlToken[] {
   const attachments = [...cell.attachments];
   return painter.markdownTokens(cell.source, (address) => {
     const isMeant = (name: string): boolean =>
-      [name, encodeURI(name.toWellFormed())].some((spelling) => address === `attachment:${spelling}`);
+      spellingsOf(name).some((spelling) => address === `attachment:${spelling}`);
     return imageIn(attachments.find(([name]) => isMeant(name))?.[1]);
   });
 }

@@ -1,11 +1,13 @@
 /** Text as HTML that shows exactly that text. */
 
+import { unicodeEscape } from "../base/unicode_escape.ts";
+
 const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 /** Control codes but tab and line ends, and the marks by which code can be made to read otherwise than it runs. */
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\u200b\u202a-\u202e\u2066-\u2069\ufeff]/gu;
 
 export function escaped(text: string): string {
-  const visible = text.replace(INVISIBLE, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const visible = text.replace(INVISIBLE, unicodeEscape);
   return visible.replace(/[&<>"]/g, (sign) => ENTITIES[sign]!);
 }
 

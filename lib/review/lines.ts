@@ -38,7 +38,7 @@ export function linesOf(pieces: readonly Piece[]): ShownLine[] {
 }
 
 export function listing(lines: readonly ShownLine[], kind: LineKind): string {
-  return `<section class="lines">${run(lines, kind)}</section>`;
+  return `<section class="lines">${rowsHtml(lines, kind)}</section>`;
 }
 
 /** Lines are the same if `keyOf` their texts is. */
@@ -57,13 +57,13 @@ export function lineDiff(
 
 function changedBlock({ older, newer }: DiffStretch<ShownLine>): string {
   const [oldMarks, newMarks] = wordMarks(older, newer);
-  return `<section class="block">${run(older, "old", oldMarks)}${run(newer, "new", newMarks)}</section>`;
+  return `<section class="block">${rowsHtml(older, "old", oldMarks)}${rowsHtml(newer, "new", newMarks)}</section>`;
 }
 
 function sameBlocks({ older, newer }: DiffStretch<ShownLine>, head: number, tail: number): string {
   const block = (start: number, end: number): string =>
-    `<section class="block same">${run(older.slice(start, end), "old")}${
-      run(newer.slice(start, end), "new")
+    `<section class="block same">${rowsHtml(older.slice(start, end), "old")}${
+      rowsHtml(newer.slice(start, end), "new")
     }</section>`;
   const end = newer.length - tail;
   if (end - head < FEWEST_FOLDED) return block(0, newer.length);
@@ -71,7 +71,7 @@ function sameBlocks({ older, newer }: DiffStretch<ShownLine>, head: number, tail
   return block(0, head) + middle + block(end, newer.length);
 }
 
-function run(lines: readonly ShownLine[], kind: LineKind, marks: readonly WordMarks[] = []): string {
+function rowsHtml(lines: readonly ShownLine[], kind: LineKind, marks: readonly WordMarks[] = []): string {
   const rows = (some: readonly ShownLine[]): string => some.map((line, at) => row(line, kind, marks[at])).join("");
   if (lines.length <= MOST_LINES) return rows(lines);
   const gap = note(`${counted(lines.length - MOST_LINES, "line")} left out`);

@@ -65,11 +65,6 @@ export function formatSize(bytes: number): string {
   return bytes < 999_500 ? `${Math.round(bytes / 1e3)} KB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** One UTF-16 unit as JSON's escape for it, such as `\u00a0`. */
-export function unicodeEscape(unit: string): string {
-  return "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0");
-}
-
 /** The text without colour codes, and with one space for each run of white space and control characters. */
 export function oneLine(text: string): string {
   return stripVTControlCharacters(text).replace(/[\s\p{Cc}]+/gu, " ").trim();

@@ -1,5 +1,5 @@
 /** Why a text that looks as if it were in a source is not. It explains a refusal, and never stands in for a match. */
-import { unicodeEscape } from "./excerpts.ts";
+import { unicodeEscape } from "../base/unicode_escape.ts";
 import { toLf } from "./line_ends.ts";
 import { lineAt } from "./lines.ts";
 

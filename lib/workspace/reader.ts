@@ -46,7 +46,7 @@ export class Reader implements ReadingWorkspace {
   readonly versions: VersionReader = new VersionReader(this);
   /** A call sees one version of each file that it only reads, however many of its edits name it. */
   readonly #read = new Map<string, NotebookFile>();
-  /** Those that the call's write has taken. */
+  /** The locks that the call's write has taken. */
   readonly locks: Locks;
   #modeOfCopies: number | undefined;
 
@@ -201,7 +201,7 @@ export class Reader implements ReadingWorkspace {
     return { snapshot, timeline, file: { ...file, open } };
   }
 
-  /** Also that of a notebook that has been deleted. */
+  /** A notebook that has been deleted still has a timeline. */
   timelineOf(given: string, options?: LoadOptions): Timeline {
     checkHistoryOn(this.call.settings);
     const path = this.call.reach.resolve(given);
@@ -213,7 +213,7 @@ export class Reader implements ReadingWorkspace {
     return new Reader({ ...this.call, cache: NO_CACHE }, this.locks);
   }
 
-  /** For a new file, which is no more open than any that this call has read. `undefined` if it has read none. */
+  /** The mode for a new file: no more open than any file that this call has read. `undefined` if it has read none. */
   get modeOfCopies(): number | undefined {
     return this.#modeOfCopies;
   }

@@ -77,6 +77,12 @@ testHere("a folder's repair merges a notebook that both sides added, and counts 
   assert.deepEqual(repository.shown(), ["same", "<n = 1", ">n = 2"]);
 });
 
+testHere("a folder's repair says in which notebook a side lost outputs, and where that side is kept", (repository) => {
+  conflict(repository, RERUNS);
+  const { warnings = [] } = JSON.parse(repository.cli("repair-notebook", "."));
+  assert.match(warnings.join("\n"), /\.ipynb: The merge leaves out .* of theirs, so that side is kept .* rev \w{12}/);
+});
+
 testWith(
   ["merges", ...NEEDS],
   "each real merge that git leaves between markers ends as the driver's does",

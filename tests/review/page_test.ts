@@ -137,3 +137,10 @@ Deno.test("past its room, the page names the cells that it leaves out, and still
   assert.match(html, /Too large to show here: the changes of cells 1\.[^]*1 cell left out[^]*small/);
   assert(html.length < 5000);
 });
+
+Deno.test("the page shows an attachment under each spelling of its name that check accepts", () => {
+  for (const spelling of ["r&d.png", "r%26d.png"]) {
+    const cell = markdown(`![dot](attachment:${spelling})`, { attachments: { "r&d.png": { "image/png": PNG } } });
+    assert.match(pageOf(notebook([]), notebook([cell])), /<img [^>]*src="data:image\/png/, spelling);
+  }
+});

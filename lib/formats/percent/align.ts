@@ -7,6 +7,7 @@ import { sharedEnds } from "../../base/shared_ends.ts";
 import { areEqual } from "../../json/members.ts";
 import { Json } from "../../json/value.ts";
 import { matchCells } from "../../notebook/compare/match_cells.ts";
+import { haveSameText } from "../../notebook/model/cell.ts";
 import { CellList } from "../../notebook/model/cell_list.ts";
 import { frontMatterIn, isOnlySpace } from "./convert.ts";
 import { shownOnMarker } from "../jupytext/filter.ts";
@@ -163,7 +164,7 @@ export class Alignment {
 
 /** For each of `newer`, the position of the cell in `older` that it is or was made from; -1 if it is new. */
 export function originsOf(newer: readonly PlainCell[], older: readonly PlainCell[]): number[] {
-  const { head, tail } = sharedEnds(newer, older, (a, b) => a.type === b.type && a.source === b.source);
+  const { head, tail } = sharedEnds(newer, older, haveSameText);
   const middle = (cells: readonly PlainCell[]): CellList =>
     CellList.of(
       Json.of(cells.slice(head, cells.length - tail).map(({ type, source }) => ({ cell_type: type, source }))),

@@ -1,9 +1,9 @@
 /** What follows `%%` on a cell's marker: `%% Title [markdown] tags=["a"]`. */
+import { unicodeEscape } from "../../base/unicode_escape.ts";
 import { encode } from "../../json/bytes.ts";
 import { parse } from "../../json/parse.ts";
 import { JsonSyntaxError } from "../../json/scan.ts";
 import { Json } from "../../json/value.ts";
-import { unicodeEscape } from "../../text/excerpts.ts";
 import { splitLines } from "../../text/lines.ts";
 import type { Metadata } from "../plain_cell.ts";
 

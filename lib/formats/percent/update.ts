@@ -1,4 +1,5 @@
 /** Brings a script up to a notebook's cells, and changes no line that it need not. */
+import { haveSameText } from "../../notebook/model/cell.ts";
 import { type Alignment, originsOf, type Stretch } from "./align.ts";
 import { type Block, joinBlocks, lossIn } from "./blocks.ts";
 import type { Loss, ScriptText } from "../format.ts";
@@ -36,7 +37,7 @@ export async function updateScript(
     const draft = stretch
       ? { ...changedBlock(script, stretch, cell, at === 0), origin }
       : { cell, lines: writeCell(cell, style).map(newLine), gap: undefined, origin, isRewritten: true };
-    const isEdited = cell.source !== stretch?.cell.source || cell.type !== stretch.cell.type;
+    const isEdited = !stretch || !haveSameText(cell, stretch.cell);
     const loss = isEdited ? lossIn(draft, at + skipped, style) : undefined;
     if (loss) losses.push(loss);
     return draft;

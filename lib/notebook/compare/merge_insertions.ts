@@ -1,5 +1,5 @@
 /** What becomes of the cells that the two sides inserted between the same two surviving cells. */
-import type { Cell } from "../model/cell.ts";
+import { type Cell, haveSameText } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import { type BySide, bySide, type Side, SIDES } from "../model/conflicts.ts";
 import { areAlike, matchCells } from "./match_cells.ts";
@@ -39,7 +39,7 @@ export function mergeInsertions(insertions: readonly Insertion[], lists: BySide<
     const ours = sides.ours[oldOf[at]!];
     if (!ours) continue;
     [ours.partner, theirs.partner] = [theirs, ours];
-    if (ours.cell.type !== theirs.cell.type || ours.cell.source !== theirs.cell.source) continue;
+    if (!haveSameText(ours.cell, theirs.cell)) continue;
     if (moved.has(at)) ours.dispute = theirs.dispute = { reason: "moved" };
     else shared.push({ ours: oldOf[at]!, theirs: at });
   }

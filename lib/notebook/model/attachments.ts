@@ -30,9 +30,13 @@ export function missingAttachments(cell: Cell): string[] {
   return [...new Set(missing.map((match) => match[1]!.slice("attachment:".length).trim()))];
 }
 
+/** The ways in which a link may spell the name. */
+export function spellingsOf(name: string): string[] {
+  return [name, encodeURI(name.toWellFormed()), encodeURIComponent(name.toWellFormed())];
+}
+
 function referencePattern(name: string, flags = "g"): RegExp {
-  const spellings = [name, encodeURI(name.toWellFormed()), encodeURIComponent(name.toWellFormed())];
-  return new RegExp(`attachment:(${spellings.map(RegExp.escape).join("|")})(?=[\\s)"'>]|$)`, flags);
+  return new RegExp(`attachment:(${spellingsOf(name).map(RegExp.escape).join("|")})(?=[\\s)"'>]|$)`, flags);
 }
 
 /** `name` or, while that is taken, `plot-2.png`, `plot-3.png` and so on for `plot.png`. */

@@ -96,6 +96,11 @@ export class Cell {
   }
 }
 
+/** Whether the two have one type and one source. */
+export function haveSameText(one: Pick<Cell, "type" | "source">, other: Pick<Cell, "type" | "source">): boolean {
+  return one.type === other.type && one.source === other.source;
+}
+
 export function isCellType(type: string | undefined): type is CellType {
   return CELL_TYPES.includes(type as CellType);
 }

@@ -5,7 +5,7 @@ import { restyledWithOwnId, withDistinctIds } from "../compare/merge_ids.ts";
 import { describeDecisions, type PlacedDecision } from "../compare/merge_notes.ts";
 import { withConflictTags } from "../edit/conflict_tags.ts";
 import { CellMaker } from "../edit/new_cell.ts";
-import type { Cell } from "../model/cell.ts";
+import { type Cell, haveSameText } from "../model/cell.ts";
 import { type BySide, conflictTag, type Side, THEIR_METADATA } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
@@ -70,7 +70,7 @@ function alignSides(ours: Notebook, theirs: Notebook): { twins: Map<number, Cell
     const partner = oldOf[at]!;
     const mine = partner >= 0 ? ours.cells.at(partner) : undefined;
     if (mine && !moved.has(at)) previous = partner;
-    if (mine?.type === cell.type && mine.source === cell.source) return void twins.set(partner, cell);
+    if (mine && haveSameText(mine, cell)) return void twins.set(partner, cell);
     // Where both sides added cells at one place, ours come first.
     while (!mine && previous + 1 < ours.cells.length && !partnered.has(previous + 1)) previous++;
     const anchor = mine ? partner : previous;

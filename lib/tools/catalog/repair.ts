@@ -86,7 +86,8 @@ async function repairFolder(
   const mergeOf = await finishMerges(workspace, args);
   const written = await workspace.writeFolder(args, (file) => {
     const merged = mergeOf(file);
-    const { before, after, fixed } = repair(file.bytes, file.rev, { upgrade, conflicts, merged });
+    const { before, after, fixed, notes } = repair(file.bytes, file.rev, { upgrade, conflicts, merged });
+    for (const note of notes) workspace.warn([`${file.path}: `, note]);
     const tally: Record<string, number> = {};
     for (const { code } of fixed) tally[code] = (tally[code] ?? 0) + 1;
     const left = merged ? findConflicts(after.cells).length : 0;

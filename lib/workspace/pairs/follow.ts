@@ -4,6 +4,7 @@ import { asRefusal, unlessRefused } from "../../base/error.ts";
 import type { Loss } from "../../formats/format.ts";
 import { isShownInText } from "../../formats/table.ts";
 import { encode } from "../../json/bytes.ts";
+import { haveSameText } from "../../notebook/model/cell.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import { FileChange } from "../../store/file_change.ts";
 import { inTermsOf } from "../../store/history/shared_bytes.ts";
@@ -55,7 +56,7 @@ export async function followingEdit(reader: Reader, paths: NotebookPaths, edit: 
   return script.isIdle ? { order: pair.order() } : changingScript(pair.path, script, pair);
 }
 
-/** A script that agrees with the file follows it. Any other stays, since it may well be what the file is to become. */
+/** A script that agrees with the notebook follows it. Any other stays, since it may hold what the notebook is to become. */
 export async function followingIfInStep(
   reader: Reader,
   paths: NotebookPaths,
@@ -92,10 +93,7 @@ export function changingScript(notebook: string, script: FileChange, pair?: Pair
 }
 
 function haveSameSources({ cells: old }: Notebook, { cells }: Notebook): boolean {
-  return old.length === cells.length && cells.indices().every((index) => {
-    const [was, is] = [old.at(index), cells.at(index)];
-    return was.type === is.type && was.source === is.source;
-  });
+  return old.length === cells.length && cells.indices().every((index) => haveSameText(old.at(index), cells.at(index)));
 }
 
 /** Whether the edit is missing from a file that we cannot write, and warns if so. */

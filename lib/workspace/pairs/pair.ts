@@ -35,11 +35,9 @@ export type KeptScript = Extract<Member, { state: "kept" }>;
 
 export const HOW_TO_COMPARE = "jupytext --diff --diff-format md NOTEBOOK OTHER";
 
-export const HOW_TO_SETTLE: Words = say`Name the side that wins: ${
-  toolCall("repair_notebook", { pair: "script" })
-} or ${argument("pair", "notebook")}. ${argument("dry_run")} shows what the other would lose, and ${
-  toolCall("undo_edit")
-} brings that back.`;
+const HOW_TO_SETTLE: Words = say`Name the side that wins: ${toolCall("repair_notebook", { pair: "script" })} or ${
+  argument("pair", "notebook")
+}. ${argument("dry_run")} shows what the other would lose, and ${toolCall("undo_edit")} brings that back.`;
 
 export class Pair {
   readonly kept: KeptScript | undefined;
@@ -129,7 +127,7 @@ export class Pair {
   }
 }
 
-/** A sync leaves the time of a notebook alone if its content stays, and the flag sets it all the same. */
+/** The command has `--use-source-timestamp`, since a plain sync leaves an unchanged notebook older than its twin. */
 export function syncFirst(ahead: Member): NbEditError {
   const finding =
     " It is newer than the notebook, and after this edit a sync would drop its changes. Nothing was written.";

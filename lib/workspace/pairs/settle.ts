@@ -19,6 +19,14 @@ import { changingScript, type PairPart, warnOfLosses } from "./follow.ts";
 import type { NotebookPaths } from "./twins.ts";
 import type { Reader } from "../reader.ts";
 
+/** By the state of a file of the pair that cannot be used. */
+const ERROR_CODES = {
+  outside: "outside_root",
+  missing: "not_found",
+  foreign: "not_paired",
+  kept: "not_paired",
+} as const;
+
 export interface PairSettlement {
   /** What the notebook is to be. */
   readonly notebook: Notebook;
@@ -95,11 +103,7 @@ async function takingScript(notebook: Notebook, script: KeptText, analysis: Anal
 }
 
 function cannotUse(member: Member): NbEditError {
-  const code = member.state === "unreadable"
-    ? member.cause.code
-    : ({ outside: "outside_root", missing: "not_found", foreign: "not_paired", kept: "not_paired" } as const)[
-      member.state
-    ];
+  const code = member.state === "unreadable" ? member.cause.code : ERROR_CODES[member.state];
   const remedy = member.state === "missing"
     ? howToWrite(member)
     : `Compare the two with ${HOW_TO_COMPARE}, and settle them with jupytext.`;

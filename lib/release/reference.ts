@@ -25,7 +25,8 @@ export function reference(): string {
     "<!-- Written by `deno task docs` from lib/tools. -->",
     "# Tool reference",
     "Every tool takes `path`, and every tool that writes takes `expected_rev` and `dry_run`. `start` reads on where a " +
-    "reply or a dry run's diff was cut. The comment above each example names the command's positionals. " +
+    "reply or a dry run's diff was cut. The comment above an example names the positionals after the path.  " +
+    "An argument is a string unless its type is given. " +
     "[Using the tools](usage.md) has the rules that all share, and the error codes.",
     overview(),
     "## Global flags",
@@ -61,12 +62,15 @@ function section(tool: AnyTool): string[] {
   const others = [shared.every(isNoPick) ? "" : "CELLS", codeList(names)].filter(Boolean).join(", ");
   // A reply's keys are nested at most once.
   const returns = tool.returns.replace(/\{(?:[^{}]|\{[^{}]*\})*\}/g, "`$&`");
+  // For models, the batch's description goes on to sum up `select` and each op, which the manual has in full.
+  const [description] = tool.description.split(" select = ");
+  const positionals = /PATH (.+) \[FLAGS\]/.exec(usageOf(tool))?.[1];
   return [
     `## ${tool.name}`,
-    plain(`${tool.description} ${tool.details ?? ""}`),
+    plain(`${description} ${tool.details ?? ""}`),
     all.filter((each) => !isShared(each)).map((each) => item(each, tool.aliases)).join("\n"),
     `${others && `Takes ${others}. `}Returns ${returns}.`,
-    ["```sh", `# ${usageOf(tool).replace(/^nb-edit \S+ | \[FLAGS\]$/g, "")}`, exampleOf(tool), "```"].join("\n"),
+    ["```sh", ...positionals ? [`# ${positionals}`] : [], exampleOf(tool), "```"].join("\n"),
   ];
 }
 
@@ -85,8 +89,9 @@ function isNoPick([, schema]: NamedArgument): boolean {
 
 function item([name, schema]: NamedArgument, aliases: AnyTool["aliases"] = {}): string {
   const names = [name, ...Object.keys(aliases).filter((alias) => aliases[alias] === name)];
-  const kind = [typeOf(schema), !schema.isOptional && "required", schema.offer === "cli" && "command line only"];
-  return `- ${codeList(names)} (${kind.filter(Boolean).join(", ")}): ${plain(schema.description ?? "")}`;
+  const marks = [typeOf(schema), !schema.isOptional && "required", schema.offer === "cli" && "command line only"]
+    .filter((mark) => mark && mark !== "string").join(", ");
+  return `- ${codeList(names)}${marks && ` (${marks})`}: ${plain(schema.description ?? "")}`;
 }
 
 function typeOf({ type, items, enum: choices }: Schema): string {

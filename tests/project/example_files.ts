@@ -54,6 +54,7 @@ const FILES = {
   "sales.ipynb": SALES,
   "broken.ipynb": SALES.replace('"id": "c1",', '$& "collapsed": true,').replace('"outputs": [],', ""),
   "train.ipynb": TRAIN,
+  "rerun.ipynb": TRAIN.replace("0.91", "0.92").replaceAll('"execution_count": ', "$&1"),
   "notebooks/a.ipynb": HELPER,
   "notebooks/b.ipynb": HELPER.replace("load_data", "load_more"),
   "cell.py": "df = load()\n",

@@ -175,3 +175,16 @@ testWith(["posix"], "a removal that cannot write its step names the backup that 
   const full = programWith({ matching: "^openSync .*doing", message: SYSTEM_ERRORS.full });
   assert.match(box.cli(["delete-outputs", NAME], "", full).stdout, /undo is unavailable.*\n.*remains in .*bak/);
 });
+
+Deno.test("a removal that changes the script deletes our backup of it, and names the user's", async () => {
+  for (const isOurs of [true, false]) {
+    using box = new Sandbox(start(PAIRED));
+    await box.call("patch_cell", { ...PATCH, new: "a = 'SECRET'" });
+    await box.call("repair_notebook", { pair: "notebook" });
+    box.write(box.read("a.py") + "\n# %%\nmore\n", "a.py");
+    if (!isOurs) box.write("SECRET of the user's", "a.py.bak");
+    await box.call("repair_notebook", { pair: "notebook" });
+    const reply = await box.text("replace_text", { old: "SECRET", new: "x", outputs: true });
+    assert.deepEqual([leaksIn(box), /remains in .*py\.bak/.test(reply)], [isOurs ? [] : ["a.py.bak"], !isOurs]);
+  }
+});

@@ -16,8 +16,9 @@ import type { Timeline } from "../timeline/timeline.ts";
 export interface BackupQuestion {
   readonly notes: StepNotes;
   readonly changesNotebook: boolean;
-  /** A paired script whose own work the write discards. */
   readonly script: FileChange | undefined;
+  /** The paired script holds work of its own, which the write discards. */
+  readonly discardsWork: boolean | undefined;
 }
 
 export interface BackupPlan {
@@ -26,7 +27,7 @@ export interface BackupPlan {
   readonly ofScript: boolean;
   /** The path of a backup of ours that is to be deleted. */
   readonly leaking?: string | undefined;
-  /** Those that we left under the notebook's earlier names, and that go too. The history has their content. */
+  /** Those that we left for the script or under earlier names, and that go too. The history has their content. */
   readonly strays?: readonly string[];
   /** The step that keeps the content of a backup that goes. */
   readonly toKeep?: NewStep | undefined;
@@ -35,14 +36,16 @@ export interface BackupPlan {
 export function planBackup(
   reader: Reader,
   timeline: Timeline,
-  { notes, changesNotebook, script }: BackupQuestion,
+  { notes, changesNotebook, script, discardsWork }: BackupQuestion,
 ): BackupPlan {
   const { history, backup } = reader.call.settings;
   const path = backupPath(timeline.path);
   const isWanted = backup ?? (!history || !wouldLeak(timeline, notes));
   // The backup may be all that is left of a file that was emptied.
   const ofNotebook = isWanted && changesNotebook && !timeline.isWrecked;
-  const ofScript = isWanted && script !== undefined && (!history || mayReplaceScriptBackup(timeline, script));
+  const scriptBackup = script && backupPath(script.path);
+  const ofScript = isWanted && discardsWork === true && scriptBackup !== undefined &&
+    (!history || !isTaken(scriptBackup) || isOurScriptBackup(timeline, scriptBackup));
   if (ofNotebook) checkBackupName(path);
   const removes = notes.isRemoval && !isWanted && !timeline.isWrecked;
   if (!removes && !(ofNotebook && history)) return { ofNotebook, ofScript };
@@ -56,8 +59,8 @@ export function planBackup(
   const leaking = removes && copy && (history || !isMissing) ? path : undefined;
   const toKeep = isMissing ? keeping(timeline, copy) : undefined;
   if (removes) {
-    const left = backupsAtEarlierNames(reader, timeline);
-    const strays = left.filter((stray) => isSpare(timeline, stray));
+    const left = [...backupsAtEarlierNames(reader, timeline), ...scriptBackup ? [scriptBackup] : []].filter(isTaken);
+    const strays = left.filter((stray) => (stray === scriptBackup ? isOurScriptBackup : isSpare)(timeline, stray));
     const staying = [...info && !leaking ? [path] : [], ...left.filter((stray) => !strays.includes(stray))];
     staying.push(...lastGoodCopiesOf(timeline.path));
     if (staying.length > 0) reader.warn(remainsIn(staying));
@@ -89,8 +92,11 @@ function isOurBackup({ history }: Timeline, path: string, info: Deno.FileInfo): 
 /** A notebook that is renamed leaves its backup behind. One beside a new file of that name is no longer its own. */
 function backupsAtEarlierNames({ call }: Reader, timeline: Timeline): string[] {
   const names = new Set(timeline.history.headers.flatMap(({ path }) => path ?? []));
-  const isTaken = (path: string): boolean => ifReachable(() => Deno.lstatSync(path)) !== undefined;
-  return [...names].filter((name) => call.reach.allows(name) && !isTaken(name)).map(backupPath).filter(isTaken);
+  return [...names].filter((name) => call.reach.allows(name) && !isTaken(name)).map(backupPath);
+}
+
+function isTaken(path: string): boolean {
+  return ifReachable(() => Deno.lstatSync(path)) !== undefined;
 }
 
 function isSpare(timeline: Timeline, path: string): boolean {
@@ -99,9 +105,9 @@ function isSpare(timeline: Timeline, path: string): boolean {
 }
 
 /** The history has no room for a backup that the user made of the script, so that one stays. */
-function mayReplaceScriptBackup(timeline: Timeline, script: FileChange): boolean {
-  const digest = readCopy(backupPath(script.path))?.digest.hex;
-  return digest === undefined || [...timeline.events()].some(({ companion }) => companion?.before === digest);
+function isOurScriptBackup({ history }: Timeline, path: string): boolean {
+  const digest = readCopy(path)?.digest.hex;
+  return digest !== undefined && history.headers.some(({ companion }) => companion?.before === digest);
 }
 
 function keeping({ path }: Timeline, { bytes, digest }: Snapshot): NewStep {

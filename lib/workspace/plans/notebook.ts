@@ -44,7 +44,8 @@ export async function planNotebook(
   const backup = planBackup(reader, timeline, {
     notes,
     changesNotebook: content !== undefined,
-    script: pair.discardsWork ? script : undefined,
+    script,
+    discardsWork: pair.discardsWork,
   });
   const lastGood = content && timeline.isWrecked ? lastGoodOf(timeline) : undefined;
   const plan: Plan = {

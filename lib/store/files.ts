@@ -59,6 +59,11 @@ export function lstatIfPresent(path: string): Deno.FileInfo | undefined {
   return ifPresent(() => Deno.lstatSync(path));
 }
 
+/** Whether anything that we can reach has this name, even a link that leads nowhere. */
+export function isTaken(path: string): boolean {
+  return ifReachable(() => Deno.lstatSync(path)) !== undefined;
+}
+
 /** None if the folder is missing. */
 export function namesIn(folder: string): string[] {
   return ifPresent(() => Array.from(Deno.readDirSync(folder), ({ name }) => name)) ?? [];

@@ -7,7 +7,7 @@ import { Picker } from "../notebook/pick/picker.ts";
 import { BASIC_WORDS, type Vocabulary } from "../notebook/pick/words.ts";
 import { noMoreOpenThan } from "../store/access.ts";
 import { sha256 } from "../store/digest.ts";
-import { ifReachable } from "../store/files.ts";
+import { isTaken } from "../store/files.ts";
 import { Locks } from "../store/lock.ts";
 import { type Found, isNotebookName, isSurelyAbsent, THIS_PLATFORM, toNativePath } from "../store/paths.ts";
 import { checkFile, readSmallFile, Snapshot } from "../store/snapshot.ts";
@@ -255,8 +255,4 @@ export function checkRev({ path, expected_rev }: WriteRequest, rev: string): voi
     }, found ${rev}. Nothing was written.`,
     { remedy: "Read it again, then repeat the edit." },
   );
-}
-
-function isTaken(path: string): boolean {
-  return ifReachable(() => Deno.lstatSync(path)) !== undefined;
 }

@@ -40,6 +40,8 @@ export interface StepNotes {
   readonly isRemoval?: boolean;
   /** The notebook was made from another file, and so gets no backup. */
   readonly isCopy?: boolean;
+  /** A paired text file was there, whether or not the write changed it. */
+  readonly wasPaired?: boolean;
   /** Which cell became which, if the write knew. */
   readonly trail?: object;
   /** The size and time of the backup that we have left. */

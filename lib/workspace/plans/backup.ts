@@ -5,7 +5,7 @@ import { NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { backupPath, lastGoodCopiesOf, readCopy, stampOf } from "../../store/copies.ts";
 import type { FileChange } from "../../store/file_change.ts";
-import { ifReachable, lstatIfPresent } from "../../store/files.ts";
+import { ifReachable, isTaken, lstatIfPresent } from "../../store/files.ts";
 import type { NewStep } from "../../store/history/record.ts";
 import type { StepNotes } from "../../store/history/step_file.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -93,10 +93,6 @@ function isOurBackup({ history }: Timeline, path: string, info: Deno.FileInfo): 
 function backupsAtEarlierNames({ call }: Reader, timeline: Timeline): string[] {
   const names = new Set(timeline.history.headers.flatMap(({ path }) => path ?? []));
   return [...names].filter((name) => call.reach.allows(name) && !isTaken(name)).map(backupPath);
-}
-
-function isTaken(path: string): boolean {
-  return ifReachable(() => Deno.lstatSync(path)) !== undefined;
 }
 
 function isSpare(timeline: Timeline, path: string): boolean {

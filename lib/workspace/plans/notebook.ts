@@ -70,9 +70,17 @@ export async function planNotebook(
   // An undo, or a script that is replaced alone, needs a step even though the notebook stays as it is.
   const isStep = !request.dry_run && (content !== undefined || script?.old !== undefined || notes.kind !== undefined);
   const { isCopy, backup: stamp } = timeline.history.lastEvent ?? {};
+  const wasPaired = Boolean(pair.order?.twins.length) || undefined;
   const step: NewStep | undefined = !isStep ? undefined : {
     change,
-    notes: { isCopy, backup: stamp, lastGood: lastGood?.digest, mode: snapshot.info.mode ?? undefined, ...notes },
+    notes: {
+      isCopy,
+      backup: stamp,
+      lastGood: lastGood?.digest,
+      mode: snapshot.info.mode ?? undefined,
+      wasPaired,
+      ...notes,
+    },
     companion: script?.old && script,
     isRetraced: write.isRetraced,
     previous: lastLeftOtherThan(timeline, snapshot.digest.hex),

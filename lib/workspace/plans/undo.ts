@@ -104,9 +104,9 @@ async function pairPartOf(
 ): Promise<PairPart> {
   const { before, after } = route.sides;
   const script = retracedScript(reader, timeline, route);
-  // Only edits of cells have a trail. If they changed no script, then it was written after them, and has to follow.
+  // Only edits of cells have a trail. A script that was first written after them holds their work, and has to follow.
   const headers = route.steps.map((step) => timeline.history.headerOf(step)!);
-  if (before !== after && headers.every(({ trail, companion }) => trail && !companion)) {
+  if (before !== after && headers.every(({ trail, wasPaired }) => trail && !wasPaired)) {
     return await followingIfInStep(reader, paths, route.sides);
   }
   if (script !== "changed") return await withScriptGiven(reader, paths, route.sides, script);

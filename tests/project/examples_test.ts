@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { shellCommand } from "../../lib/base/shell.ts";
 import { BUNDLE } from "../../lib/release/project.ts";
-import { denoLaunch } from "../../lib/setup/launch.ts";
+import { PERMISSIONS, runFlags } from "../../lib/setup/launch.ts";
 import { testWith } from "../support/needs.ts";
 import { IS_WINDOWS, ROOT } from "../support/places.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -17,7 +17,7 @@ const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `do
 const SOME_REV = "4d6bf498dbeb";
 
 /** The bundle starts in half the time of the sources, which adds up over a hundred commands. */
-const { command, args } = denoLaunch(Deno.execPath(), BUNDLE);
+const PROGRAM = [Deno.execPath(), ...runFlags(PERMISSIONS), BUNDLE];
 Deno.test.beforeAll(() => {
   if (IS_WINDOWS) return;
   const { status, stderr } = spawnSync(Deno.execPath(), ["task", "bundle"], { cwd: ROOT, encoding: "utf8" });
@@ -31,7 +31,7 @@ function commandsIn(block: string): string[] {
 }
 
 function run(box: Sandbox, line: string, flags: string[] = []) {
-  const script = line.replace(/(?<=^|&& |\| )nb-edit/g, () => shellCommand([command, ...args, ...flags]));
+  const script = line.replace(/(?<=^|&& |\| )nb-edit/g, () => shellCommand([...PROGRAM, ...flags]));
   const env = { ...box.env, NO_COLOR: "1" };
   return spawnSync("sh", ["-c", script], { cwd: box.folder, env, encoding: "utf8" });
 }

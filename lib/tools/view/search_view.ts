@@ -15,6 +15,8 @@ const MOST_UNREADABLE = 10;
 export const MOST_MATCHES_IN_CONTEXT = 8;
 const MOST_CELLS_IN_CONTEXT = 3;
 const CONTEXT_LINES = 2;
+/** A cell of up to so many lines is shown whole, which costs less than the read that would follow. */
+const MOST_LINES_SHOWN_WHOLE = 8;
 const OUTPUT_START = 200;
 
 export interface Match {
@@ -123,11 +125,12 @@ function sourceAround(cell: Cell, matches: readonly Match[]): string[] {
   const matching = new Map(matches.map(({ line, text }) => [line, text]));
   const centres = matches.length > 0 ? [...matching.keys()] : [1];
   const lines = toLf(cell.source).split("\n");
+  const isShort = lines.length <= MOST_LINES_SHOWN_WHOLE;
   const shown = lines.flatMap((line, at) => {
     const number = at + 1;
     if (matching.has(number)) return `${number}:${matching.get(number)}`;
-    const isNear = centres.some((centre) => Math.abs(centre - number) <= CONTEXT_LINES);
+    const isNear = isShort || centres.some((centre) => Math.abs(centre - number) <= CONTEXT_LINES);
     return isNear && line.trim() !== "" ? `${number}-${excerptOf(line, 0)}` : [];
   });
-  return centres.at(-1)! + CONTEXT_LINES < lines.length ? [...shown, `(of ${lines.length} lines)`] : shown;
+  return !isShort && centres.at(-1)! + CONTEXT_LINES < lines.length ? [...shown, `(of ${lines.length} lines)`] : shown;
 }

@@ -92,12 +92,10 @@ function makeConflict(box: Sandbox, example: string): void {
   box.git("merge", "theirs");
 }
 
-/** Three writes to the notebook, and one to the folder unless the example makes its own. */
 async function makeHistory(box: Sandbox, example: string): Promise<void> {
   for (const tag of ["one", "two", "three"]) {
     await box.call("tag_cells", { path: subjectOf(example), index: 0, add: [tag] });
   }
-  if (!example.includes("replace-text")) await box.call("delete_outputs", { path: "notebooks" });
 }
 
 /** An editor that had not reloaded the notebook saves over an edit. */

@@ -39,7 +39,7 @@ Deno.test("the outline has names when asked, and as text the functions and class
   assert.deepEqual([outline[3].defines, outline[3].uses], [["Box", "scale"], ["rate"]]);
   assert(!("defines" in outline[0]) && !("defines" in (await box.call("list_cells"))[3]));
   assert.deepEqual([outline[8].defines, outline[8].unreadable], [[], "The cell has a syntax error on line 1."]);
-  assert.match(await box.text("list_cells"), /^3 c3 .*\[out; def scale; class Box\]/m);
+  assert.match(await box.text("list_cells"), /^3 c3 .*\[def scale; class Box\] .* → done$/m);
   assert.match(await box.text("list_cells", { names: true }), /^4 c4 .*defines data; uses os\]/m);
 });
 

@@ -63,8 +63,8 @@ export interface Comparison {
   readonly pairs: readonly CellPair[];
 }
 
-export function diffNotebooks(older: Notebook, newer: Notebook, ignore: readonly Aspect[] = []): Change[] {
-  const { ownChanges, pairs } = compareNotebooks(older, newer, ignore);
+export function diffNotebooks(older: Notebook, newer: Notebook): Change[] {
+  const { ownChanges, pairs } = compareNotebooks(older, newer);
   return [...ownChanges, ...pairs.flatMap(({ changes }) => changes)];
 }
 

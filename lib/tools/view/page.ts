@@ -100,8 +100,8 @@ export class Page implements Audience {
   }
 
   /** Adds a list that no call can continue, since repeating a write would make it again. */
-  addSome(texts: readonly string[], toneOf?: Toning): void {
-    this.addSequence({ ...sequenceOf(texts), startOf: () => undefined }, toneOf);
+  addSome(texts: readonly string[]): void {
+    this.addSequence({ ...sequenceOf(texts), startOf: () => undefined });
   }
 
   /** Ends the page with this same call, with `changes` to its arguments. */

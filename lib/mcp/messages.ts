@@ -9,10 +9,10 @@ export const INVALID_PARAMS = -32602;
 export const RESOURCE_NOT_FOUND = -32002;
 
 const ID = /("[^"\\]*"|-?\d{1,15})/.source;
-const VERSION = /"jsonrpc"\s*:\s*"2\.0"/.source;
+const JSON_RPC_VERSION = /"jsonrpc"\s*:\s*"2\.0"/.source;
 /** An id is matched only where it is surely the request's own, and not one among its arguments. */
 const ID_AT_START = new RegExp(`^[^{]*\\{[^{[]*?"id"\\s*:\\s*${ID}`);
-const ID_AT_END = new RegExp(`"id"\\s*:\\s*${ID}\\s*(?:,\\s*${VERSION}\\s*)?\\}\\s*$`);
+const ID_AT_END = new RegExp(`"id"\\s*:\\s*${ID}\\s*(?:,\\s*${JSON_RPC_VERSION}\\s*)?\\}\\s*$`);
 
 type RequestId = string | number;
 
@@ -98,8 +98,9 @@ function parseMessage(text: string): unknown {
   if (text.includes('"metadata"')) {
     try {
       given = (parseKeepingNumbers(text) as { params: { arguments: unknown } }).params.arguments;
-    } catch {
+    } catch (error) {
       // It is nested too deeply for that parse, and the tool will say so.
+      if (!(error instanceof RangeError)) throw error;
     }
   }
   return { ...message, params: { ...message.params, arguments: { given } } };

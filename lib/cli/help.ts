@@ -1,6 +1,6 @@
-import type { AnyTool } from "../tools/tool.ts";
+import { type AnyTool, commandName } from "../tools/tool.ts";
 import { GLOBAL_FLAGS } from "./global_flags.ts";
-import { aliasesOf, commandName, flagName, isJsonValue } from "./names.ts";
+import { aliasesOf, flagName, isJsonValue } from "./names.ts";
 
 const WIDTH = 100;
 

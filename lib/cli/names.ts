@@ -2,11 +2,7 @@
 import { shellCommand } from "../base/shell.ts";
 import { argument, type Mention } from "../base/words.ts";
 import type { Schema } from "../tools/schema.ts";
-import type { AnyTool } from "../tools/tool.ts";
-
-export function commandName(tool: string): string {
-  return tool.replaceAll("_", "-");
-}
+import { type AnyTool, commandName } from "../tools/tool.ts";
 
 export function flagName(argument: string): string {
   return "--" + commandName(argument);

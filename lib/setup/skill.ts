@@ -2,6 +2,7 @@
 import { shellCommand } from "../base/shell.ts";
 import { sha256 } from "../store/digest.ts";
 import { COMMANDS } from "../tools/table.ts";
+import { commandName } from "../tools/tool.ts";
 import { type Choices, flagWords } from "./entry.ts";
 import type { Launch } from "./launch.ts";
 import { unusable } from "./project_file.ts";
@@ -61,7 +62,7 @@ description: ${DESCRIPTION}
 nb-edit changes only the bytes asked for, and never runs a cell. Add \`${always.join(" ")}\` to every command.
 
 \`\`\`sh
-${shown.map(([tool, purpose, words]) => `# ${purpose}\nnb-edit ${commandOf(tool)} ${words}`).join("\n")}
+${shown.map(([tool, purpose, words]) => `# ${purpose}\nnb-edit ${commandName(tool)} ${words}`).join("\n")}
 \`\`\`
 
 - \`--select\` is words that must all hold, with commas for "or": \`has:"TEXT"\`, \`section:"HEADING"\`, \`code\`,
@@ -70,7 +71,7 @@ ${shown.map(([tool, purpose, words]) => `# ${purpose}\nnb-edit ${commandOf(tool)
 ${flags.has("--read-only") ? "" : WRITING}- Give a read that may be long \`--page-size 8000\`, or \`--outputs=false\`.
 - An error says how to go on. \`nb-edit COMMAND --help\` has all arguments.
 
-Other commands: ${others.map((tool) => `\`${commandOf(tool)}\``).join(", ")}.
+Other commands: ${others.map((tool) => `\`${commandName(tool)}\``).join(", ")}.
 
 If \`nb-edit\` is not on the PATH, write this in its place:
 
@@ -106,8 +107,4 @@ export function renewedSkill(stored: string, text: string, file: string): string
 
 function checksumOf(text: string): string {
   return sha256(new TextEncoder().encode(text)).slice(0, 12);
-}
-
-function commandOf(tool: string): string {
-  return tool.replaceAll("_", "-");
 }

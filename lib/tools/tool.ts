@@ -131,3 +131,8 @@ function withCommon<Spec extends Manual & { readonly args: object }>(
   const args = { path, ...spec.args, ...rest, ...spec.args };
   return { ...spec, aliases: { ...COMMON_ALIASES, ...spec.aliases }, args };
 }
+
+/** A tool's name as the command line spells it. */
+export function commandName(tool: string): string {
+  return tool.replaceAll("_", "-");
+}

@@ -2,10 +2,10 @@
 import { badArgument } from "../../base/error.ts";
 import { didYouMean } from "../../tools/suggest.ts";
 import { COMMANDS as TOOLS } from "../../tools/table.ts";
+import { commandName } from "../../tools/tool.ts";
 import { VERSION } from "../../tools/version.ts";
 import type { CommandLine } from "../argv.ts";
 import { generalHelp } from "../help.ts";
-import { commandName } from "../names.ts";
 import { print } from "../terminal.ts";
 import type { Command } from "./command.ts";
 import { gitFilterCommand } from "./git_filter.ts";

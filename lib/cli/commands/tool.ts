@@ -1,9 +1,9 @@
 import { Runner } from "../../tools/runner.ts";
-import type { AnyTool } from "../../tools/tool.ts";
+import { type AnyTool, commandName } from "../../tools/tool.ts";
 import type { CommandLine } from "../argv.ts";
 import { optionsOf } from "../global_flags.ts";
 import { commandHelp, usageOf } from "../help.ts";
-import { aliasesOf, cliDialect, commandName } from "../names.ts";
+import { aliasesOf, cliDialect } from "../names.ts";
 import { ProgressLine } from "../progress_line.ts";
 import { print, printSafely, readStdin, textMedium, writeBytes } from "../terminal.ts";
 import { type Command, EXIT_FAILURE } from "./command.ts";

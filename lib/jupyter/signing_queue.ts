@@ -21,6 +21,11 @@ export function carryTrust(write: WriteToSign, { mayWait }: { readonly mayWait: 
   if (!mayWait) signWaiting();
 }
 
+/** If so, the bytes of the last writes are still needed. */
+export function isWaitingToSign(): boolean {
+  return waiting !== undefined;
+}
+
 /** A server calls this once it is idle. */
 export function signWaiting(): void {
   const write = waiting;

@@ -1,7 +1,9 @@
 /** The steps of a write that disks and systems do differently. */
 import { mayBeHeld, retryWhileBusy, whileBusy } from "./busy.ts";
-import { IS_WINDOWS, isSystemError } from "./files.ts";
+import { ifPossible, IS_WINDOWS, isSystemError } from "./files.ts";
 import { heldByAnother, isUnsupported } from "./system_errors.ts";
+
+const SLOW_TO_FREE_BYTES = 2 ** 20;
 
 /** Returns false if the disk has no links, or allows us none to this file. */
 export function link(existing: string, name: string): boolean {
@@ -25,6 +27,12 @@ export async function renameWhenFree(from: string, to: string, check?: () => voi
     // We have just made a file in this folder, so access that Windows denies is no matter of permissions.
     throw IS_WINDOWS && mayBeHeld(error) ? heldByAnother(`replace ${to}`) : error;
   }
+}
+
+/** The system frees a file only when its last handle closes. This opens one, if the file is large enough to matter. */
+export function holdIfSlowToFree(path: string): Deno.FsFile | undefined {
+  const info = IS_WINDOWS ? undefined : ifPossible(() => Deno.lstatSync(path));
+  return info?.isFile && info.size >= SLOW_TO_FREE_BYTES ? ifPossible(() => Deno.openSync(path)) : undefined;
 }
 
 /** By the strongest means that the disk supports. Returns whether it supports any. */

@@ -60,6 +60,11 @@ export class StagedFile {
     return outcome?.value ?? true;
   }
 
+  /** The file that the conclusion removes: the old backup, or else the old content. */
+  get discardedPath(): string {
+    return this.#backup ? backupPath(this.path) : this.#helpers.original;
+  }
+
   leaveBackupAlone(): void {
     this.#backup = undefined;
   }

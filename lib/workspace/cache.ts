@@ -1,4 +1,5 @@
 import { Content } from "../base/content.ts";
+import { isWaitingToSign } from "../jupyter/signing_queue.ts";
 import type { Memo } from "../notebook/model/notebook.ts";
 import type { HashedContent } from "../store/snapshot.ts";
 
@@ -8,6 +9,7 @@ const MOST_NOTEBOOKS = 32;
 const BYTES_PER_CELL = 150;
 /** A notebook that is over the budget by itself is held only so long after its last use. */
 const IDLE_MS = 30_000;
+const WORTH_FREEING_BYTES = 2 ** 20;
 
 /** What a file held when we last read or wrote it, and what opening that has cost. */
 export interface Known extends HashedContent {
@@ -49,12 +51,16 @@ export class NotebookCache {
     Deno.unrefTimer(this.#idleTimer);
   }
 
-  /** Joins the parts of what was written, which the next call would have to do, and lets go of the old bytes. */
+  /**
+   * Joins the parts of what was written, and frees the large buffer that they came from at once: the collector lets
+   * three pile up. No call may be running, since the cache must be that buffer's one holder.
+   */
   settle(): void {
     for (const [path, known] of this.#known) {
-      if (known.content.parts.length > 1) {
-        this.#known.set(path, { ...known, content: Content.of(known.content.joined()) });
-      }
+      const { base, parts } = known.content;
+      if (parts.length === 1 || base.length < WORTH_FREEING_BYTES) continue;
+      this.#known.set(path, { ...known, content: Content.of(known.content.joined()) });
+      if (!isWaitingToSign()) (base.buffer as ArrayBuffer).transfer(0);
     }
   }
 }

@@ -2,7 +2,7 @@
 import { dirname, relative } from "node:path";
 import { NbEditError, toNbEditError } from "../base/error.ts";
 import type { Words } from "../base/words.ts";
-import { syncFolder } from "../store/disk.ts";
+import { holdIfSlowToFree, syncFolder } from "../store/disk.ts";
 import { attempt, isSystemError, makeFolders, removeIfPresent } from "../store/files.ts";
 import { charge, MAX_WRITE_BYTES } from "../store/history/budget.ts";
 import { type JournalledNotebook, journalWrite, type PendingFolderWrite } from "../store/history/folder_journal.ts";
@@ -108,6 +108,8 @@ export class Transaction {
   /** The write stands, so whatever fails from here on is a warning. */
   async conclude(): Promise<void> {
     const syncing = this.#syncFolders();
+    // Freeing a large file takes an eighth of an edit, and the reply need not wait for it.
+    const discarded = this.#files[0] && holdIfSlowToFree(this.#files[0].discardedPath);
     for (const file of this.#files) {
       for (const failure of await file.conclude()) this.reader.warn(["The edit is saved. ", failure.words]);
     }
@@ -120,6 +122,7 @@ export class Transaction {
       this.#ifFails("mark the paired script as the newer file", () => restoreOrder(order), advice);
     }
     await syncing;
+    if (discarded) setTimeout(() => discarded.close(), 1);
     this.reader.locks.release();
     for (const [root, steps] of Map.groupBy(this.#steps, ({ root }) => root)) {
       attempt(() => charge(root, steps.map(({ use }) => use)));

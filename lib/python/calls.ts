@@ -113,7 +113,9 @@ export function effectsOfCall(call: NodeOf<"Call">, isStatement: boolean): Effec
   }
   if (drawsOnCanvas(call)) effects.push({ kind: "state", name: STATES.canvas, use: "change" });
   const use = fileUseOf(call, callee);
-  if (use) { for (const file of call.args.flatMap(filesIn)) effects.push(fileState(file, use)); }
+  if (use) {
+    for (const file of call.args.flatMap(filesIn)) effects.push(fileState(file, use));
+  }
   return effects;
 }
 

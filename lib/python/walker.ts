@@ -29,7 +29,9 @@ export class Walker {
 
   walk(nodes: Nodes): void {
     if (isNode(nodes)) this.#visit(nodes);
-    else if (Array.isArray(nodes)) { for (const node of nodes) this.walk(node); }
+    else if (Array.isArray(nodes)) {
+      for (const node of nodes) this.walk(node);
+    }
   }
 
   #visit(node: Node): void {

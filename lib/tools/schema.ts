@@ -63,7 +63,9 @@ export function* valuesIn(shape: Shape, args: Arguments): Generator<[unknown, Sc
     if (!schema || value === undefined || value === null) continue;
     yield [value, schema];
     const properties = schema.items?.properties;
-    if (properties && Array.isArray(value)) { for (const item of value) yield* valuesIn(properties, item); }
+    if (properties && Array.isArray(value)) {
+      for (const item of value) yield* valuesIn(properties, item);
+    }
   }
 }
 

@@ -58,7 +58,8 @@ export async function commit(
         preview: isDryRun ? preview(plan) : undefined,
       });
       await transaction.sync({ forget: isForMany });
-      if (isForMany) { for (const words of plan.reader.warnings) reader.warn([`${path}: `, words]); }
+      if (!isForMany) continue;
+      for (const words of plan.reader.warnings) reader.warn([`${path}: `, words]);
     }
     checkNotCancelled(reader.call.caller.signal);
     transaction.journal();

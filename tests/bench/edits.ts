@@ -1,4 +1,5 @@
 /** Edits through a running server, beside the floor and nbformat, and how they grow. */
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import type { LineProcess } from "../support/line_process.ts";
 import {
@@ -20,8 +21,8 @@ const EDITS = 15;
 const NBFORMAT_RUNS = 5;
 
 /** Edits, outlines and the references take turns, each on a copy of its own. */
-async function measure(shape: Shape, python: LineProcess, nbformatRuns: number) {
-  const here = Deno.makeTempDirSync({ dir: folder });
+async function measure(shape: Shape, python: LineProcess, nbformatRuns: number, parent = folder) {
+  const here = Deno.makeTempDirSync({ dir: parent });
   const [path, floorPath, nbformatPath] = ["ours", "floor", "nbformat"].map((name) => join(here, `${name}.ipynb`));
   const megabytes = writeNotebook(path!, shape) / 1e6;
   for (const copy of nbformatRuns > 0 ? [floorPath!, nbformatPath!] : [floorPath!]) Deno.copyFileSync(path!, copy);
@@ -66,6 +67,15 @@ export async function edits(python: LineProcess) {
   }
   const mean = holdAtLeast("mean speed-up of a server", geometricMean(speedUps), 8);
   console.log(`\nGeometric mean of the speed-up over the first five: ${mean}`);
+
+  const workTree = Deno.makeTempDirSync({ dir: folder });
+  execFileSync("git", ["init", "--quiet", workTree]);
+  const inWorkTree = [];
+  for (const [shape] of FIVE) {
+    const { edit, nbformat } = await measure(shape, python, NBFORMAT_RUNS, workTree);
+    inWorkTree.push(nbformat / edit);
+  }
+  console.log(`The same in a git work tree: ${holdAtLeast("speed-up in a work tree", geometricMean(inWorkTree), 8)}`);
 }
 
 export async function scale(python: LineProcess) {

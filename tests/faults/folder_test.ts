@@ -1,8 +1,7 @@
 /** A folder's write among kills and other writers. */
 import assert from "node:assert/strict";
-import { setTimeout as sleep } from "node:timers/promises";
+import { programWith } from "../support/disk_fault.ts";
 import { notebook } from "../support/fixtures.ts";
-import { callLine } from "../support/line_process.ts";
 import { rounds, seeded } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
@@ -11,27 +10,22 @@ const OLD = notebook(["import old"]);
 const NEW = notebook(["import new"]);
 const REPLACE = { path: "d", old: "old", new: "new" };
 
-Deno.test("a folder's write that is killed halfway leaves whole files, and undo takes back those written", async () => {
+Deno.test("a folder's write that is killed halfway leaves whole files, and undo takes back those written", () => {
   const random = seeded(8);
-  let halfway = 0;
   for (let kill = 0; kill < rounds(4, 60); kill++) {
     using box = new Sandbox();
     for (const name of NAMES) box.write(OLD, name);
-    await using server = box.start();
-    server.send(callLine(1, "replace_text", REPLACE));
-    const watched = NAMES[random.below(NAMES.length / 2)]!;
-    while (box.read(watched) === OLD) await sleep(1);
-    await sleep(random.below(5));
-    server.child.kill("SIGKILL");
-    await server.exited;
-
-    const written = NAMES.filter((name) => box.read(name) !== OLD);
-    assert(written.every((name) => box.read(name) === NEW));
-    if (written.length < NAMES.length) halfway++;
-    assert.equal(box.cliJson("undo-edit", "d").count, written.length);
+    const swapped = 1 + random.below(NAMES.length - 1);
+    box.cli(
+      ["replace-text", "d", "old", "new"],
+      "",
+      programWith({ matching: "^renameSync .*nb-edit-new", after: swapped }),
+    );
+    assert.deepEqual(NAMES.map((name) => box.read(name)), NAMES.map((_, at) => at < swapped ? NEW : OLD));
+    assert.equal(box.cliJson("undo-edit", "d").count, swapped);
     assert(NAMES.every((name) => box.read(name) === OLD));
+    assert.equal([...Deno.readDirSync(box.path("d"))].length, NAMES.length);
   }
-  assert(halfway > 0);
 });
 
 Deno.test("edits of single notebooks during a folder's write are all kept, and so is that write", async () => {

@@ -156,7 +156,9 @@ class Matcher {
     const [a, b] = [olds.map((at) => oldKeys[at]!), news.map((at) => newKeys[at]!)];
     let [old, now] = [0, 0];
     for (const { added, removed, count } of diffArrays(a, b, { maxEditLength: LONGEST_EDIT_SCRIPT }) ?? []) {
-      if (!added && !removed) { for (let at = 0; at < count; at++) this.pair(olds[old + at]!, news[now + at]!); }
+      if (!added && !removed) {
+        for (let at = 0; at < count; at++) this.pair(olds[old + at]!, news[now + at]!);
+      }
       if (!added) old += count;
       if (!removed) now += count;
     }

@@ -54,7 +54,9 @@ class Slice {
 
   complete(): Set<CodeCell> {
     for (const [concern, name] of this.#queue) {
-      if (concern === "object") { for (const cell of this.changed) this.#followLinks(name, cell); }
+      if (concern === "object") {
+        for (const cell of this.changed) this.#followLinks(name, cell);
+      }
       const word = name.startsWith(FILE_PREFIX) ? [...wordsOf(name)][1] ?? name : name;
       for (const cell of this.mentioning(word)) {
         if (concern === "meaning") this.#explain(name, cell);

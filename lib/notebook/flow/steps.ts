@@ -91,7 +91,9 @@ export class ValueChain {
   /** Adds to `inputs` what earlier statements have left, under these keys if there are any. */
   read(step: TracedStatement, inputs: Value[], keys?: readonly string[]): void {
     take(keys ? this.#latestOfWhole : this.#latest, step, inputs);
-    if (keys && this.#latestByKey) { for (const key of keys) take(this.#latestByKey.get(key), step, inputs); }
+    if (keys && this.#latestByKey) {
+      for (const key of keys) take(this.#latestByKey.get(key), step, inputs);
+    }
   }
 
   #after(earlier: Value | undefined, step: TracedStatement, kind: Value["kind"]): Value {

@@ -113,7 +113,9 @@ function* unrecoveredLosses(timeline: Timeline): Generator<ForeignSave | Written
   const events = [...timeline.events()];
   const recovered = new Set<string>();
   for (const [at, event] of events.entries()) {
-    if (event.state === "done") { for (const digest of event.recovered ?? []) recovered.add(digest); }
+    if (event.state === "done") {
+      for (const digest of event.recovered ?? []) recovered.add(digest);
+    }
     const loss = event.lastGood ? { lastGood: event.lastGood } : saveAfter(events.slice(at + 1), event.before);
     if (loss && !recovered.has("lastGood" in loss ? loss.lastGood : loss.left)) yield loss;
   }

@@ -15,10 +15,12 @@ export function lastGoodPath(path: string, digest: string): string {
   return join(dirname(path), `${lastGoodPrefix(path)}${digest.slice(0, 12)}.ipynb.bak`);
 }
 
-export function lastGoodCopiesOf(path: string): string[] {
+/** `listed` holds the names of the copies in each folder, so that a write to many notebooks lists a folder once. */
+export function lastGoodCopiesOf(path: string, listed = new Map<string, readonly string[]>()): string[] {
   const [folder, prefix] = [dirname(path), lastGoodPrefix(path)];
-  const names = ifPossible(() => namesIn(folder)) ?? [];
-  return names.filter((name) => name.startsWith(prefix) && name.endsWith(".bak")).map((name) => join(folder, name));
+  const names = listed.get(folder) ?? ifPossible(() => namesIn(folder))?.filter((name) => name.endsWith(".bak")) ?? [];
+  listed.set(folder, names);
+  return names.filter((name) => name.startsWith(prefix)).map((name) => join(folder, name));
 }
 
 function lastGoodPrefix(path: string): string {

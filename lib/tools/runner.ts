@@ -119,6 +119,7 @@ export class Runner {
       cache: this.#cache,
       analyzer: this.#analyzer,
       configs: new Map(),
+      copies: new Map(),
       isForText: request.medium !== undefined,
     };
     checkNotCancelled(request.signal);

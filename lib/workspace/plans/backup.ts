@@ -62,7 +62,7 @@ export function planBackup(
     const left = [...backupsAtEarlierNames(reader, timeline), ...scriptBackup ? [scriptBackup] : []].filter(isTaken);
     const strays = left.filter((stray) => (stray === scriptBackup ? isOurScriptBackup : isSpare)(timeline, stray));
     const staying = [...info && !leaking ? [path] : [], ...left.filter((stray) => !strays.includes(stray))];
-    staying.push(...lastGoodCopiesOf(timeline.path));
+    staying.push(...lastGoodCopiesOf(timeline.path, reader.call.copies));
     if (staying.length > 0) reader.warn(remainsIn(staying));
     return { ofNotebook, ofScript, leaking, strays, toKeep };
   }

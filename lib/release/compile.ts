@@ -1,7 +1,7 @@
 /** `deno task compile [TARGET|all]`: the executables of each target, by default this machine's, and their checksums. */
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { PERMISSIONS, QUIET, SHARE_PERMISSIONS } from "../setup/launch.ts";
+import { sha256 } from "../store/digest.ts";
 import { SHARES_EXECUTABLE_SUFFIX } from "../store/shares.ts";
 import { BUNDLE, DIST, run } from "./project.ts";
 
@@ -23,10 +23,6 @@ function buildsOf(target: string): Build[] {
   return [build(".exe", PERMISSIONS), build(SHARES_EXECUTABLE_SUFFIX, SHARE_PERMISSIONS)];
 }
 
-function checksumOf(name: string): string {
-  return createHash("sha256").update(Deno.readFileSync(join(DIST, name))).digest("hex");
-}
-
 const [wanted = Deno.build.target, ...others] = Deno.args;
 if (others.length > 0 || (wanted !== "all" && !TARGETS.includes(wanted))) {
   console.error(`Usage: deno task compile [TARGET|all]\nTargets:\n  ${TARGETS.join("\n  ")}`);
@@ -36,5 +32,5 @@ const builds = (wanted === "all" ? TARGETS : [wanted]).flatMap(buildsOf);
 for (const { name, flags } of builds) {
   run(Deno.execPath(), ["compile", "--no-config", "--no-check", ...flags, "--output", name, BUNDLE], { cwd: DIST });
 }
-const sums = builds.map(({ name }) => `${checksumOf(name)}  ${name}\n`);
+const sums = builds.map(({ name }) => `${sha256(Deno.readFileSync(join(DIST, name)))}  ${name}\n`);
 Deno.writeTextFileSync(join(DIST, "SHA256SUMS"), sums.join(""));

@@ -133,6 +133,16 @@ for (const [tool, args] of [["delete_outputs", {}], ["delete_cell", {}], ["edit_
   });
 }
 
+Deno.test("deleting a widget whose model was never saved leaves the widget state alone", async () => {
+  for (const shown of [[], [ran("other", view("unsaved too"))]]) {
+    for (const metadata of [{ widgets: widgets(STATES) }, { widgets: { state: {}, version: "2.0.10" } }]) {
+      using box = new Sandbox(notebook([...shown, "a", ran("b", view("unsaved"))], { metadata }));
+      await box.call("delete_cell", { select: "last" });
+      assert.equal(box.read(), notebook([...shown, "a"], { metadata }));
+    }
+  }
+});
+
 Deno.test("clearing all outputs also drops widget state that was left over before", async () => {
   using box = new Sandbox(notebook(["a"], { metadata: { widgets: widgets(STATES) } }));
   await box.call("delete_outputs");

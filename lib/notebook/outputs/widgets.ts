@@ -18,6 +18,8 @@ export function withNeededWidgets(root: Json, shown: readonly string[], formerly
   const metadata = root.get("metadata");
   const widgets = metadata?.get("widgets");
   if (!metadata || !widgets) return root;
+  // An output whose model was never saved here has no part in this state.
+  if (formerlyShown && !widgetModels(widgets).some(([id]) => formerlyShown.includes(id))) return root;
   const kept = shown.length > 0 ? widgetsFor(widgets, shown, formerlyShown) : undefined;
   return root.with("metadata", kept ? metadata.with("widgets", kept) : metadata.without("widgets"));
 }

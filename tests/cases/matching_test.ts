@@ -86,7 +86,7 @@ Deno.test("many patches to one cell give what a plain string gives", async () =>
     }
     const ending = (old: string) => ({ edits: [...edits, { op: "patch_cell", index: 0, old, new: "" }] });
     await box.refuses("apply_edits", ending("nowhere"), "text_not_found", new RegExp(`edits\\[${edits.length}\\]`));
-    await box.refuses("apply_edits", ending("\n"), "not_unique");
+    if (text.split("\n").length > 2) await box.refuses("apply_edits", ending("\n"), "not_unique");
     await box.call("apply_edits", { edits });
     assert.equal(box.read(), notebook([ran(text.replaceAll("\n", eol))]));
   }

@@ -18,10 +18,12 @@ async function checkAndRepair(box: Sandbox, judge: Judge): Promise<boolean> {
 
   const sources = async () =>
     (await box.call("search_cells", { query: "^.+$", regex: true })).matches.map((match: any) => match.text);
-  const before = await sources();
+  // With a wrong version number, only repair opens the file.
+  const isMislabelled = problems.some(({ code }: any) => /^(unsupported|future)_version$/.test(code));
+  const before = isMislabelled ? undefined : await sources();
   await box.call("repair_notebook");
   assert.equal(await judge.tell("fault", box.path()), null, `after repairing ${JSON.stringify(problems)}`);
-  assert.deepEqual(await sources(), before);
+  if (before) assert.deepEqual(await sources(), before);
   assert.equal((await box.call("repair_notebook")).changed, false);
   return false;
 }

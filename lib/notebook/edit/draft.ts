@@ -37,8 +37,8 @@ export class Draft {
   readonly #changed = new Map<Slot, Cell | undefined>();
   #slotCount: number;
   #order: Slot[];
-  /** The latest cell put after each one, so that the next goes after that. */
-  readonly #lastAfter = new Map<Slot, Slot>();
+  /** The new cells that were put after each one, down the page, so that the next goes after those. */
+  readonly #followers = new Map<Slot, Slot[]>();
   /** What was split off each cell. It stays in that cell's section. */
   readonly #splitOff = new Map<Slot, Slot[]>();
   readonly #editCounts = new Map<Slot | "root", number>();
@@ -164,9 +164,11 @@ export class Draft {
     const slots = cells.map((cell) => this.#add(cell, []));
     if (anchor === undefined) this.#place(slots, this.#order.length);
     else if (after === undefined) this.#place(slots, this.#order.indexOf(anchor));
-    else if (slots.length > 0) {
-      this.#place(slots, this.#order.indexOf(this.#lastAfter.get(anchor) ?? anchor) + 1);
-      this.#lastAfter.set(anchor, slots.at(-1)!);
+    else {
+      const followers = this.#followers.get(anchor) ?? [];
+      this.#place(slots, this.#order.indexOf(followers.at(-1) ?? anchor) + 1);
+      for (const slot of slots) followers.push(slot);
+      this.#followers.set(anchor, followers);
     }
     return slots;
   }
@@ -176,7 +178,7 @@ export class Draft {
     const added = this.#add(rest, [this.cell(slot)]);
     this.#place([added], this.#order.indexOf(slot) + 1);
     this.#splitOff.set(slot, [...this.#splitOff.get(slot) ?? [], added]);
-    if (!this.#lastAfter.has(slot)) this.#lastAfter.set(slot, added);
+    this.#followers.set(slot, [added, ...this.#followers.get(slot) ?? []]);
     return added;
   }
 
@@ -276,8 +278,11 @@ export class Draft {
     const leaving = new Set(slots);
     if (slots.length === 1) this.#order.splice(this.#order.indexOf(slots[0]!), 1);
     else this.#order = this.#order.filter((slot) => !leaving.has(slot));
-    for (const slot of slots) {
-      if (!leaving.has(this.#lastAfter.get(slot) ?? slot)) this.#lastAfter.delete(slot);
+    // A cell follows its anchor only while both stay or both go. Any anchor may lose one when a new cell goes.
+    const hasNewCell = slots.some((slot) => slot >= this.base.cells.length);
+    for (const anchor of hasNewCell ? this.#followers.keys() : slots) {
+      const followers = this.#followers.get(anchor)?.filter((slot) => leaving.has(slot) === leaving.has(anchor));
+      if (followers) this.#followers.set(anchor, followers);
     }
   }
 }

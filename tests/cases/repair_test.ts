@@ -1,6 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
-import { code, notebook } from "../support/fixtures.ts";
+import { code, notebook, stream } from "../support/fixtures.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const TEXT = "a = '😀'\n\nb = 2";
@@ -54,4 +54,22 @@ Deno.test("repair leaves alone what may hold other content", async () => {
 Deno.test("blank lines are not taken for split characters", async () => {
   using box = new Sandbox(notebook(["\n".repeat(12) + "x", "\n\n\n"]));
   assert.deepEqual((await box.call("check_notebook")).problems, []);
+});
+
+/** Outputs that are not where, or not what, the format says. */
+const MISPLACED: unknown[] = [stream("sk-12345"), "sk-12345", ["sk-12345"], [{ output_type: "x", value: "sk-12345" }]];
+
+Deno.test("a secret in a faulty output is replaced and cleaned away, before a repair and after", async () => {
+  const removals = [["replace_text", { old: "sk-12345", new: "", outputs: true }], ["clean_notebook", {}]] as const;
+  for (const outputs of MISPLACED) {
+    for (const isRepaired of [false, true]) {
+      for (const [tool, args] of removals) {
+        using box = new Sandbox(notebook([code("x", { outputs })]));
+        if (isRepaired) await box.call("repair_notebook");
+        if (isRepaired) assert.equal((await box.call("search_cells", { query: "sk-12345", outputs: true })).total, 1);
+        await box.call(tool, args);
+        assert(!box.read().includes("sk-12345"), `${tool} left ${JSON.stringify(outputs)}`);
+      }
+    }
+  }
 });

@@ -15,7 +15,7 @@ const CELL_RECORDS = [...RUN_RECORDS, ...VIEW_RECORDS, "papermill"];
 /** papermill notes the parameters of its run there, with its paths and environment. */
 const NOTEBOOK_RECORDS = ["signature", "papermill"];
 /** The metadata keys under which a repair shelters what a cell must not have. It numbers a key that is taken. */
-const SHELTERED_OUTPUTS = /^(invalid_)?outputs(_\d+)?$/;
+const SHELTERED_OUTPUTS = /^(outputs|invalid_outputs?)(_\d+)?$/;
 const SHELTERED_COUNT = /^(invalid_)?execution_count(_\d+)?$/;
 /** Version 3 calls a cell's count `prompt_number`. */
 const COUNTS = ["execution_count", "prompt_number"];
@@ -97,13 +97,21 @@ class Cleaner {
     let cell = withoutMetadata(withoutMetadata(stored, this.#cellKeys, "keep"), CELL_RECORDS, "drop");
     const mark = keepMarkOf(cell.get("metadata"));
     const largest = mark === undefined ? this.#largestKept : mark ? Infinity : -1;
-    cell = mapList(withoutCounts(cell, COUNTS), "outputs", (output) => this.#output(output, largest));
+    cell = this.#withoutOutputs(withoutCounts(cell, COUNTS), largest);
     cell = this.#withoutSheltered(cell, largest);
     return cell.get("outputs")?.isEmpty ? withoutMetadata(cell, OUTPUT_RECORDS, "drop") : cell;
   }
 
   root(): Json {
     return withNeededWidgets(this.#root, shownModels(this.#keptOutputs));
+  }
+
+  /** In a faulty cell, whatever stands in place of the list counts as one output. */
+  #withoutOutputs(cell: Json, largest: number): Json {
+    const outputs = cell.get("outputs");
+    if (!outputs || outputs.isEmpty) return cell;
+    if (outputs.kind !== "list") return cell.with("outputs", this.#output(outputs, largest) ?? []);
+    return cell.with("outputs", outputs.map((output) => this.#output(output, largest)));
   }
 
   #output(output: Json, largest: number): Json | undefined {

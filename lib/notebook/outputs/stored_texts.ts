@@ -40,8 +40,10 @@ function* textsIn(value: Json, path: readonly string[]): Generator<StoredText> {
   if (value.kind === "string") {
     if (!value.text!.startsWith(WIDGET_REFERENCE)) yield storedText([value], path);
   } else if (value.kind === "list") yield* textsInList(value, path);
-  else if (OUTPUT_TYPE.test(value.get("output_type")?.text ?? "")) yield* textsInOutput(value, path);
-  else {
+  else if (OUTPUT_TYPE.test(value.get("output_type")?.text ?? "")) {
+    yield* textsInOutput(value, path);
+    if (streamName(value) !== undefined) yield storedText([value.get("text")!], [...path, "text"]);
+  } else {
     for (const { key, value: member } of value.entries) {
       if (!isPlumbing(key, path)) yield* textsIn(member, [...path, key]);
     }
@@ -58,9 +60,12 @@ function* textsInList(list: Json, path: readonly string[]): Generator<StoredText
   let pieces: Json[] = [];
   for (const [at, item] of items.entries()) {
     const here = [...path, String(at)];
-    yield* textsIn(item, here);
     const stream = streamName(item);
-    if (stream === undefined) continue;
+    if (stream === undefined) {
+      yield* textsIn(item, here);
+      continue;
+    }
+    yield* textsInOutput(item, here);
     pieces.push(item.get("text")!);
     if (stream === streamName(items[at + 1])) continue;
     yield storedText(pieces, [...here, "text"]);
@@ -68,7 +73,7 @@ function* textsInList(list: Json, path: readonly string[]): Generator<StoredText
   }
 }
 
-/** All but a stream's text, which its list joins with its neighbours'. */
+/** All but a stream's text, which a list joins with its neighbours'. */
 function* textsInOutput(output: Json, path: readonly string[]): Generator<StoredText> {
   const skipped = streamName(output) === undefined ? ["output_type"] : ["output_type", "name", "text"];
   for (const { key, value } of output.entries) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Judge } from "../support/corpus.ts";
-import { code, notebook } from "../support/fixtures.ts";
+import { code, markdown, notebook, PNG } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
 import { seeded } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
@@ -12,6 +12,35 @@ Deno.test("merged and split cells keep null metadata, at any depth", async () =>
   await box.call("split_cell", { index: 0, line: 2 });
   assert.equal(box.data().cells.length, 2);
   for (const cell of box.data().cells) assert.deepEqual(cell.metadata, { own: null, ...metadata });
+});
+
+Deno.test("a split and a merge pass on no record of a run, also where it is nested", async () => {
+  const records = { base_uri: "https://localhost:8080/", height: 34, referenced_widgets: ["w"] };
+  for (const chosen of [undefined, { name: "form" }]) {
+    const metadata = { outputId: "run", colab: { ...records, ...chosen } };
+    const passedOn = chosen ? { colab: chosen } : {};
+    using box = new Sandbox(notebook([code("a"), code("b\nc", { metadata })]));
+    await box.call("split_cell", { index: 1, line: 2 });
+    await box.call("merge_cells", { indices: [0, 1] });
+    for (const cell of box.data().cells) assert.deepEqual(cell.metadata, passedOn);
+  }
+});
+
+Deno.test("a merge is refused where it would lose faulty metadata, tags or attachments", async () => {
+  const attached = { attachments: { "a.png": { "image/png": PNG } } };
+  const pairs = [
+    [{ attachments: ["precious"] }, attached],
+    [{}, { attachments: ["precious"] }],
+    [{}, { metadata: "precious" }],
+    [{}, { metadata: { tags: "precious" } }],
+  ];
+  for (const pair of pairs) {
+    using box = new Sandbox(notebook(pair.map((more) => markdown("text", more))));
+    await box.refuses("merge_cells", { indices: [0, 1] }, "needs_repair");
+    await box.call("repair_notebook");
+    await box.call("merge_cells", { indices: [0, 1] });
+    assert.match(box.read(), /precious/);
+  }
 });
 
 Deno.test("a number is no value for scrolled, and repair converts one", async () => {

@@ -1,11 +1,9 @@
 import { Buffer } from "node:buffer";
-import { NbEditError } from "../../base/error.ts";
-import { Json } from "../../json/value.ts";
 import { freeAttachmentName, refersTo } from "../model/attachments.ts";
 import type { Cell } from "../model/cell.ts";
 import { readMultiline } from "../model/multiline.ts";
 import type { ImageType } from "../outputs/image_formats.ts";
-import { REPAIR_FIRST, withSource } from "./cell_edits.ts";
+import { attachmentsToExtend, withSource } from "./cell_edits.ts";
 
 export interface Attached {
   readonly cell: Cell;
@@ -15,12 +13,7 @@ export interface Attached {
 
 /** The cell with the image among its attachments, and with a link to it at its end unless it has one. */
 export function withAttachment(cell: Cell, fileName: string, type: ImageType, bytes: Uint8Array): Attached {
-  const stored = cell.json.get("attachments");
-  if (stored && stored.kind !== "object" && !stored.isEmpty) {
-    throw new NbEditError("needs_repair", `The stored attachments are a ${stored.kind}, not an object.`, {
-      remedy: REPAIR_FIRST,
-    });
-  }
+  const attachments = attachmentsToExtend(cell);
   // Jupyter shows an attachment through a base64 data URL, so an SVG too is stored as base64.
   const base64 = Buffer.from(bytes).toString("base64");
   const held = cell.attachments;
@@ -29,7 +22,6 @@ export function withAttachment(cell: Cell, fileName: string, type: ImageType, by
 
   let result = cell;
   if (!held.has(name)) {
-    const attachments = stored?.kind === "object" ? stored : Json.of({});
     const data = type === "image/svg+xml" ? [base64] : base64;
     result = cell.become(cell.json.with("attachments", attachments.with(name, { [type]: data })));
   }

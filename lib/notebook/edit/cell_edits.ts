@@ -117,12 +117,25 @@ export function withMetadataMember(holder: Json, metadata: unknown, { merge }: M
 
 /** The metadata of a cell or the root, as an object to add to. */
 export function metadataToExtend(holder: Json): Json {
-  const stored = holder.get("metadata");
-  if (stored?.kind === "object") return stored;
-  if (!stored || stored.isEmpty) return Json.of({});
+  return storedOr(Json.of({}), holder.get("metadata"), "metadata is");
+}
+
+export function attachmentsToExtend(cell: Cell): Json {
+  return storedOr(Json.of({}), cell.json.get("attachments"), "attachments are");
+}
+
+export function tagsToExtend(cell: Cell): Json {
+  return storedOr(Json.of([]), cell.metadata?.get("tags"), "tags are");
+}
+
+/** `stored`, or `empty` if that holds nothing. A value of another kind is refused, since an edit would lose it. */
+function storedOr(empty: Json, stored: Json | undefined, subject: string): Json {
+  if (stored?.kind === empty.kind) return stored;
+  if (!stored || stored.isEmpty) return empty;
+  const named = (kind: string): string => kind === "object" ? "an object" : `a ${kind}`;
   throw new NbEditError(
     "needs_repair",
-    `The stored metadata is a ${stored.kind}, not an object, and adding to it would lose it.`,
+    `The stored ${subject} ${named(stored.kind)}, not ${named(empty.kind)}, and this edit would lose it.`,
     { remedy: REPAIR_FIRST },
   );
 }
@@ -132,16 +145,10 @@ export function withSummary(cell: Cell, summary: string): Cell {
 }
 
 export function withTags(cell: Cell, add: readonly string[], remove: readonly string[]): Cell {
-  const stored = cell.metadata?.get("tags");
   const tags = cell.tags;
   const added = [...new Set(add)].filter((tag) => !tags.includes(tag));
   if (added.length === 0 && !tags.some((tag) => remove.includes(tag))) return cell;
-  if (stored && stored.kind !== "list" && !stored.isEmpty) {
-    throw new NbEditError("needs_repair", `The stored tags are a ${stored.kind}, not a list.`, {
-      remedy: REPAIR_FIRST,
-    });
-  }
-  const kept = (stored?.items ?? []).filter((tag) => tag.text === undefined || !remove.includes(tag.text));
+  const kept = tagsToExtend(cell).items.filter((tag) => tag.text === undefined || !remove.includes(tag.text));
   const all = [...kept, ...added];
   return withMetadata(cell, { tags: all.length > 0 ? all : null }, { merge: true });
 }

@@ -6,6 +6,7 @@ import { argument, say } from "../../base/words.ts";
 import { print } from "../../json/print.ts";
 import type { Json } from "../../json/value.ts";
 import { quote } from "../../text/excerpts.ts";
+import { type Emptied, withoutPaths } from "../model/dotted_paths.ts";
 import { Notebook } from "../model/notebook.ts";
 import { OUTPUT_RECORDS, PAPERMILL_TAGS, RUN_RECORDS, VIEW_RECORDS } from "../model/run_records.ts";
 import { shownModels, withNeededWidgets } from "../outputs/widgets.ts";
@@ -179,22 +180,10 @@ function mapList(holder: Json, key: string, change: (item: Json) => Json | undef
   return list?.kind === "list" ? holder.with(key, list.map(change)) : holder;
 }
 
-/** `emptied` says what becomes of an object that loses its last key. */
-function withoutMetadata(holder: Json, paths: readonly string[], emptied: "keep" | "drop"): Json {
+function withoutMetadata(holder: Json, paths: readonly string[], emptied: Emptied): Json {
   const metadata = holder.get("metadata");
   if (metadata?.kind !== "object" || metadata.isEmpty) return holder;
-  return holder.with("metadata", paths.reduce((rest, path) => withoutPath(rest, path, emptied), metadata));
-}
-
-/** A dot may be part of a key, as in `application/vnd.databricks.v1+cell`, or lead into an object. */
-function withoutPath(object: Json, path: string, emptied: "keep" | "drop"): Json {
-  return object.map((value, at) => {
-    const { key } = object.entries[at]!;
-    if (key === path) return undefined;
-    if (value.kind !== "object" || !path.startsWith(`${key}.`)) return value;
-    const rest = withoutPath(value, path.slice(key.length + 1), emptied);
-    return rest !== value && rest.isEmpty && emptied === "drop" ? undefined : rest;
-  });
+  return holder.with("metadata", withoutPaths(metadata, paths, emptied));
 }
 
 /** The bytes of its values, so that the file's layout does not count. */

@@ -6,11 +6,21 @@ import { listSome } from "../../text/excerpts.ts";
 import { countLines } from "../../text/lines.ts";
 import { freeAttachmentName, refersTo, renameReferences } from "../model/attachments.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
+import { withoutPaths } from "../model/dotted_paths.ts";
 import { RUN_RECORDS } from "../model/run_records.ts";
-import { keepsItsRun, metadataToExtend, type SourceChange, withRunOf, withSource, withTags } from "./cell_edits.ts";
+import {
+  attachmentsToExtend,
+  keepsItsRun,
+  metadataToExtend,
+  type SourceChange,
+  tagsToExtend,
+  withRunOf,
+  withSource,
+  withTags,
+} from "./cell_edits.ts";
 import type { CellMaker } from "./new_cell.ts";
 
-/** Metadata that names one cell or records one run, and so is not passed on to another cell. */
+/** Metadata that names one cell or records one run, and so is not passed on to another cell, as dotted paths. */
 const OWN_METADATA = [
   ...["id", "cell_id", "cellId", "_uuid", "_cell_guid", "azdata_cell_guid", "name", "summary", "nbgrader"],
   ...RUN_RECORDS,
@@ -38,7 +48,7 @@ export function splitCell(cell: Cell, line: number, change: SourceChange, maker:
     second = withRunOf(cell, second);
   }
   if (cell.metadata?.kind === "object") {
-    second = second.become(second.json.with("metadata", cell.metadata.without(...OWN_METADATA).reflowed()));
+    second = second.become(second.json.with("metadata", sharedMetadataOf(cell).reflowed()));
   }
 
   const followers = [...cell.attachments].filter(([name]) => refersTo(tail, name));
@@ -66,19 +76,16 @@ export function mergeCells(cells: readonly Cell[], change: SourceChange): Cell {
   const attachments = merged.attachments;
   for (const cell of cells.slice(1)) {
     sources.push(adoptAttachments(cell, attachments));
-    const lacking = [...cell.metadata?.members ?? []].filter(([key]) =>
-      key !== "tags" && !OWN_METADATA.includes(key) && !merged.metadata?.get(key)
-    );
+    const lacking = [...sharedMetadataOf(cell).members].filter(([key]) => key !== "tags" && !merged.metadata?.get(key));
     // A merge patch does not serve here, since it takes a null at any depth to mean "remove".
     if (lacking.length > 0) {
       merged = merged.become(merged.json.with("metadata", metadataToExtend(merged.json).withNewMembers(lacking)));
     }
-    merged = withTags(merged, cell.tags, []);
+    merged = withTags(merged, tagsToExtend(cell).items.flatMap((tag) => tag.text ?? []), []);
   }
   const adopted = [...attachments].filter(([name]) => !merged.attachments.has(name));
   if (adopted.length > 0) {
-    const held = merged.attachments.size > 0 ? merged.json.get("attachments")! : Json.of({});
-    merged = merged.become(merged.json.with("attachments", held.withNewMembers(adopted)));
+    merged = merged.become(merged.json.with("attachments", attachmentsToExtend(merged).withNewMembers(adopted)));
   }
   if (change.keepOutputs && cells.slice(1).some((cell) => cell.outputs.length > 0)) {
     merged = merged.become(merged.json.with("outputs", cells.flatMap((cell) => cell.outputs)));
@@ -90,10 +97,14 @@ export function mergeCells(cells: readonly Cell[], change: SourceChange): Cell {
   return donor && merged.outputs.length === 0 ? withRunOf(donor, merged) : merged;
 }
 
+function sharedMetadataOf(cell: Cell): Json {
+  return withoutPaths(metadataToExtend(cell.json), OWN_METADATA, "drop");
+}
+
 /** Adds the cell's attachments to `all`, renaming those that clash, and returns its source with the new names. */
 function adoptAttachments(cell: Cell, all: Map<string, Json>): string {
   let source = cell.source;
-  const own = cell.attachments;
+  const own = attachmentsToExtend(cell).members;
   for (const [name, bundle] of own) {
     if (bundle.equals(all.get(name))) continue;
     const free = freeAttachmentName(name, (each) => all.has(each) || (each !== name && own.has(each)));

@@ -1,8 +1,8 @@
 /** The words of `select` that ask something of a cell. Positions are read by `select.ts` itself. */
-import type { Json } from "../../json/value.ts";
 import { toLf } from "../../text/line_ends.ts";
 import { type Cell, isCellType } from "../model/cell.ts";
 import { isInConflict } from "../model/conflicts.ts";
+import { valueAtDottedPath } from "../model/dotted_paths.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { errorName } from "../outputs/outputs.ts";
 import { findSection, type SectionOptions } from "./section.ts";
@@ -73,17 +73,6 @@ function hasMetadata(cell: Cell, wanted: string): boolean {
   const value = rest.join("=");
   if (found.kind === "string") return found.text === value;
   return found.literal === value || (value.trim() !== "" && Number(found.literal) === Number(value));
-}
-
-/** A key may have dots of its own, as `application/vnd.databricks.v1+cell` does. */
-function valueAtDottedPath(object: Json | undefined, path: string): Json | undefined {
-  for (const [key, value] of object?.members ?? []) {
-    const found = key === path
-      ? value
-      : path.startsWith(key + ".") && valueAtDottedPath(value, path.slice(key.length + 1));
-    if (found) return found;
-  }
-  return undefined;
 }
 
 /** A cell that is no object, or of an unknown type, may hold content where we do not look. */

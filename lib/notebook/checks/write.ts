@@ -22,11 +22,10 @@ export function writeOf(draft: Draft): CheckedWrite {
 }
 
 function textChangesOf(draft: Draft): CellChange[] {
-  const { cells } = draft.base;
   const positions = draft.positions();
   const changes: CellChange[] = [];
   for (const [slot, after] of draft.changes) {
-    const before = slot < cells.length ? cells.at(slot) : undefined;
+    const before = draft.original(slot);
     if (!hasSameText(before, after)) changes.push({ index: after ? positions[slot]! : slot, before, after });
   }
   return changes;

@@ -6,7 +6,7 @@
 import { distance } from "fastest-levenshtein";
 import { areEqual, valueAt } from "../../json/members.ts";
 import type { Json } from "../../json/value.ts";
-import type { Cell } from "../model/cell.ts";
+import { type Cell, haveSameStoredId } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { PAPERMILL_TAGS, RUN_RECORDS, UNCHOSEN_KEYS } from "../model/run_records.ts";
@@ -53,16 +53,23 @@ export function weighEdits(versions: ThreeVersions<Notebook>): EditWeights {
 }
 
 /** Whether `saved` is another notebook than `before`, and no version of it. Ids prove nothing: many only count cells. */
-export function isUnrelated({ cells: before }: Notebook, { cells: saved }: Notebook): boolean {
-  const heirOf = heirFinder(before, saved, matchCells(before, saved));
-  let filled = 0;
-  for (const position of before.indices()) {
-    const [cell, heir] = [before.at(position), heirOf(position)];
-    if (isBlank(cell)) continue;
-    if (heir && readAlike(cell, heir)) return false;
-    filled++;
+export function isUnrelated(before: Notebook, saved: Notebook): boolean {
+  if (!survivorsOf(before, saved).next().done) return false;
+  return countFilled(before) >= FEWEST_CELLS_TO_TELL_APART && countFilled(saved) > 0;
+}
+
+/** Each old cell that is not blank and has a saved one that reads like it, with that one. */
+export function* survivorsOf(before: Notebook, saved: Notebook): Generator<[old: Cell, cell: Cell]> {
+  for (const [at, position] of matchCells(before.cells, saved.cells).oldOf.entries()) {
+    if (position < 0) continue;
+    const [old, cell] = [before.cells.at(position), saved.cells.at(at)];
+    if (!old.isBlank && readAlike(old, cell)) yield [old, cell];
   }
-  return filled >= FEWEST_CELLS_TO_TELL_APART && saved.indices().some((position) => !isBlank(saved.at(position)));
+}
+
+/** Blank cells do not count, since an editor adds them by itself. */
+export function countFilled({ cells }: Notebook): number {
+  return cells.map(({ isBlank }) => !isBlank).filter(Boolean).length;
 }
 
 /** Whether the texts show that one cell is a version of the other, which their places alone do not. */
@@ -111,15 +118,15 @@ function* fatesOf(versions: ThreeVersions<Notebook>): Generator<Fate> {
 /** `heir` is the saved cell that stands for this one, if it is none from before. */
 function fateOfAdded(cell: Cell, copies: ThreeVersions<number>, heir: Cell | undefined): Fate {
   if (copies.ours <= copies.before) return "unclear";
-  if (heir && haveOneId(cell, heir)) return "proven";
-  if (copies.saved > copies.before) return isBlank(cell) ? "unclear" : "kept";
+  if (heir && haveSameStoredId(cell, heir)) return "proven";
+  if (copies.saved > copies.before) return cell.isBlank ? "unclear" : "kept";
   return heir && resemble(cell.source, heir.source) ? "unclear" : "lost";
 }
 
 function fateOfRemoved(cell: Cell, copies: ThreeVersions<number>, heir: Cell | undefined): Fate {
   if (copies.ours >= copies.before || cell.tags.some((tag) => PAPERMILL_TAGS.includes(tag))) return "unclear";
-  if (heir && haveOneId(cell, heir)) return "lost";
-  if (copies.saved >= copies.before) return isBlank(cell) ? "unclear" : "lost";
+  if (heir && haveSameStoredId(cell, heir)) return "lost";
+  if (copies.saved >= copies.before) return cell.isBlank ? "unclear" : "lost";
   return heir && areAlike(cell, heir) ? "unclear" : "kept";
 }
 
@@ -128,10 +135,8 @@ function fateOfRemoved(cell: Cell, copies: ThreeVersions<number>, heir: Cell | u
  * those too, but shows itself where some cell got a count that only a new kernel gives, or new records of its run.
  */
 function fateOfRuns(cells: readonly ThreeVersions<Cell>[], notebooks: ThreeVersions<Notebook>): Fate {
-  const highestCount = notebooks.before.cells.map((cell) => cell.executionCount ?? 0).reduce(
-    (a, b) => Math.max(a, b),
-    0,
-  );
+  let highestCount = 0;
+  notebooks.before.cells.forEach((cell) => highestCount = Math.max(highestCount, cell.executionCount ?? 0));
   let [back, stillCleared] = [0, 0];
   for (const { before, ours, saved } of cells) {
     if (haveSameRun(saved, before) && !hasNewRecords(before.metadata, saved.metadata)) back++;
@@ -193,20 +198,11 @@ function fateOfValue<T>({ before, ours, saved }: ThreeVersions<T>, isSame: (a: T
   return isSame(saved, ours) ? "kept" : isSame(saved, before) ? "lost" : "unclear";
 }
 
-/** Whether most of the two texts' beginnings is the same. */
+/** Whether `b` may have grown from `a`: its start holds that of `a`, or is mostly the same. Any text may from a blank. */
 function resemble(a: string, b: string): boolean {
   const [first, second] = [a.trim().slice(0, COMPARED_LINE_LENGTH), b.trim().slice(0, COMPARED_LINE_LENGTH)];
   if (first === "" || second === "") return first === "";
   return second.includes(first) || distance(first, second) * 3 <= Math.max(first.length, second.length);
-}
-
-function haveOneId(a: Cell, b: Cell): boolean {
-  return a.storedId !== "" && a.storedId === b.storedId;
-}
-
-/** An editor adds such cells by itself. */
-function isBlank(cell: Cell): boolean {
-  return cell.source.trim() === "";
 }
 
 /** Gives, for a position among the `older` cells, the cell that it has become. */

@@ -77,5 +77,5 @@ function mergeShells({ base, ours, theirs }: NotebookVersions, decisions: Placed
   // Our later version has rules for keys that theirs leaves free.
   const site = new Site(ours.minor);
   const checked = checkMember(shell, "metadata", site, checkNotebookMetadata);
-  return site.problems.some(({ severity }) => severity === "error") ? checked : shell;
+  return site.errors.length > 0 ? checked : shell;
 }

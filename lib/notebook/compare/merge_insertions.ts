@@ -59,7 +59,7 @@ export function mergeInsertions(insertions: readonly Insertion[], lists: BySide<
 function mergeStretch(stretch: BySide<readonly Newcomer[]>): Arrival[] {
   const all = [...stretch.ours, ...stretch.theirs];
   // An editor adds a blank cell after each run of the last one, and that is no rival to anything.
-  const rivals = bySide((side) => stretch[side].filter(({ cell, dispute }) => !dispute && cell.source.trim() !== ""));
+  const rivals = bySide((side) => stretch[side].filter(({ cell, dispute }) => !dispute && !cell.isBlank));
   const places = bySide((side) =>
     new Set(rivals[side].map(({ insertion }) => `${insertion.after} ${insertion.before}`))
   );
@@ -68,7 +68,7 @@ function mergeStretch(stretch: BySide<readonly Newcomer[]>): Arrival[] {
   for (const newcomer of all) {
     const { partner, cell } = newcomer;
     if (sharesPlace) newcomer.dispute ??= dispute;
-    else if (partner && !newcomer.dispute && cell.source.trim() !== "" && areAlike(cell, partner.cell)) {
+    else if (partner && !newcomer.dispute && !cell.isBlank && areAlike(cell, partner.cell)) {
       newcomer.dispute = partner.dispute ??= { reason: "inserted" };
     }
   }

@@ -47,8 +47,7 @@ export class CellMerger {
 
   constructor(readonly versions: NotebookVersions) {
     const { base, ours } = versions;
-    const opened = ({ cells }: Notebook): Cell[] => cells.map((cell) => cell);
-    this.cells = { base: opened(base), ...bySide((side) => opened(versions[side])) };
+    this.cells = { base: base.cells.toArray(), ...bySide((side) => versions[side].cells.toArray()) };
     const olds = base.cells.rearranged(this.cells.base);
     this.#matchings = bySide((side) => matchCells(olds, versions[side].cells.rearranged(this.cells[side])));
     this.#positions = bySide((side) => newPositionsOf(olds, this.#matchings[side]));
@@ -182,7 +181,7 @@ export class CellMerger {
 function mendedIfFaulty(cell: Cell, minor: number): Cell | undefined {
   const site = new Site(minor);
   const json = checkCell(cell.json, site, new IdRegister());
-  const hasFaults = site.problems.some(({ severity, at }) => severity === "error" && at !== "id");
+  const hasFaults = site.errors.some(({ at }) => at !== "id");
   if (!hasFaults || !json) return undefined;
   return cell.become(json.get("id") ? json.with("id", cell.storedId) : json);
 }

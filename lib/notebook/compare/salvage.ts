@@ -4,7 +4,7 @@ import { unlessRefused } from "../../base/error.ts";
 import { CLOSE_LIST, CLOSE_OBJECT, OPEN_LIST, OPEN_OBJECT, QUOTE, skipString } from "../../json/bytes.ts";
 import { JsonSyntaxError, scan } from "../../json/scan.ts";
 import { Draft } from "../edit/draft.ts";
-import { Cell } from "../model/cell.ts";
+import { Cell, haveSameStoredId } from "../model/cell.ts";
 import { isBlankFile, Notebook } from "../model/notebook.ts";
 import { readAlike } from "./lost_edits.ts";
 import { matchCells } from "./match_cells.ts";
@@ -31,7 +31,7 @@ export function withLaterCells(good: Notebook, now: Notebook): Notebook | undefi
   // A new cell stays even if it reads like an old one. Only its id can show that it is the old one.
   const identityOf = ({ storedId, handle }: Cell): string => `${storedId} ${handle}`;
   const held = new Set(good.cells.map(identityOf));
-  const later = now.cells.map((cell) => cell).filter((cell) => cell.storedId === "" || !held.has(identityOf(cell)));
+  const later = now.cells.toArray().filter((cell) => cell.storedId === "" || !held.has(identityOf(cell)));
   if (later.length === 0) return good;
   const draft = new Draft(good);
   draft.insert(later.map((cell) => draft.adopt(cell, now)), {});
@@ -48,12 +48,12 @@ export function withCellsBeforeCut(good: Notebook, wreck: Uint8Array): Notebook 
   const saved = end > 0 && unlessRefused(() => Notebook.open(Buffer.concat([wreck.subarray(0, end), ending]), ""));
   if (!saved) return good;
 
-  const olds = good.cells.map((cell) => cell);
+  const olds = good.cells.toArray();
   const { oldOf, moved } = matchCells(good.cells, saved.cells);
   // Past the last sure match, a cell that was paired by its place may be a new one, and the old one cut off.
   const isSure = (old: number, at: number): boolean => {
     const [home, cell] = [olds[old], saved.cells.at(at)];
-    return home !== undefined && (readAlike(home, cell) || (home.storedId !== "" && home.storedId === cell.storedId));
+    return home !== undefined && (readAlike(home, cell) || haveSameStoredId(home, cell));
   };
   const lastSure = oldOf.findLast((old, at) => !moved.has(at) && isSure(old, at)) ?? -1;
   for (const [at, old] of oldOf.entries()) if (old > lastSure && !isSure(old, at)) oldOf[at] = -1;

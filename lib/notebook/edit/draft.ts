@@ -84,6 +84,11 @@ export class Draft {
     );
   }
 
+  /** The cell as it was before the batch; `undefined` for a new one. */
+  original(slot: Slot): Cell | undefined {
+    return slot < this.base.cells.length ? this.base.cells.at(slot) : undefined;
+  }
+
   /** The source is remembered, because a batch may have hundreds of edits that each read every cell. */
   source(slot: Slot): string {
     if (this.#changed.has(slot)) return this.cell(slot).source;
@@ -243,7 +248,7 @@ export class Draft {
     const freed: string[] = [];
     for (const [slot, cell] of this.#changed) {
       const kept = new Set(shownModels(cell?.outputs ?? []));
-      const before = slot < this.base.cells.length ? shownModels(this.base.cells.at(slot).outputs) : [];
+      const before = shownModels(this.original(slot)?.outputs ?? []);
       freed.push(...before.filter((model) => !kept.has(model)));
     }
     if (freed.length > 0) this.#root = withNeededWidgets(this.#root, this.#shownModels(), freed);

@@ -30,10 +30,7 @@ export class CellMaker {
   #mark: Json | null | undefined;
 
   constructor(readonly notebook: Notebook) {
-    this.#sample = Array.from(
-      { length: Math.min(notebook.cells.length, SAMPLE_SIZE) },
-      (_, at) => notebook.cells.at(at),
-    );
+    this.#sample = notebook.cells.toArray(SAMPLE_SIZE);
     const strings = this.#sample.filter((cell) => cell.json.get("source")?.kind === "string");
     this.#sourceIsString = strings.length > this.#sample.length / 2;
   }

@@ -25,7 +25,7 @@ export function refuseNewCellFaults(cell: Cell, sources: readonly Cell[], minor:
 export function admitCell(cell: Cell, fromMinor: number, minor: number): Cell {
   const site = new Site(minor);
   const mended = checkCell(cell.json, site.inCell(0), new IdRegister());
-  if (mended && !site.problems.some(({ severity }) => severity === "error")) return cell;
+  if (mended && site.errors.length === 0) return cell;
   const atHome = errorsFrom(fromMinor, (home) => checkCell(cell.json, home.inCell(0), new IdRegister()));
   refuseAdded(atHome.filter(({ at }) => at !== "id"), () => []);
   return cell.become(mended ?? cell.json);
@@ -40,7 +40,7 @@ export function refuseNewMetadataFaults(root: Json, before: Json, minor: number)
 function errorsFrom(minor: number, check: (site: Site) => void): Diagnostic[] {
   const site = new Site(minor);
   check(site);
-  return site.problems.filter((problem) => problem.severity === "error");
+  return site.errors;
 }
 
 function refuseAdded(errors: readonly Diagnostic[], earlierErrors: () => readonly Diagnostic[]): void {

@@ -53,7 +53,7 @@ export function mayChangeCode(draft: Draft): boolean {
   const { cells } = draft.base;
   const codeOf = (cell: Cell | undefined): string | undefined => cell?.type === "code" ? cell.source : undefined;
   for (const [slot, cell] of draft.changes) {
-    if (codeOf(cell) !== codeOf(slot < cells.length ? cells.at(slot) : undefined)) return true;
+    if (codeOf(cell) !== codeOf(draft.original(slot))) return true;
   }
   return draft.order.filter((slot) => slot < cells.length).some((slot, at, kept) => at > 0 && slot < kept[at - 1]!);
 }

@@ -49,6 +49,11 @@ export class Cell {
     return this.#source ??= readMultiline(this.json.get("source"));
   }
 
+  /** Whether the source is nothing but white space. */
+  get isBlank(): boolean {
+    return this.source.trim() === "";
+  }
+
   get metadata(): Json | undefined {
     return this.json.get("metadata");
   }
@@ -99,6 +104,10 @@ export class Cell {
 /** Whether the two have one type and one source. */
 export function haveSameText(one: Pick<Cell, "type" | "source">, other: Pick<Cell, "type" | "source">): boolean {
   return one.type === other.type && one.source === other.source;
+}
+
+export function haveSameStoredId(one: Cell, other: Cell): boolean {
+  return one.storedId !== "" && one.storedId === other.storedId;
 }
 
 export function isCellType(type: string | undefined): type is CellType {

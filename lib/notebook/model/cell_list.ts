@@ -72,6 +72,11 @@ export class CellList {
     return indices;
   }
 
+  /** The cells as objects: all, or the first `most`. */
+  toArray(most: number = this.length): Cell[] {
+    return Array.from({ length: Math.min(most, this.length) }, (_, index) => this.at(index));
+  }
+
   map<T>(use: (cell: Cell, index: number) => T): T[] {
     return this.indices().map((index) => use(this.at(index), index));
   }

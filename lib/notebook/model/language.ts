@@ -66,7 +66,9 @@ export function markedLanguage(metadata: Json | undefined): string | undefined {
 /** Whether the notebook, or one of its cells, says that it is Python. */
 export function isPython(notebook: Notebook): boolean {
   if (languageOf(notebook.metadata) === "python") return true;
-  return firstCodeCells(notebook).some((cell) => markedLanguage(cell.metadata) === "python");
+  return notebook.cells.toArray(MOST_CELLS_ASKED).some((cell) =>
+    cell.isCode && markedLanguage(cell.metadata) === "python"
+  );
 }
 
 /** Whether the notebook is Python, or names neither a language nor a kernel. */
@@ -109,9 +111,4 @@ function languageNamed(value: Json | undefined): string | undefined {
   // Fabric gives "Jupyter" as the language of its plain kernel.
   if (!name || name === "jupyter") return undefined;
   return /^pyspark\d?$/.test(name) ? "python" : knownLanguage(name) ?? name;
-}
-
-function firstCodeCells({ cells }: Notebook): Cell[] {
-  const first = Array.from({ length: Math.min(cells.length, MOST_CELLS_ASKED) }, (_, index) => cells.at(index));
-  return first.filter((cell) => cell.isCode);
 }

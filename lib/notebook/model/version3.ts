@@ -5,7 +5,7 @@ import { parse } from "../../json/parse.ts";
 import { JsonSyntaxError } from "../../json/scan.ts";
 import { Json } from "../../json/value.ts";
 import { splitLines, withoutLineEnd } from "../../text/lines.ts";
-import { isListOfStrings, readMultiline } from "./multiline.ts";
+import { isListOfStrings, isMultiline, readMultiline } from "./multiline.ts";
 import { IDS_MINOR } from "./version.ts";
 
 const MIME_TYPES = new Map([
@@ -96,7 +96,7 @@ export function convertOutput(output: Json): Json {
 }
 
 function convertPayload(key: string, value: Json): Json {
-  if (value.kind !== "string" && !isListOfStrings(value)) return value;
+  if (!isMultiline(value)) return value;
   if (TEXT_PAYLOADS.includes(key)) return Json.of(splitLines(joinLines(value)));
   if (key !== "json" && key !== "application/json") return value;
   try {

@@ -77,5 +77,5 @@ function hasMetadata(cell: Cell, wanted: string): boolean {
 
 /** A cell that is no object, or of an unknown type, may hold content where we do not look. */
 function isEmpty(cell: Cell): boolean {
-  return isCellType(cell.type) && cell.source.trim() === "" && cell.outputs.length === 0 && cell.attachments.size === 0;
+  return isCellType(cell.type) && cell.isBlank && cell.outputs.length === 0 && cell.attachments.size === 0;
 }

@@ -55,7 +55,7 @@ export function settleConflicts(notebook: Notebook, choice: ConflictChoice, pick
 /** Those of `losers`, which are one side's, that no cell of `winners` stands in for. */
 export function droppedCells(losers: readonly Cell[], winners: readonly Cell[], side: Side): DroppedCell[] {
   const bySource = Map.groupBy(winners, ({ source }) => source);
-  return losers.filter(({ source }) => !bySource.get(source)?.pop() && source.trim() !== "")
+  return losers.filter(({ source, isBlank }) => !bySource.get(source)?.pop() && !isBlank)
     .map(({ type, source }) => ({ side, type, source }));
 }
 

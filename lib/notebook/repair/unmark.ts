@@ -1,7 +1,6 @@
 /** Reads a file that has git's conflict markers as a notebook. */
 import { asRefusal, NbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say, type Words } from "../../base/words.ts";
-import type { Cell } from "../model/cell.ts";
 import { takeSide } from "../model/conflict_markers.ts";
 import { otherSide, type Side } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
@@ -38,8 +37,8 @@ export function unmark(bytes: Uint8Array, choice: ConflictChoice, open: SideOpen
     const note = say`The side "${lost}" is no notebook by itself, so what ${argument("conflicts", kept)} drops `;
     return { notebook, before: notebook, fixed, dropped: [], notes: [[note, `cannot be listed. ${USE_THE_DRIVER}`]] };
   }
-  const cellsOf = ({ cells }: Notebook): Cell[] => cells.map((cell) => cell);
-  return { notebook, before: other, fixed, dropped: droppedCells(cellsOf(other), cellsOf(notebook), lost), notes: [] };
+  const dropped = droppedCells(other.cells.toArray(), notebook.cells.toArray(), lost);
+  return { notebook, before: other, fixed, dropped, notes: [] };
 }
 
 function openSide(bytes: Uint8Array, side: Side, open: SideOpener, fixed: Diagnostic[]): Notebook {

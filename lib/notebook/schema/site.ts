@@ -22,6 +22,10 @@ export class Site {
     return this.minor > IDS_MINOR;
   }
 
+  get errors(): Diagnostic[] {
+    return this.problems.filter(({ severity }) => severity === "error");
+  }
+
   in(step: string | number): Site {
     const at = typeof step === "number" ? `${this.at}[${step}]` : `${this.at}${this.at && "."}${clip(step, 60)}`;
     return new Site(this.minor, this.problems, this.index, at);

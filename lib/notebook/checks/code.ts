@@ -1,5 +1,6 @@
 /** The rules for a notebook's code, and what they cannot look at. */
 import { stripVTControlCharacters } from "node:util";
+import type { Json } from "../../json/value.ts";
 import { clip } from "../../text/excerpts.ts";
 import { blindSpotIn, codeProblemsIn } from "../flow/problems.ts";
 import type { Program } from "../flow/program.ts";
@@ -30,12 +31,7 @@ export function savedErrors({ notebook }: CheckedNotebook): Diagnostic[] {
   notebook.cells.forEach((cell, index) => {
     const error = firstError(cell);
     if (!error || cell.tags.includes(MEANT_TO_FAIL)) return;
-    // Some kernels leave the name and the value empty, and tell all in the traceback.
-    const said = ["ename", "evalue"].map((key) =>
-      firstLine(readMultiline(error.get(key)))
-    ).filter(Boolean).join(": ") ||
-      firstLine(readMultiline(error.get("traceback"))) || "an error";
-    const message = `Its last run failed with ${clip(said, 200)}`;
+    const message = `Its last run failed with ${clip(headlineOf(error), 200)}`;
     found.push({ code: "saved_error", severity: "warning", index, message });
   });
   return found;
@@ -56,6 +52,12 @@ export function partialGap(program: Program): AnalysisGap | undefined {
     { index: spot.index, reason: `Cell ${spot.index} ${spot.reason}, so missing names are not found below it.` };
 }
 
-function firstLine(text: string): string {
-  return stripVTControlCharacters(text.slice(0, 2000)).trim().split("\n")[0]!.trim();
+/** Some kernels leave the name and the value empty, and tell all in the traceback. */
+function headlineOf(error: Json): string {
+  const [name, value] = [firstLine(error.get("ename")), firstLine(error.get("evalue"))];
+  return [name, value].filter(Boolean).join(": ") || firstLine(error.get("traceback")) || "an error";
+}
+
+function firstLine(text: Json | undefined): string {
+  return stripVTControlCharacters(readMultiline(text).slice(0, 2000)).trim().split("\n")[0]!.trim();
 }

@@ -55,15 +55,10 @@ export async function newlyBrokenLinks({ before, after, changes }: CheckedWrite)
   const now = new Anchors(after, read);
   return linksIn(cells, read)
     .filter(({ target }) => target.startsWith("#") && now.lacks(target) && !old.lacks(target))
-    .map((link) =>
-      broken(
-        link,
-        `Cell ${link.index} links to ${
-          quote(percentDecoded(link.target))
-        }, a heading or anchor that this edit changed or ` +
-          "removed. Change the link too.",
-      )
-    );
+    .map((link) => {
+      const lead = `Cell ${link.index} links to ${quote(percentDecoded(link.target))}`;
+      return broken(link, `${lead}, a heading or anchor that this edit changed or removed. Change the link too.`);
+    });
 }
 
 /** All that a link inside one notebook can lead to. It is found when it is first needed. */
@@ -116,6 +111,7 @@ function mayLoseAnchor(before: Cell | undefined, after: Cell | undefined): boole
 function linkingCells({ cells }: Notebook, sign: RegExp): { index: number; source: string }[] {
   const found: { index: number; source: string }[] = [];
   cells.forEach((cell, index) => {
+    // Unlike `type`, `isCode` is told without opening the cell.
     if (!cell.isCode && cell.type === "markdown" && sign.test(cell.source)) found.push({ index, source: cell.source });
   });
   return found;

@@ -37,7 +37,7 @@ export function newSourceSlips(write: CheckedWrite): Diagnostic[] {
   return found.filter((slip) => !stayed.has(`${slip.index} ${identity(slip)}`) && !left.has(identity(slip)));
 }
 
-/** The first in each cell. A control character that starts no known command may be there on purpose. */
+/** The first LaTeX command in each cell that lost its backslash. Any other control character may be meant. */
 export function damagedLatex({ notebook }: CheckedNotebook): Diagnostic[] {
   const found: Diagnostic[] = [];
   notebook.cells.forEach((cell, index) => {
@@ -55,7 +55,10 @@ export function damagedLatex({ notebook }: CheckedNotebook): Diagnostic[] {
   return found;
 }
 
-/** A cell may also be replaced by deleting it and inserting another. */
+/**
+ * The cells that shrank, and got a placeholder comment in place of their lines. A new cell is measured against the
+ * longest deleted one, since a cell may also be replaced by deleting it and inserting another.
+ */
 export function lostLines(write: CheckedWrite): Diagnostic[] {
   if (!write.written.some((cell) => isExamined(cell) && placeholdersIn(cell).length > 0)) return [];
   const changes = write.changes();

@@ -36,7 +36,7 @@ export function countOutputs({ cells }: Notebook): number {
   return cells.map(({ outputs }) => outputs.length).reduce((sum, count) => sum + count, 0);
 }
 
-/** A filter with a limit on size leaves the small outputs. */
+/** The cell may still have some of the old outputs, since a filter with a limit on size leaves the small ones. */
 function hasLostOutputs(old: Cell, cell: Cell): boolean {
   return cell.type === "code" && cell.outputs.length < old.outputs.length && cell.source === old.source &&
     cell.outputs.every((output) => old.outputs.some((other) => isSameOutput(output, other)));

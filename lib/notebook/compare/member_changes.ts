@@ -12,7 +12,7 @@ export interface MemberChange {
   readonly isIncidental: boolean;
 }
 
-/** `incidental` holds dotted paths. */
+/** `incidental` holds the dotted paths of the values that nobody chose. */
 export function memberChanges(
   older: Json | undefined,
   newer: Json | undefined,

@@ -19,7 +19,7 @@ export function losersOfOutputs(base: Cell | undefined, sides: BySide<Cell>, mer
   );
 }
 
-/** Where both sides changed one thing, ours stands. */
+/** Whether the decision kept our value where both sides had changed one thing. */
 export function overrulesTheirs({ kind }: Decision): boolean {
   return kind === "outputs" || kind === "metadata";
 }

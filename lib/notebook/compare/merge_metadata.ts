@@ -16,7 +16,7 @@ const NAMED_WHOLES = ["kernelspec", "language_info"];
 export function mergeMembers(
   objects: ThreeWay<Json>,
   referee: Referee,
-  { except = [], path = [] }: { readonly except?: readonly string[]; readonly path?: readonly string[] } = {},
+  { except = [], path = [] }: { readonly except?: readonly string[]; readonly path?: readonly string[] },
 ): Json {
   const membersOf = (object: Json | undefined): Map<string, Json> => object?.members ?? new Map();
   const [base, ours, theirs] = [membersOf(objects.base), membersOf(objects.ours), membersOf(objects.theirs)];

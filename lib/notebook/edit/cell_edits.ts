@@ -43,7 +43,7 @@ export function withReplacements(cell: Cell, replacements: readonly Replacement[
   return withSource(cell, applyReplacements(cell.source, replacements), change);
 }
 
-/** A source that an edit left alone is not decoded for this. */
+/** The stored values are compared first, so that a source which an edit left alone is not decoded. */
 export function hasSameSource(one: Cell, other: Cell): boolean {
   const stored = one.json.get("source");
   return (stored !== undefined && other.json.get("source")?.isSameAs(stored)) || one.source === other.source;
@@ -89,12 +89,11 @@ export function withType(cell: Cell, type: CellType): Cell {
   let json = objectOf(cell).with("cell_type", type).with("source", cell.json.get("source") ?? []);
   if (type !== "code") return cell.become(json.without("outputs", "execution_count"));
   if (cell.attachments.size > 0) {
+    const names = listSome([...cell.attachments.keys()].map((name) => quote(name)));
     throw new NbEditError(
       "has_attachments",
-      `A code cell cannot hold this cell's attachments (${
-        listSome([...cell.attachments.keys()].map((n) => quote(n)))
-      }` +
-        "), and they are never dropped. Insert a new code cell instead.",
+      `A code cell cannot hold this cell's attachments (${names}), and they are never dropped. ` +
+        "Insert a new code cell instead.",
     );
   }
   if (json.get("attachments")?.isEmpty) json = json.without("attachments");

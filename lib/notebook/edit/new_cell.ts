@@ -60,7 +60,7 @@ export class CellMaker {
     if (source && isMultiline(source)) {
       members.set("source", Json.of(this.#sourceIsString ? cell.source : splitLines(cell.source)));
     }
-    // A copy drops Colab's id, since an id that two cells have names neither.
+    // A copy gets another Colab id, since an id that two cells have names neither.
     if (cell.metadata && cell.colabId && !this.#claim(cell.colabId, "colabId")) {
       members.set("metadata", cell.metadata.with("id", newId((id) => !this.#claim(id, "colabId"))));
     }

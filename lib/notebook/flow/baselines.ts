@@ -1,6 +1,6 @@
 /** Finds, for each saved output, the oldest known version of the notebook in which it already stood. */
 import { matchCells } from "../compare/match_cells.ts";
-import { haveSameOutputs } from "../compare/same_outputs.ts";
+import { haveSameRun } from "../compare/same_outputs.ts";
 import type { Notebook } from "../model/notebook.ts";
 import type { Analyzer } from "./analyzer.ts";
 import type { Baseline, Program } from "./program.ts";
@@ -29,7 +29,7 @@ export function baselinesOf(
     const { oldOf } = matchCells(older.cells, newer.cells);
     const firstRun = wasOnlyEdited ? Infinity : firstCountSince(older, newer, oldOf);
     const hasNotRun = (place: number): boolean =>
-      oldOf[place]! >= 0 && (firstRun === Infinity || (countAt(newer, place) ?? 0) < firstRun);
+      oldOf[place]! >= 0 && (firstRun === Infinity || (newer.cells.at(place).executionCount ?? 0) < firstRun);
     indices = indices.filter((index) => hasNotRun(places[index]!));
     if (indices.length === 0) break;
     [newer, places] = [older, places.map((place) => oldOf[place] ?? -1)];
@@ -50,15 +50,10 @@ export function baselinesOf(
 function firstCountSince(older: Notebook, newer: Notebook, oldOf: Int32Array): number {
   let first = Infinity;
   for (const [place, oldPlace] of oldOf.entries()) {
-    const count = countAt(newer, place);
-    if (count === undefined || count >= first) continue;
-    const hasRun = oldPlace < 0 || count !== countAt(older, oldPlace) ||
-      !haveSameOutputs(older.cells.at(oldPlace), newer.cells.at(place));
-    if (hasRun) first = count;
+    const cell = newer.cells.at(place);
+    const count = cell.executionCount;
+    if (count === null || count >= first) continue;
+    if (oldPlace < 0 || !haveSameRun(older.cells.at(oldPlace), cell)) first = count;
   }
   return first;
-}
-
-function countAt({ cells }: Notebook, place: number): number | undefined {
-  return cells.at(place).json.get("execution_count")?.integer;
 }

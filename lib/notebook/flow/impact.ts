@@ -18,7 +18,7 @@ export interface Impact {
   readonly isSound: boolean;
 }
 
-/** This is told without parsing any cell. */
+/** Whether the edits changed, added, removed or moved any code. No cell is parsed to tell. */
 export function changesCode({ before, after, origins, relabelled }: Revision): boolean {
   return before.cells.length !== after.cells.length || relabelled.size > 0 ||
     after.cells.some((cell, at) => origins.get(cell) !== before.cells[at] || !isSameText(cell, before.cells[at]));

@@ -18,7 +18,7 @@ export interface Binding {
   imports: Map<string, Value> | undefined;
 }
 
-/** Functions that call functions make the work quadratic at worst. Notebooks that people write need a thousandth. */
+/** Functions that call functions make the work quadratic at worst. A real notebook needs a thousandth of this. */
 const MOST_EFFECTS = 3_000_000;
 
 export class Namespace {

@@ -21,7 +21,7 @@ export interface CodeProblem {
   message: string;
 }
 
-/** They are in the order of the cells. */
+/** The faults and the stale outputs, in the order of the cells. */
 export function codeProblemsIn(program: Program): CodeProblem[] {
   const trace = new Trace(program.cells);
   const faults = faultsIn(trace, program).filter(isCertain).map((fault): CodeProblem => ({

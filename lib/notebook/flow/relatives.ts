@@ -87,7 +87,7 @@ export function downstreamOf(index: number, program: Program): number[] {
   const isOwn = ({ run }: TracedStatement): boolean => run.cell.index === index;
   const indices: number[] = [];
   for (const run of new Trace(program.cells).runs) {
-    let depends = run.latentInputs.length > 0 && run.latentInputs.some(isReached);
+    let depends = run.latentInputs.some(isReached);
     for (const step of run.steps) {
       const runsOtherwise = isOwn(step) || step.inputs.some(isReached) || step.possibleInputs.some(isReached);
       depends ||= runsOtherwise;

@@ -68,6 +68,7 @@ function indexOf(cell: string, { cells, ids }: Notebook): number {
   if (!/^(?:0|[1-9]\d*)$/.test(cell)) return ids.indexOf(cell);
   const index = Number(cell);
   const byId = index < cells.length ? -1 : cells.indices().findIndex((at) => ids.idOf(at) === cell);
-  if (byId < 0) checkIndices([index], cells.length, cells.length - 1);
-  return byId < 0 ? index : byId;
+  if (byId >= 0) return byId;
+  checkIndices([index], cells.length, cells.length - 1);
+  return index;
 }

@@ -14,9 +14,8 @@ class SharedObject {
   readonly bases = new Set<SharedObject>();
   readonly views = new Set<SharedObject>();
 
-  constructor(
-    /** Tells it from the other parts of its source. Without one, it may be any of them. */ readonly label?: string,
-  ) {}
+  /** `label` tells it from the other parts of its source. Without one, it may be any of them. */
+  constructor(readonly label?: string) {}
 }
 
 /** How a name is used by the statement at `position`. */

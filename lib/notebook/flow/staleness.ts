@@ -14,12 +14,12 @@ export interface StaleOutput {
   readonly cause?: CodeCell;
 }
 
-/** This is told without parsing any cell. */
+/** False if no output can be stale. No cell is parsed to tell. */
 export function mayHaveStaleOutputs(program: Program): boolean {
   return outOfOrder(program.cells).length > 0 || (program.hasHistory?.() ?? false);
 }
 
-/** They are in the order of the cells. */
+/** The stale outputs, in the order of the cells. */
 export function staleOutputs(program: Program): StaleOutput[] {
   const found = new Map<number, StaleOutput>();
   const baselines = program.baselines?.() ?? [];

@@ -185,6 +185,7 @@ export class Trace {
     this.#states.noteImport(step);
     for (const [library, bit] of Object.entries(LIBRARIES)) if (what.startsWith(library)) step.libraries |= bit;
     const { imports } = binding;
+    // `#bind` puts a space before each thing that a statement imports under one name.
     if (!imports || imports.values().next().value?.imported?.what !== ` ${what}`) return false;
     if (!isSure) return true;
     binding.unknowns = this.unknowns;

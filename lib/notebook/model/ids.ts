@@ -136,7 +136,10 @@ export class CellIds {
   }
 }
 
-/** Which cell has an id of one kind. Most calls ask about few ids, and a table of all for each costs a server memory. */
+/**
+ * Which cell has an id of one kind. Most calls ask about few ids, so a pass over the cells notes only those: a table
+ * of all ids for each call would cost a server much memory.
+ */
 class Owners {
   #table = new Map<string, number>();
   #passes = 0;

@@ -1,6 +1,6 @@
 /** The keys of a cell's metadata that a front end writes by itself, as dotted paths. Nobody chose their values. */
 
-/** In the notebook's metadata too. */
+/** papermill writes these into the notebook's metadata too. */
 export const PAPERMILL_TIMINGS: readonly string[] = [
   "papermill.start_time",
   "papermill.end_time",

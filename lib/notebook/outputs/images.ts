@@ -28,7 +28,7 @@ export interface StoredImage {
 
 /** One image for each output and attachment that has any or, given `only`, that has one stored under that type. */
 export function imagesOf(cell: Cell, only?: string): StoredImage[] {
-  const types = PREFERRED.filter((type) => type === (only ?? type));
+  const types = PREFERRED.filter((type) => only === undefined || type === only);
   return bundlesOf(cell).flatMap(({ label, bundle }) => {
     const storedAs = types.find((type) => bundle.get(type));
     return storedAs ? { label, storedAs, decode: () => decodeImage(readMultiline(bundle.get(storedAs))) } : [];

@@ -4,7 +4,7 @@ import { CodedText } from "../../text/coded_text.ts";
 import { isMultiline, readMultiline } from "../model/multiline.ts";
 import { isJsonMime } from "./bundle_text.ts";
 
-/** An SVG is text in an output, unless it has no tag. */
+/** An SVG is not among these: it is text, unless `looksBinary` finds that it is stored as base64. */
 const BINARY_TYPE = /^(image\/(?!svg)|audio\/|video\/|application\/(pdf|octet-stream|zip))/;
 const MARKUP_TYPE = /^(text\/html|image\/svg|.*[/+]xml$)/;
 const OUTPUT_TYPE = /^(stream|error|display_data|execute_result)$/;

@@ -12,7 +12,8 @@ export function shownModels(outputs: readonly Json[]): string[] {
 
 /**
  * The root with only the state that it takes to show the models in `shown`. If `formerlyShown` is given, only what
- * those needed may go, so that an edit of one cell leaves the leftovers of other cells alone.
+ * those needed may go, so that an edit of one cell leaves the leftovers of other cells alone. Once no widget is shown,
+ * all state goes.
  */
 export function withNeededWidgets(root: Json, shown: readonly string[], formerlyShown?: readonly string[]): Json {
   const metadata = root.get("metadata");

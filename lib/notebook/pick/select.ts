@@ -157,7 +157,10 @@ function unknownWord(text: string, vocabulary: Vocabulary, previous: Alternative
     );
   }
   const names = [...vocabulary.keys()];
-  const spell = (name: string): string => [name, ...[vocabulary.get(name)?.value ?? []].flat()].join(":");
+  const spell = (name: string): string => {
+    const value = vocabulary.get(name)?.value;
+    return value ? `${name}:${value}` : name;
+  };
   const likely = didYouMean(text.split(":")[0] ?? "", names, { synonyms: SYNONYMS, spell });
   return badSelect(
     `has the unknown word ${quote(text)}.${likely} The words: 7, 10-20, 10-, ${names.map(spell).join(", ")}, not WORD.`,

@@ -11,10 +11,8 @@ const FEWEST_AMONG_LINES = 8;
 
 export function isSplitIntoCharacters(source: Json | undefined): boolean {
   const items = source?.items ?? [];
-  const enough = items.length < FEWEST_AMONG_LINES
-    ? Math.max(items.length, FEWEST_AS_WHOLE_SOURCE)
-    : FEWEST_AMONG_LINES;
-  if (items.length < enough) return false;
+  if (items.length < FEWEST_AS_WHOLE_SOURCE) return false;
+  const enough = Math.min(items.length, FEWEST_AMONG_LINES);
   let run = 0;
   let cutsALine = false;
   let previous = "\n";

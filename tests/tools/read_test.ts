@@ -1,8 +1,9 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { basename } from "node:path";
 import { code, display, failure, markdown, notebook, PNG, ran, stream } from "../support/fixtures.ts";
-import { revOf, Sandbox } from "../support/sandbox.ts";
+import { NAME, revOf, Sandbox } from "../support/sandbox.ts";
 
 const log = (count: number) => Array.from({ length: count }, (_, at) => `line ${at + 1}\n`).join("");
 
@@ -178,4 +179,30 @@ Deno.test("each of six long errors survives the cut", async () => {
   const [{ outputs_text }] = await box.call("read_cells", { indices: [0] });
   assert.equal(new Set(outputs_text.match(/E\d: x/g)).size, 6);
   assert(outputs_text.length <= 2000);
+});
+
+Deno.test("a number as tail counts a last line that ends with a newline once", async () => {
+  using box = new Sandbox(notebook([ran("x", display({ "text/html": "a\nb\nc\n" }))]));
+  const tailOf = async (tail: number) => (await box.call("read_output", { index: 0, mime: "text/html", tail })).text;
+  assert.deepEqual([await tailOf(1), await tailOf(2), await tailOf(9)], ["c\n", "b\nc\n", "a\nb\nc\n"]);
+});
+
+Deno.test("the notes above an output leave room for it, and the call that continues it saves nothing again", () => {
+  using box = new Sandbox(notebook([ran("x", ...Array(150).fill(display({ "image/png": PNG })))]));
+  const { stdout } = box.cli(["read-output", NAME, "0", "--save", "out", "--format", "text", "--page-size", "4000"]);
+  assert.match(stdout, /\[saved .*\n\[… \d+ more not shown\]\n(\[image\/png\]\n){100}/);
+  assert.match(stdout, /Continue: nb-edit read-output /);
+  assert.doesNotMatch(stdout, /--save/);
+});
+
+Deno.test("read-output --save names images as an export does", () => {
+  const text = notebook([ran("x", ...["no image", PNG, PNG].map((data) => display({ "image/png": data })))]);
+  using box = new Sandbox(text);
+  const long = "n".repeat(60) + ".ipynb";
+  box.write(text, long);
+  const names = (...args: string[]) =>
+    JSON.parse(box.cli(args, text).stdout).saved.map((path: string) => basename(path));
+  assert.deepEqual(names("read-output", long, "0", "--save", "one"), names("export-notebook", long, "two/"));
+  assert.deepEqual(names("read-output", "-", "0", "--save", "three"), ["cell-0-2.png", "cell-0-3.png"]);
+  assert.deepEqual(names("read-output", NAME, "0", "--save", "four", "--first-image", "2"), ["a-0-3.png"]);
 });

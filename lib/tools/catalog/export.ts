@@ -1,4 +1,3 @@
-import { parse } from "node:path";
 import { badArgument } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
 import { encode } from "../../json/bytes.ts";
@@ -11,16 +10,14 @@ import { type Picking, picksCells } from "../../notebook/pick/picker.ts";
 import { extensionOf, languageOfExtension } from "../../formats/languages.ts";
 import { plainCell } from "../../formats/plain_cell.ts";
 import { writerFor } from "../../formats/table.ts";
-import { clip, counted, listSome, windowOf } from "../../text/excerpts.ts";
+import { clip, counted, listSome } from "../../text/excerpts.ts";
 import { pathTo, unlisted } from "../schema.ts";
 import { defineWrite, READ_ARGUMENTS, WRITE_ARGUMENTS, type WriteArguments, type WriteTool } from "../tool.ts";
 import { type Paged, someOf } from "../view/paging.ts";
 import { replyWith, type View } from "../view/reply.ts";
 import type { NamedBytes, Workspace } from "../../workspace/workspace.ts";
+import { imageFile } from "./image_files.ts";
 import { picking } from "./shared.ts";
-
-/** Only this much of the notebook's name is used, so that an image's name fits any disk. */
-const LONGEST_STEM = 50;
 
 interface ExportArguments extends Picking {
   /** A script's path, or a folder for the images. */
@@ -131,19 +128,14 @@ async function warnOfBorrowedNames(
   analysis.warn(`The script needs names from cells that were left out: ${listSome(names)}. Export those cells too.`);
 }
 
-/** An attachment's own name is the notebook's to choose, and could lead anywhere. */
 function saveImages({ workspace, args, notebook, indices }: Job): Promise<string[]> {
-  const stem = args.path === "-" ? "cell" : windowOf(parse(args.path).name, 0, LONGEST_STEM);
   const files: NamedBytes[] = [];
   const broken: string[] = [];
   for (const index of indices) {
-    for (const [at, { label, decode }] of imagesOf(notebook.cells.at(index)).entries()) {
-      const image = decode();
-      if (!image) {
-        broken.push(`cell ${index} ${label}`);
-        continue;
-      }
-      files.push({ name: `${stem}-${index}-${at + 1}.${image.extension}`, bytes: image.bytes });
+    for (const [at, stored] of imagesOf(notebook.cells.at(index)).entries()) {
+      const file = imageFile(args.path, index, at, stored);
+      if (file) files.push(file);
+      else broken.push(`cell ${index} ${stored.label}`);
     }
   }
   if (broken.length > 0) workspace.warn(`Left out, as their data is no image: ${listSome(broken, 5)}.`);

@@ -1,4 +1,3 @@
-import { parse } from "node:path";
 import { argument, say } from "../../base/words.ts";
 import { type Image, imagesOf, type StoredImage } from "../../notebook/outputs/images.ts";
 import { outputText } from "../../notebook/outputs/outputs.ts";
@@ -7,10 +6,11 @@ import { mimeTypesOf, textOfType } from "../../notebook/outputs/stored_forms.ts"
 import type { Picking } from "../../notebook/pick/picker.ts";
 import { formatSize } from "../../text/excerpts.ts";
 import { cliOnly, countFrom, flag, type Optional, optional, optionalText, pathTo, unlisted } from "../schema.ts";
-import { defineRead, type ReadTool } from "../tool.ts";
+import { defineRead, type ReadTool, type Target } from "../tool.ts";
 import { OUTPUT_VIEW, type OutputPage } from "../view/output_view.ts";
 import { replyWith } from "../view/reply.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { imageFile } from "./image_files.ts";
 import { OFFSET, picking } from "./shared.ts";
 
 const MOST_IMAGES = 6;
@@ -57,10 +57,7 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
     // An SVG that is asked for by its type comes as the text.
     const hasImages = (offset === 0 || first_image !== undefined) && mime !== "image/svg+xml";
     const { images, notes, next } = pickImages(workspace, hasImages ? stored : [], first_image ?? 0);
-    const stem = `${parse(args.path).name}-${index}`;
-    const saved = args.save === undefined
-      ? undefined
-      : await saveImages(workspace, stored.slice(first_image), args.save, stem);
+    const saved = await saveImages(workspace, args, index, stored);
     const data = { index, whole, offset, tail, mime, types, imageNotes: notes, nextImage: next, saved };
     return replyWith(OUTPUT_VIEW, data, { images });
   },
@@ -96,17 +93,17 @@ function pickImages(
   return { images, notes };
 }
 
-/** Saves every image, also those that are not shown, and returns their paths. */
-function saveImages(
+/** With `save`, saves every image from `first_image` on, also those that are not shown, and returns their paths. */
+async function saveImages(
   workspace: Workspace,
+  { path, save, first_image = 0 }: ReadOutputArguments & Target,
+  index: number,
   stored: readonly StoredImage[],
-  folder: string,
-  stem: string,
-): Promise<string[]> {
-  const images = stored.flatMap(({ decode }) => decode() ?? []);
-  if (images.length === 0) {
+): Promise<string[] | undefined> {
+  if (save === undefined) return undefined;
+  const files = stored.slice(first_image).flatMap((image, at) => imageFile(path, index, first_image + at, image) ?? []);
+  if (files.length === 0) {
     workspace.warn(say`Nothing was saved: ${argument("save")} writes images, and there is none to write.`);
   }
-  const files = images.map(({ bytes, extension }, at) => ({ name: `${stem}-${at + 1}.${extension}`, bytes }));
-  return workspace.saveInto({ path: folder }, files);
+  return await workspace.saveInto({ path: save }, files);
 }

@@ -49,17 +49,21 @@ export const OUTPUT_VIEW: View<OutputData, OutputPage> = {
     const { index, offset, tail, mime, types, imageNotes, nextImage, saved = [] } = data;
     const { length, available, read } = unreadPart(data);
     page.add(`--- output of cell ${index}, ${counted(length, "character")}`, "heading");
+    const notes = [...imageNotes, ...saved.map((path) => `saved ${path}`)];
     if (types.some((type) => type !== (mime ?? "text/plain"))) {
-      page.add(`[${page.spell(argument("mime"))} reads any of: ${listSome(types)}]`, "dim");
+      notes.unshift(`${page.spell(argument("mime"))} reads any of: ${listSome(types)}`);
     }
-    for (const note of [...imageNotes, ...saved.map((path) => `saved ${path}`)]) page.add(`[${note}]`, "dim");
+    page.addPreamble(notes.map((note) => `[${note}]`), "dim");
     let count = Math.min(available, page.room);
-    for (let excess; (excess = byteLength(read(count)) - page.room) > 0;) count -= Math.ceil(excess / 4);
+    // A character has at most four bytes, so no step takes off more characters than it must.
+    for (let excess; count > 0 && (excess = byteLength(read(count)) - page.room) > 0;) count -= Math.ceil(excess / 4);
     if (count > 0) page.add(read(count));
+    // This call has saved all the images, so the next one would only make copies.
+    const images = { first_image: nextImage, save: undefined };
     if (count < available) {
       const remainder = `${available - count} ${tail ? "earlier" : "more"} characters`;
-      page.continueWith({ offset: offset + count, first_image: nextImage }, remainder);
-    } else if (nextImage !== undefined) page.continueWith({ offset: length, first_image: nextImage }, "More images");
+      page.continueWith({ offset: offset + count, ...images }, remainder);
+    } else if (nextImage !== undefined) page.continueWith({ offset: length, ...images }, "More images");
   },
 };
 
@@ -73,10 +77,15 @@ interface UnreadPart {
 
 function unreadPart({ whole, offset, tail }: OutputData): UnreadPart {
   const length = lengthOf(whole);
-  const wanted = typeof tail === "number" && tail > 0 ? lengthOf(whole.split("\n").slice(-tail).join("\n")) : length;
+  const wanted = typeof tail === "number" && tail > 0 ? lengthOf(lastLines(whole, tail)) : length;
   return {
     length,
     available: Math.max(0, wanted - offset),
     read: (count) => windowOf(whole, tail ? Math.max(0, length - offset - count) : offset, count),
   };
+}
+
+/** A newline at the very end closes the last line, and does not start another. */
+function lastLines(text: string, count: number): string {
+  return text.split("\n").slice(text.endsWith("\n") ? -count - 1 : -count).join("\n");
 }

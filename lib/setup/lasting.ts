@@ -1,6 +1,6 @@
 /** Copies of the program's files for entries to name, when the files themselves lie in a cache that gets emptied. */
 import { dirname, join } from "node:path";
-import { attempt, lstatIfPresent } from "../store/files.ts";
+import { attempt, IS_WINDOWS, lstatIfPresent } from "../store/files.ts";
 import { homeOf, THIS_PLATFORM } from "../store/paths.ts";
 import { stateFolder } from "../store/state_folder.ts";
 import { explain } from "../store/system_errors.ts";
@@ -8,6 +8,7 @@ import { explain } from "../store/system_errors.ts";
 /** Where npx, `pnpm dlx` and bunx unpack a package. */
 const PASSING_FOLDER = /[\\/](_npx|dlx|bunx-[^\\/]+)[\\/](.+[\\/])?node_modules[\\/]/;
 
+/** Whether the path lies in a cache that a package runner may empty. */
 export function isPassing(path: string): boolean {
   return PASSING_FOLDER.test(path);
 }
@@ -35,6 +36,6 @@ export function keepCopy(original: string, copy: string): string {
 
 /** A copy of the running Deno in `folder`. One that is there stays, since Windows cannot replace a running program. */
 export function keepDeno(folder: string): string {
-  const copy = join(folder, `deno-${Deno.version.deno}${Deno.build.os === "windows" ? ".exe" : ""}`);
+  const copy = join(folder, `deno-${Deno.version.deno}${IS_WINDOWS ? ".exe" : ""}`);
   return lstatIfPresent(copy) ? copy : keepCopy(Deno.execPath(), copy);
 }

@@ -104,9 +104,10 @@ export function defineRead<Own, Result>(
   spec: NoInfer<Omit<ToolSpec<Own, ReadArguments, Result>, "effect">>,
 ): ReadTool<Own, Result> {
   const run: typeof spec.run = async (workspace, args) => {
-    const paths = valuesIn({ ...TARGET, ...spec.args }, args as Arguments).filter(([, { path }]) => path === "read");
-    for (const path of paths.flatMap(([value]) => [value].flat().map(String))) {
-      if (args.rev !== undefined) await workspace.versions.pin(path, args.rev);
+    if (args.rev === undefined) return await spec.run(workspace, args);
+    for (const [value, schema] of valuesIn({ ...TARGET, ...spec.args }, args as Arguments)) {
+      if (schema.path !== "read") continue;
+      for (const path of [value].flat()) await workspace.versions.pin(String(path), args.rev);
     }
     return await spec.run(workspace, args);
   };

@@ -10,7 +10,7 @@ import { integer, optionalText, position } from "../schema.ts";
 import { type CellPlaces, cellReport, cellsReport } from "../view/cell_reports.ts";
 import { firstLineOf } from "../view/edit_text.ts";
 import { isCut, type Paged, someOf } from "../view/paging.ts";
-import { BESIDE, type Beside, cellBeside } from "./places.ts";
+import { BESIDE, type Beside, cellBeside, placeByIndex } from "./places.ts";
 import { AS_LISTS, checkHash, EXPECTED_HASH, KEEP_OUTPUTS, picking } from "./shared.ts";
 
 const MOST_GAPS_SHOWN = 2;
@@ -110,11 +110,7 @@ export const moveCell: EditTool<MoveArguments, Moved> = defineEdit({
     from_index: { ...position("The position of the cell to move"), namesCell: () => true },
     from_id: { ...optionalText("The id of the cell to move"), namesCell: () => true },
     ...MANY_CELLS,
-    to_index: {
-      ...position("The position that the first cell has afterwards"),
-      namesCell: (index: number) => index !== 0,
-      standIns: Object.keys(BESIDE),
-    },
+    to_index: placeByIndex("The position that the first cell has afterwards"),
     ...BESIDE,
   },
   apply(draft, args, context) {

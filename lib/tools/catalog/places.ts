@@ -31,14 +31,14 @@ export interface NewPlace extends Beside {
 }
 
 export const NEW_PLACE: ShapeOf<NewPlace> = {
-  index: {
-    ...position("Insert before this position; the number of cells appends"),
-    // Every notebook has a top.
-    namesCell: (index: number) => index !== 0,
-    standIns: Object.keys(BESIDE),
-  },
+  index: placeByIndex("Insert before this position; the number of cells appends"),
   ...BESIDE,
 };
+
+/** Only 0 suits a folder, since it is the one position that means the same in every notebook. */
+export function placeByIndex(description: string): Optional<number> {
+  return { ...position(description), namesCell: (index: number) => index !== 0, standIns: Object.keys(BESIDE) };
+}
 
 function idOrSelect(description: string): Optional<string> {
   return {

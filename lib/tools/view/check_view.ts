@@ -5,7 +5,14 @@ import { CONFLICT } from "../../notebook/checks/conflicts.ts";
 import { counted, listRanges } from "../../text/excerpts.ts";
 import type { Audience, Page } from "./page.ts";
 import { isCut, LIST_ROOM, type Paged, pageOf, paginate, someOf } from "./paging.ts";
-import { type Finding, problemFields, problemLine, PROBLEMS_PER_PAGE, type ProblemView } from "./problems.ts";
+import {
+  type Finding,
+  pathPrefix,
+  problemFields,
+  problemLine,
+  PROBLEMS_PER_PAGE,
+  type ProblemView,
+} from "./problems.ts";
 import type { View } from "./reply.ts";
 
 const STALE = "stale_output";
@@ -131,19 +138,15 @@ function addCheck(data: CheckData, page: Page): void {
 }
 
 function faultLine({ path, code, index, line, message }: Finding): string {
-  return `${lead(path)}${code} in cell ${index}${line ? `, line ${line}` : ""}: ${message}`;
+  return `${pathPrefix(path)}${code} in cell ${index}${line ? `, line ${line}` : ""}: ${message}`;
 }
 
 function staleLine(stale: readonly Finding[]): string {
   const { path, code, message } = stale[0]!;
   const cells = listRanges(stale.flatMap(({ index }) => index ?? []));
-  return `${lead(path)}${code} in cell ${cells}${stale.length > 1 ? ". The first" : ""}: ${message}`;
+  return `${pathPrefix(path)}${code} in cell ${cells}${stale.length > 1 ? ". The first" : ""}: ${message}`;
 }
 
 function gapLine({ path, index, reason }: PlacedGap): string {
-  return `${lead(path)}not analysed${index === undefined ? "" : " in full"}: ${reason}`;
-}
-
-function lead(path: string | undefined): string {
-  return path ? `${path}: ` : "";
+  return `${pathPrefix(path)}not analysed${index === undefined ? "" : " in full"}: ${reason}`;
 }

@@ -28,5 +28,9 @@ export function problemLine(problem: Finding, group: readonly Diagnostic[] = [pr
     : lines.length > 0
     ? ` on line ${listSome(lines)}`
     : "";
-  return `${path ? `${path}: ` : ""}${severity} ${code}${place}: ${message}`;
+  return `${pathPrefix(path)}${severity} ${code}${place}: ${message}`;
+}
+
+export function pathPrefix(path: string | undefined): string {
+  return path ? `${path}: ` : "";
 }

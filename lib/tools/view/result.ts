@@ -22,8 +22,7 @@ export interface Result {
 
 export function asText(reply: Reply<object>, warnings: readonly string[], page: Page): Result {
   const { budget } = page.medium;
-  const shown = budget < Infinity ? fewOf(warnings) : [...new Set(warnings)];
-  page.addPreamble(shown.map((warning) => `Warning: ${warning}`), "bad");
+  page.addPreamble(warningsToShow(warnings, budget).map((warning) => `Warning: ${warning}`), "bad");
   reply.text(page);
   return resultOf(reply, cutToBytes(page.toString().toWellFormed(), budget), []);
 }
@@ -36,15 +35,17 @@ export function asJson(
   modelLimit: number,
 ): Result {
   const limit = audience.most(modelLimit);
-  const warnings = wellFormed(limit < Infinity ? fewOf(allWarnings) : [...new Set(allWarnings)]);
+  const warnings = wellFormed(warningsToShow(allWarnings, limit));
   let data = wellFormed(reply.json(audience));
   if (limit < Infinity) data = fitted(data, limit - ENVELOPE - JSON.stringify(warnings).length);
   if (Array.isArray(data) || warnings.length === 0) return resultOf(reply, data, warnings);
   return resultOf(reply, { ...data, warnings }, []);
 }
 
-function fewOf(warnings: readonly string[]): string[] {
+/** Each warning once, and only the first few in a reply that has a limit. */
+function warningsToShow(warnings: readonly string[], limit: number): string[] {
   const distinct = [...new Set(warnings)];
+  if (limit === Infinity) return distinct;
   const shown: string[] = [];
   let room = WARNING_ROOM;
   for (const warning of distinct.slice(0, MOST_WARNINGS).map((text) => clip(text, LONGEST_WARNING))) {

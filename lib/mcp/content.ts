@@ -5,7 +5,7 @@ import type { Dialect } from "../base/words.ts";
 import { cutToBytes, type Medium } from "../tools/view/page.ts";
 import type { Result } from "../tools/view/result.ts";
 
-/** The default. VS Code puts a larger reply into a file, which costs the model another call. */
+/** The default of `--page-size`. VS Code puts a larger reply into a file, which costs the model another call. */
 const TEXT_REPLY_BYTES = 8000;
 
 export const MODEL_MEDIUM: Medium = {

@@ -15,7 +15,7 @@ import { stdinLines } from "./lines.ts";
 import { fromSdk, INVALID_PARAMS, invalidParams, readLine, toSdk } from "./messages.ts";
 import { ReviewView } from "./review_view.ts";
 
-/** Those of `tools/call`, as `messages.ts` passes them on. */
+/** The parameters of `tools/call`, as `messages.ts` passes them on. */
 interface CallParams {
   readonly name: string;
   readonly arguments: { readonly given: unknown };
@@ -40,7 +40,7 @@ export async function serve(options: Options): Promise<void> {
   });
   const view = new ReviewView(runner, () => server.getClientCapabilities());
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: view.addedTo(listed.map(listingOf)) }));
-  // A handler of its own would make the SDK announce resources to every client.
+  // A handler for `resources/*` would make the SDK announce resources to every client.
   server.fallbackRequestHandler = ({ method, params }: { method: string; params?: Record<string, unknown> }) => {
     const answer = view.answer(method, params?.uri);
     if ("result" in answer) return Promise.resolve(answer.result);

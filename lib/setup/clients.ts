@@ -46,7 +46,7 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
   ["claude-code", {
     file: ".mcp.json",
     key: "mcpServers",
-    // It takes about 25,000 tokens, and a table of numbers has a token for every two bytes or less.
+    // Claude Code takes about 25,000 tokens a reply, and a table of numbers has a token for every two bytes or less.
     pageSize: 40_000,
     nextStep: "Start claude in this folder and approve notebook-edit when it asks. /mcp shows its state.",
   }],
@@ -63,7 +63,7 @@ export const CLIENTS: ReadonlyMap<string, Client> = new Map<string, Client>([
     pasteInto: ".codex/config.toml",
     key: "mcp_servers",
     isToml: true,
-    // It takes about 10,000 tokens.
+    // Codex takes about 10,000 tokens a reply.
     pageSize: 16_000,
     nextStep: "Start codex in this folder and trust the folder when it asks; until then it ignores the entry.",
     scriptNotes: [

@@ -38,7 +38,7 @@ export async function claimsOnNotebooks(repository: Repository, hasFilter: boole
 }
 
 /**
- * Git hands a merge driver what the filter stored, which must be a notebook and no pointer or cipher. So it is if the
+ * Git hands a merge driver what the filter stored, which must be a notebook and no pointer or cipher. That holds if the
  * filter has nothing to undo at a checkout. nbstripout is known by name, as a clone may not have installed it yet.
  */
 function storesNotebooks(filter: string, settings: GitSettings): boolean {

@@ -18,7 +18,7 @@ export const PERMISSIONS: readonly string[] = [
 /** Without it, Deno prints a line at every start where git is missing. */
 export const QUIET = "--quiet";
 
-/** What a network share on Windows takes. */
+/** Deno opens a network share on Windows only with all permissions. */
 export const SHARE_PERMISSIONS: readonly string[] = ["--no-prompt", "--allow-all"];
 
 export interface Launch {

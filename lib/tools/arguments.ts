@@ -10,9 +10,10 @@ import type { Arguments, Schema, Shape } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Fields, Manual } from "./tool.ts";
 
+// The server needs it, and may not import json/ itself.
 export { parseKeepingNumbers };
 
-/** Gemini CLI adds it to every call. */
+/** Gemini CLI adds this argument to every call. */
 const IGNORED = "wait_for_previous";
 const MOST_FAULTS_NAMED = 25;
 const TYPE_NAMES: Record<Schema["type"], string> = {
@@ -50,9 +51,10 @@ export function parseArguments(tool: Manual, shape: Shape, given: unknown, { isC
   if (faults.length > 0) {
     const more = faults.length > MOST_FAULTS_NAMED ? ` And ${faults.length - MOST_FAULTS_NAMED} more.` : "";
     const message = faults.slice(0, MOST_FAULTS_NAMED).map((fault) => fault.message).join(" ") + more;
-    const isInData = ({ name }: Fault): boolean =>
+    // A fault inside one object of a list, such as a new cell, has a code of its own.
+    const isInItem = ({ name }: Fault): boolean =>
       shape[name.split("[")[0]!]?.items?.type === "object" && name.includes("[");
-    throw faults.every(isInData) ? new NbEditError("bad_item", message) : badArgument(message);
+    throw faults.every(isInItem) ? new NbEditError("bad_item", message) : badArgument(message);
   }
   if (tool.meansAllCells?.(args)) refuseEmptyPick(tool, shape, named, args);
   for (const [name, { isSought, items }] of Object.entries(shape)) {

@@ -16,7 +16,7 @@ export interface EditContext {
   readonly workspace: ReadingWorkspace;
   /** The notebook or the folder, as the call names it. */
   readonly path: string;
-  /** There, a notebook in which an edit finds nothing is left alone, and that is no error. */
+  /** In a folder, a notebook in which an edit finds nothing is left alone, and that is no error. */
   readonly isInFolder: boolean;
 }
 
@@ -43,7 +43,7 @@ export interface Op<Args, Fields> {
 export type EditReply<Fields> = Fields & WriteResult & { outputs_cleared?: number };
 
 export type EditTool<Args, Fields> = WriteTool<Args, EditReply<Fields>> & { readonly op: Op<Args, Fields> };
-/** One whose own path may be a folder. */
+/** An edit tool whose own path may be a folder. */
 export type FolderEditTool<Args, Fields> = WriteTool<Args, EditReply<Fields> | FolderResult> & {
   readonly op: Op<Args, Fields>;
 };

@@ -17,9 +17,10 @@ import { type CleanArguments, cleanOptionsOf } from "./catalog/clean.ts";
 /** Git starts a filter at the top of the work tree, and gives it paths from there. */
 const WORK_TREE = ".";
 
-/** @throws {NbEditError} `bad_argument`, if a clean would fail on them. */
+/** @throws {NbEditError} `bad_argument`, if a clean would fail on these arguments. */
 export function filterOptionsOf(args: CleanArguments): CleanOptions {
   const options = cleanOptionsOf(args);
+  // Cleaning an empty file checks the options and does nothing else.
   cleanFile(new Uint8Array(), options);
   return options;
 }

@@ -71,7 +71,7 @@ const OTHER_TOOLS = {
 /** Each tool's record by its name, from which the library has its types. */
 export type Table = typeof OPS & typeof OTHER_TOOLS;
 
-/** The older tools' come first: Trae silently drops what lies past the first 8,000 characters. */
+/** The tools of the two older servers come first, since Trae silently drops all past 8,000 characters. */
 const STANDARD: readonly AnyTool[] = [
   ...[listCells, readCells, patchCell, editCell, insertCell, insertCells, deleteCell, moveCell, createNotebook],
   ...[deleteOutputs, editCellMetadata, editNotebookMetadata, readNotebook, notebookRev],

@@ -91,7 +91,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
   },
 });
 
-/** Enough of a copy that nobody needs to outline it. */
+/** Says enough about the copied cells that the caller need not ask for an outline. */
 function describeCopy({ cells, metadata }: Notebook): string {
   const kernel = clip(metadata?.get("kernelspec")?.get("name")?.text ?? "none", 60);
   const withOutputs = cells.indices().filter((index) => cells.at(index).outputs.length > 0).length;

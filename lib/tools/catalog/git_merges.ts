@@ -5,7 +5,7 @@ import { type FinishedMerge, finishMerge } from "../../notebook/repair/finish_me
 import type { MergeSources } from "../../notebook/repair/merge_files.ts";
 import type { NotebookFile, Workspace, WriteRequest } from "../../workspace/workspace.ts";
 
-/** Keeps each of those sides in the history of the notebook at `path`, and returns what to say of it. */
+/** Keeps each side in `losers` in the history of the notebook at `path`, and returns what to say of it. */
 export async function keepLosers(
   workspace: Workspace,
   path: string,

@@ -68,7 +68,7 @@ export const insertCells: EditTool<NewPlace & { readonly cells: readonly NewCell
   apply: (draft, args, context) => reportOf("Inserted", insert(draft, makeCells(draft, args.cells), args, context)),
 });
 
-// Here `index` is the place.
+// In a copy, `index` says where the cells go, so it cannot also pick one.
 const { index: _index, ...CELLS_TO_COPY } = pickingElsewhere("ids", "indices", "section", "select");
 
 /** Which cells of which notebook. */

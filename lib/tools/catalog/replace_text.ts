@@ -95,7 +95,7 @@ function replaceInSources({ draft, targets, pattern, args }: ReplaceJob): Counts
   return counts;
 }
 
-/** In the cells' metadata too. */
+/** Replaces in each cell's outputs and in its metadata. */
 function replaceInOutputs({ draft, targets, pattern, args }: ReplaceJob): CountsByCell {
   const results = replaceInHolders(targets.map((slot) => draft.cell(slot).json), pattern, args.new, draft.clock);
   const counts: CountsByCell = new Map();

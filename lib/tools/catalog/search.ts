@@ -29,7 +29,7 @@ import {
 } from "../view/search_view.ts";
 import { MATCHING, type Matching, picking, START } from "./shared.ts";
 
-/** The arguments that find more, in the order in which they are tried. In a folder that would take too long. */
+/** The arguments that find more, in the order in which they are tried. A folder is too slow to search again. */
 const WIDENINGS = ["ignore_case", "outputs"] as const;
 
 type Hit = Omit<Match, "path" | "id">;

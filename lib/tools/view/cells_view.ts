@@ -10,7 +10,7 @@ import type { View } from "./reply.ts";
 const MOST_VIEWS = 500;
 /** Each page of a long notebook repeats the stubs of the cells to come, so there are fewer of them. */
 const MOST_NOTEBOOK_VIEWS = 300;
-/** The rest of the reply is for the metadata, and for a second name of each view's type. */
+/** The rest of the reply is for the metadata, and for the `cell_type` that each view gets beside `type`. */
 const NOTEBOOK_VIEWS_ROOM = 32_000;
 const NOTEBOOK_METADATA_BYTES = 2500;
 

@@ -22,7 +22,7 @@ export interface NameFields {
   unreadable?: string;
 }
 
-/** Each by index. */
+/** The key of each map is a cell's index. */
 export interface CodeOutline {
   readonly names: ReadonlyMap<number, NameFields>;
   /** What each cell that `upstream:` has picked supplies. */

@@ -21,7 +21,7 @@ const MOST_CHANGED_LINES = 200;
 /** What one edit says of itself. */
 export interface EditAccount {
   readonly text: string;
-  /** It holds even if nothing was changed. */
+  /** A line that is shown even if nothing was changed. */
   readonly note?: string;
   /** The cells whose changed lines are worth showing. */
   readonly patched?: readonly Slot[];

@@ -78,7 +78,7 @@ function entryOf(data: OutlineData, index: number): OutlineEntry {
 
 function lineOf(data: OutlineData, index: number): string {
   const cell = data.notebook.cells.at(index);
-  // A heading is its own address.
+  // No id is shown, since `section` picks cells by the heading itself.
   if (data.isHeadingsOnly) return `${index} ${oneLine(headingsText(cell).replaceAll("\n", " / "))}`;
   return `${index} ${data.notebook.ids.shortIdOf(index)} ${
     outlineLine(cell, gistOf(data, cell), data.code?.marks.get(index))

@@ -42,7 +42,7 @@ export interface SearchResult {
 
 export interface SearchData {
   readonly matches: Sequence<Match>;
-  /** Of the cell of each match on this page. */
+  /** For each match on this page, its cell's short id. */
   readonly shortIds: readonly string[];
   /** The cell of each match, if there are few. */
   readonly cells: readonly Cell[];

@@ -1,12 +1,11 @@
 /** All that the page needs libraries for. They are loaded when the first page is made. */
+import { withoutLongData } from "../text/data_uri.ts";
 import { fingerprint } from "../text/fingerprint.ts";
 import { htmlOf, type HtmlToken, type ImageFinder, tokensOf } from "./fragment.ts";
 import { type Highlighter, loadHighlighter } from "./highlight.ts";
 import { linesOf, type ShownLine } from "./lines.ts";
 import { loadMarkdown, type MarkdownRenderer } from "./markdown.ts";
 import { loadSanitiser, type Sanitiser } from "./sanitise.ts";
-
-const LONG_DATA = /(?<=;base64,)[\w+/=]{200,}/g;
 
 export class Painter {
   private constructor(
@@ -21,7 +20,7 @@ export class Painter {
 
   /** Embedded data stands as a fingerprint, so that a change in it still shows. */
   lines(source: string, language?: string): ShownLine[] {
-    return linesOf(this.highlight(source.replace(LONG_DATA, (data) => `…${fingerprint(data)}`), language));
+    return linesOf(this.highlight(withoutLongData(source, fingerprint), language));
   }
 
   markdownTokens(source: string, findImage?: ImageFinder): HtmlToken[] {

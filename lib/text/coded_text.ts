@@ -2,8 +2,12 @@
 import { partitionPoint } from "../base/sorted.ts";
 import { applyReplacements, type Replacement } from "./replacement.ts";
 
-/** In a data URI, and in plotly's packed arrays. */
-export const EMBEDDED_BASE64 = /(?<=;base64,\s{0,8}|"bdata": ?")[A-Za-z0-9+/=]+(?:\r?\n[A-Za-z0-9+/=]{60,})*/g;
+/**
+ * In a data URI, and in plotly's packed arrays. A lookahead measures each further line, since with `{60,}` the engine
+ * would keep a record for each character, and overflow its stack on a video.
+ */
+export const EMBEDDED_BASE64 =
+  /(?<=;base64,\s{0,8}|"bdata": ?")[A-Za-z0-9+/=]+(?:\r?\n(?=[A-Za-z0-9+/=]{60})[A-Za-z0-9+/=]+)*/g;
 // deno-lint-ignore no-control-regex
 const COLOUR_CODE = /\x1b\[[0-9;:?]*[A-Za-z]/g;
 const ENTITY = /&(?:amp|lt|gt|quot|apos|#\d{1,5}|#x[0-9a-fA-F]{1,4});/g;

@@ -1,9 +1,9 @@
 /** Two sequences as runs that are the same or differ, and two texts as a unified diff. */
 import { diffArrays, structuredPatch, type StructuredPatchHunk } from "diff";
+import { withoutLongData } from "./data_uri.ts";
 
 /** Past so many removals and additions, everything counts as rewritten. */
 const LONGEST_EDIT_SCRIPT = 2000;
-const DATA_URI = /(;base64,)[\w+/=]{200,}/g;
 
 export interface DiffStretch<Item> {
   readonly isSame: boolean;
@@ -42,16 +42,12 @@ export function unifiedDiff(older: string, newer: string, context: number): stri
   const options = { context, maxEditLength: LONGEST_EDIT_SCRIPT };
   const patch = older && newer ? structuredPatch("", "", older + "\n", newer + "\n", "", "", options) : undefined;
   const hunks = patch?.hunks ?? [totalRewrite(older, newer)];
-  return withoutDataUris(hunks.map(hunkText).join("\n"));
+  return withoutLongData(hunks.map(hunkText).join("\n"));
 }
 
 /** Each line of the text after the sign. */
 export function signedLines(sign: "+" | "-", text: string): string[] {
-  return text === "" ? [] : withoutDataUris(text).split("\n").map((line) => sign + line);
-}
-
-function withoutDataUris(text: string): string {
-  return text.replace(DATA_URI, "$1…");
+  return text === "" ? [] : withoutLongData(text).split("\n").map((line) => sign + line);
 }
 
 function hunkText({ oldStart, oldLines, newStart, newLines, lines }: StructuredPatchHunk): string {

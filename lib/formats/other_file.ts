@@ -13,7 +13,7 @@ import { formatOf } from "./table.ts";
 /** Every format shows what it is near its top. */
 const BYTES_LOOKED_AT = 65_536;
 /** git's markers may stand before the first key. */
-const NOTEBOOK_START = /^(\s|\{|<{7}.*\n)+"(cells|metadata|nbformat|nbformat_minor|worksheets)"/;
+const NOTEBOOK_START = /^(\s|\{|<{7}.*\r?\n)+"(cells|metadata|nbformat|nbformat_minor|worksheets)"/;
 const NOTEBOOK_SIGN = /"nbformat"\s*:|"cell_type"\s*:\s*"(code|markdown|raw)"/;
 
 /** Whether a file that is not named as a notebook holds one, even a damaged one. */

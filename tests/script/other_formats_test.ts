@@ -185,3 +185,12 @@ Deno.test("a script past a limit of import is refused", async () => {
     await box.refuses("create_notebook", { from_path: "big.py" }, "too_large", told);
   }
 });
+
+Deno.test("a conflict at the top of a notebook under another name is told as one, with either line end", async () => {
+  const lines = ["{", "<<<<<<< ours", ' "cells": [],', "=======", ">>>>>>> theirs", ' "nbformat": 4', "}"];
+  using box = new Sandbox();
+  for (const end of ["\n", "\r\n"]) {
+    box.write(lines.join(end), "a.json");
+    await box.refuses("list_cells", { path: "a.json" }, "conflict_markers");
+  }
+});

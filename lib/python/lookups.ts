@@ -1,6 +1,7 @@
 /** The places where code finds a global by a string, which a rename cannot follow. */
 import { setOf } from "./known_names.ts";
 import type { Understood } from "./reading.ts";
+import { STRING, withEscapesAsSpaces } from "./strings.ts";
 import { wordsOf } from "./words.ts";
 
 export interface Lookup {
@@ -12,7 +13,6 @@ export interface Lookup {
   readonly text: string | undefined;
 }
 
-const STRING = /"""[^]*?"""|'''[^]*?'''|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*'/.source;
 const STRINGS_AND_COMMENTS = new RegExp(`#.*|${STRING}`, "g");
 
 const EVALUATORS = setOf("eval exec");
@@ -23,7 +23,7 @@ const LITERAL_TEST = /(["']\w+["'])\s+(?:not\s+)?in\s+$/;
 
 /** Other ways to the globals. A pattern's group is the text that names them. */
 const IDIOMS: readonly (readonly [means: string, RegExp])[] = [
-  ["__main__", /\bfrom\s+__main__\s+import\s+(\([^)]*|(?:\\\n|.)*)/g],
+  ["__main__", /\bfrom\s+__main__\s+import\s+(\([^)]*|(?:\\\r?\n|.)*)/g],
   ["__main__", /\bimport\b.*\b__main__\b|\bmodules\[\s*(?:__name__|["']__main__)|__import__\(["']__main__/g],
   [
     "IPython's shell",
@@ -56,7 +56,7 @@ export function maySpell(name: string, source: string, { means }: Lookup): boole
   if (means === "__main__" && source.includes(`.${name}`)) return true;
   for (const { 0: string, index } of source.matchAll(STRINGS_AND_COMMENTS)) {
     if (string.startsWith("#")) continue;
-    const text = string.replace(/\\[nt]/g, " ");
+    const text = withEscapesAsSpaces(string);
     if (wordsOf(text).has(name)) return true;
     // `f"df_{year}"`, `"df_%d" % year` and `"df_" + year` may all come to `df_2020`.
     const isJoined = /^\s*\+/.test(source.slice(index + string.length, index + string.length + 9));

@@ -3,6 +3,7 @@ import type { Replacement } from "../text/replacement.ts";
 import { lookupsIn } from "./lookups.ts";
 import type { Understood } from "./reading.ts";
 import type { Occurrence } from "./recorder.ts";
+import { STRING_OR_OPEN, withEscapesAsSpaces } from "./strings.ts";
 import { placesOf, wordsOf } from "./words.ts";
 
 export interface Renaming {
@@ -23,8 +24,7 @@ const PROSE = new RegExp(
     /^%%(?!time|capture|prun)[^]*/,
     /(?:^|=)[ \t]*(?:!|%(?!%|time|prun)).*/,
     /#.*/,
-    /"""[^]*?"""|'''[^]*?'''/,
-    /"(?:\\[^]|[^"\\\n])*"?|'(?:\\[^]|[^'\\\n])*'?/,
+    new RegExp(STRING_OR_OPEN),
   ].map(({ source }) => source).join("|"),
   "gm",
 );
@@ -48,7 +48,7 @@ export function renameInSource(
 /** The first place in this source that stands in the way. */
 export function obstacleTo({ from, to }: Renaming, source: string, reading: Understood): Obstacle | undefined {
   for (const { offset, means, text = "" } of lookupsIn(source, reading)) {
-    const words = wordsOf(text.replace(/\\[nt]/g, " "));
+    const words = wordsOf(withEscapesAsSpaces(text));
     const word = [from, to].find((name) => words.has(name));
     if (word) return { offset, reason: `looks up ${word} through ${means}` };
   }

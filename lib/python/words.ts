@@ -7,7 +7,7 @@ const NOT_ASCII = /[^\0-\x7f]/;
 
 const BINDS_ANY_WORD = /\b(?:import|del|global|case|type)\b|%[a-z]/;
 /** What follows one of these keywords, as far as it may be a target. */
-const TARGETS = /\b(?:(?:def|class)\s+[^(:]*|for\b.*?(?:\bin\b|$)|as\b.*)/g;
+const TARGETS = /\b(?:(?:def|class)\s+[^(:]*|for\b.*?(?:\bin\b|\r?$)|as\b.*)/g;
 /** Such as the middle of an import or a target that spans lines. */
 const ONLY_NAMES = /^(?!.*\w\()[^=.'"#]*(?:#|$)/;
 const ASSIGNED = /^[ \t]*(?:(?:def|class) +(\w+)|(\w+) *=(?!=))/gm;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { loadParser } from "../../lib/python/parser.ts";
 import { readPython } from "../../lib/python/reading.ts";
-import { placesOf } from "../../lib/python/words.ts";
+import { bindableWordsOf, placesOf } from "../../lib/python/words.ts";
 import { type Random, rounds, seeded } from "../support/random.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { pythonNotebook, randomCell } from "./support.ts";
@@ -85,4 +85,8 @@ Deno.test("a notebook past a limit is written, and the reply says that analysis 
     assert.match(warnings.join(), /analysis skipped the notebook: .* past the limit/);
     await box.refuses("rename_symbol", { old: "f0", new: "y" }, "no_analysis", /limit/);
   }
+});
+
+Deno.test("a loop's target that spans lines may be bound, with LF and with CRLF", () => {
+  for (const end of ["\n", "\r\n"]) assert(bindableWordsOf(`for (a, b.c,${end}  d) in e: pass`).has("a"));
 });

@@ -203,6 +203,12 @@ Deno.test("a name that code looks up by a string is refused", async () => {
   await renames("§ = 1", "%config A.x = 'x'", "df.query('x > 1')");
 });
 
+Deno.test("a lookup that goes on past a line end is refused, with LF and with CRLF", async () => {
+  for (const lookup of ["from __main__ import a, \\\n  x as b", "eval('1 + \\\n x')", 'c = "1 + \\\n x"\neval(c)']) {
+    for (const end of ["\n", "\r\n"]) await refuses(["x = 1", lookup.replaceAll("\n", end)], "x", "z", /cell 1/);
+  }
+});
+
 Deno.test("outputs that print the name are stale", async () => {
   const cells = [
     "x = 1",

@@ -1,4 +1,5 @@
 /** The idioms by which Python reaches its globals without naming them. */
+import { lastNameOf } from "./calls.ts";
 import type { Effect } from "./effects.ts";
 import { setOf } from "./known_names.ts";
 import type { Node } from "./parser.ts";
@@ -23,7 +24,7 @@ export function hiddenEffectsOf(node: Node): Effect[] {
 /** The text in which `eval("x + 1")`, `globals()["x"]` or `frame.query("a > @x")` looks up names. */
 function evaluatedBy(node: Node): string {
   if (node.nodeType === "Subscript") return isNamespace(node.value) ? stringOf(node.slice) : "";
-  if (node.nodeType !== "Call" || !QUERIES.has(calleeOf(node) ?? "")) return "";
+  if (node.nodeType !== "Call" || !QUERIES.has(calleeOf(node))) return "";
   const code = stringOf(node.args[0]);
   return node.func.nodeType === "Name" ? code : code.match(/@\S+/g)?.join(" ") ?? "";
 }
@@ -58,7 +59,6 @@ function isNamespace(node: Node): boolean {
     NAMESPACES.has(node.func.id);
 }
 
-function calleeOf(node: Node): string | undefined {
-  if (node.nodeType !== "Call") return undefined;
-  return node.func.nodeType === "Name" ? node.func.id : node.func.nodeType === "Attribute" ? node.func.attr : undefined;
+function calleeOf(node: Node): string {
+  return node.nodeType === "Call" ? lastNameOf(node.func) : "";
 }

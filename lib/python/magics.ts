@@ -74,7 +74,7 @@ export function lineMagic(line: Excerpt): Magic {
   else if (name === "precision") actions.push(changing(STATES.arrays));
   if (EVALUATING_MAGICS.has(name)) actions.push({ kind: "guess", text: evaluatedPartOf(rest.text) });
   if (DEFINING_MAGICS.has(name)) actions.push(definesAnything(`%${name}`));
-  else if (name === "sql") actions.push(...queryActions(rest.text, ""));
+  else if (name === "sql") actions.push(queryGuess(rest.text));
   else if (!PLAIN_LINE_MAGICS.has(name)) actions.push({ kind: "guess", text: withoutExpansions(rest.text) });
   return { text, actions };
 }
@@ -85,9 +85,8 @@ export function cellMagic(line: Excerpt, body: Excerpt): Magic {
   const afterOptions = name === "time" ? rest.text.replace(OPTIONS.time, "") : "";
   const hasComment = afterOptions.startsWith("#") || (STRICT_CELL_MAGICS.has(name) && /(?:^|\s)#\s+\w/.test(rest.text));
   if (!hasComment && afterOptions === "") return { text, actions };
-  const message = `IPython refuses ${
-    hasComment ? "a comment" : "code"
-  } on the line of %%${name}; move it to the next line`;
+  const refused = hasComment ? "a comment" : "code";
+  const message = `IPython refuses ${refused} on the line of %%${name}; move it to the next line`;
   return { text, actions: [{ kind: "refuse", message, offset: line.origin(0) }, ...actions] };
 }
 
@@ -109,7 +108,7 @@ function otherCellMagic(name: string, rest: Excerpt, body: Excerpt): Magic {
     actions.push(...captured(rest, /--(?:out|err|proc)[ =]+(\S+)/dg).map(bind), ...commandActions(body.text));
   } else if (name === "writefile" || name === "file") {
     actions.push({ kind: "effect", effect: fileState(/([^\s"']*)["'\s]*$/.exec(head)![1]!, "change") });
-  } else if (name === "sql") actions.push({ kind: "guess", text: rest.text }, ...queryActions("", body.text));
+  } else if (name === "sql") actions.push({ kind: "guess", text: rest.text }, queryGuess(body.text));
   else if (!PLAIN_CELL_MAGICS.has(name)) {
     actions.push({ kind: "guess", text: `${withoutExpansions(rest.text)}\n${body.text}` });
   }
@@ -166,8 +165,8 @@ function storeActions(rest: Excerpt): Action[] {
 }
 
 /** SQL names a variable as `result <<`, `:value` or `{{value}}`. */
-function queryActions(...texts: string[]): Action[] {
-  return [{ kind: "guess", text: texts.join("\n").match(/\b\w+ *<<|(?<![:\w]):\w+|\{\{ *\w+/g)?.join(" ") ?? "" }];
+function queryGuess(query: string): Action {
+  return { kind: "guess", text: query.match(/\b\w+ *<<|(?<![:\w]):\w+|\{\{ *\w+/g)?.join(" ") ?? "" };
 }
 
 /** `{{` and `$$` stand for themselves, and so does `$x` between single quotes. */

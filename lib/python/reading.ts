@@ -109,7 +109,7 @@ class SourceReader {
     for (const statement of tree.statements) {
       if (isTop) names.beginStatement();
       names.spell(spellingOf(statement, tree));
-      isWholeStatement = isBareConstant(statement);
+      isWholeStatement = isBareZero(statement);
       const isShown = statement === tree.statements.at(-1) && statement.nodeType === "Expr" && !endsInSemicolon;
       if (isShown && !isWholeStatement) names.add(CALLS.anything);
       walker.walk(statement);
@@ -158,7 +158,7 @@ class SourceReader {
   }
 }
 
-/** A magic is masked as such a statement. */
-function isBareConstant(statement: Node): boolean {
+/** A magic that is a whole statement is masked as a bare `0`. */
+function isBareZero(statement: Node): boolean {
   return statement.nodeType === "Expr" && statement.value.nodeType === "Constant" && statement.value.value === 0;
 }

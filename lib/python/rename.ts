@@ -54,11 +54,8 @@ export function obstacleTo({ from, to }: Renaming, source: string, reading: Unde
   }
   for (const occurrence of reading.occurrences) {
     const { name, offset } = occurrence;
-    const reason = name === to
-      ? `already has a global ${to}`
-      : name === from
-      ? reasonAgainst(occurrence, to)
-      : undefined;
+    if (name === to) return { offset, reason: `already has a global ${to}` };
+    const reason = name === from && reasonAgainst(occurrence, to);
     if (reason) return { offset, reason };
   }
   return undefined;

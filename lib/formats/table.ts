@@ -1,6 +1,7 @@
 /** The text formats that notebooks come in. The rest of nb-edit reaches them through this table alone. */
 import { isUtf8 } from "node:buffer";
 import { NbEditError } from "../base/error.ts";
+import { decode } from "../json/bytes.ts";
 import { DATABRICKS } from "./databricks.ts";
 import type { Surroundings, TextFormat, TextSource } from "./format.ts";
 import { languageOfExtension } from "./languages.ts";
@@ -46,5 +47,5 @@ export function textSourceOf(bytes: Uint8Array, around: Surroundings): TextSourc
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw new NbEditError("not_utf8", "The script is not UTF-8 text.", { remedy: "Save it as UTF-8." });
   }
-  return { file: new TextFile(new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes)), around };
+  return { file: new TextFile(decode(bytes)), around };
 }

@@ -11,7 +11,7 @@ import { haveSameText } from "../../notebook/model/cell.ts";
 import { CellList } from "../../notebook/model/cell_list.ts";
 import { frontMatterIn, isOnlySpace } from "./convert.ts";
 import { shownOnMarker } from "../jupytext/filter.ts";
-import { FENCE, findHeader, frontMatterCell, frontMatterOf } from "./header.ts";
+import { fencedHeader, findHeader, frontMatterCell, frontMatterOf } from "./header.ts";
 import { areSame, isBlank } from "../lines.ts";
 import { contentKey, type PlainCell } from "../plain_cell.ts";
 import { nextMarker, readCell, readCells, type ScriptCell } from "./read_cell.ts";
@@ -94,8 +94,7 @@ export class Alignment {
     const [first] = this.cells;
     const own = frontMatterOf(first, style);
     if (first && own) {
-      const written = [FENCE, ...own, FENCE].map((line) => style.commented(line));
-      const back = findHeader(written, style).frontMatter.map((at) => own[at - 1]!);
+      const back = findHeader(fencedHeader(own, style), style).frontMatter.map((at) => own[at - 1]!);
       if (areSame(back, stated) && (stated.length > 0 || this.#endOf(first, bodyStart) === undefined)) return first;
     }
     return stated.length > 0 ? frontMatterCell(stated) : undefined;
@@ -117,10 +116,7 @@ export class Alignment {
     return { stretch: { cell, start, end: cell.end }, index: expected };
   }
 
-  /**
-   * The candidates are the next cell in order and, once notebook and script disagree, the cells that start like these
-   * lines.
-   */
+  /** The next cell in order and, once notebook and script disagree, the cells that start like these lines. */
   *#candidates(start: number, expected: number): Generator<number> {
     if (expected < this.cells.length) yield expected;
     const { style } = this.script;

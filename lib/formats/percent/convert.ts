@@ -3,7 +3,7 @@ import { Json } from "../../json/value.ts";
 import type { ScriptText, Surroundings } from "../format.ts";
 import { joinBlocks, lossIn } from "./blocks.ts";
 import { shownInHeader } from "../jupytext/filter.ts";
-import { FENCE, frontMatterCell, frontMatterOf, printSection } from "./header.ts";
+import { fencedHeader, frontMatterCell, frontMatterOf, printSection } from "./header.ts";
 import { isBlank, newLine, textsOf } from "../lines.ts";
 import type { PlainCell } from "../plain_cell.ts";
 import { readCells, type ScriptCell } from "./read_cell.ts";
@@ -30,7 +30,7 @@ export async function writeScript(cells: readonly PlainCell[], around: Surroundi
   const lines = [
     ...executable ? ["#!" + executable] : [],
     ...encoding ? [encoding] : [],
-    ...yaml.length > 0 ? [FENCE, ...yaml, FENCE].map((line) => style.commented(line)) : [],
+    ...yaml.length > 0 ? fencedHeader(yaml, style) : [],
     ...yaml.length > 0 && blocks.length > 0 ? [""] : [],
     ...textsOf(joinBlocks(blocks, style)),
   ];

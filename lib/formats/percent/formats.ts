@@ -5,7 +5,7 @@ import { cellsOfScript, firstLinesOf, writeScript } from "./convert.ts";
 import { formatNameOf, isPercent, openScript } from "./script.ts";
 import { firstDifference, followEdit, scriptTakingNotebook, takeScript } from "./sides.ts";
 
-export const PERCENT: TextFormat & Required<Pick<TextFormat, "write">> = {
+export const PERCENT: TextFormat = {
   title: "a script with # %% cells",
   recognise: (source) => isScript(source) && isPercent(formatNameOf(source)),
   read: readScript,

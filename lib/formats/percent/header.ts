@@ -12,8 +12,9 @@ import type { PlainCell } from "../plain_cell.ts";
 import type { Style } from "./style.ts";
 import { withYaml } from "../jupytext/yaml.ts";
 
-export const FENCE = "---";
+const FENCE = "---";
 const IS_FENCE = /^---\s*$/;
+const ENCODING = /coding[:=][ \t]*[-\w.]/;
 
 /** These options match PyYAML, so that jupytext reads `yes` and `1.10` as the strings that they are. */
 const YAML_LAYOUT = { indentSeq: false, singleQuote: true, lineWidth: 0 } as const;
@@ -40,12 +41,8 @@ export interface HeaderChange {
 
 export function findHeader(lines: readonly string[], style: Style): Header {
   let start = Number(lines[0]?.startsWith("#!") ?? false);
-  const second = lines[start] ?? "";
-  if (
-    second.trimStart().startsWith(style.comment) && !style.isMarker(second) && /coding[:=][ \t]*[-\w.]/.test(second)
-  ) {
-    start++;
-  }
+  const next = lines[start] ?? "";
+  if (next.trimStart().startsWith(style.comment) && !style.isMarker(next) && ENCODING.test(next)) start++;
   const [frontMatter, jupyter]: [number[], number[]] = [[], []];
   let section: number[] | undefined;
   for (let at = start; lines[at]?.startsWith(style.comment); at++) {
@@ -74,6 +71,11 @@ export function frontMatterCell(lines: readonly string[]): PlainCell {
   return { type: "raw", source: [FENCE, ...lines, FENCE].join("\n"), metadata: new Map() };
 }
 
+/** A header's lines as the script has them: between two fences, and as comments. */
+export function fencedHeader(yaml: readonly string[], style: Style): string[] {
+  return [FENCE, ...yaml, FENCE].map((line) => style.commented(line));
+}
+
 /** The metadata in the uncommented lines of a `jupyter` section. */
 export async function parseSection(lines: readonly string[]): Promise<Json | undefined> {
   if (lines.length === 0) return undefined;
@@ -90,10 +92,8 @@ export async function parseSection(lines: readonly string[]): Promise<Json | und
 export async function printSection(metadata: Json): Promise<string[]> {
   if (metadata.isEmpty) return [];
   const options = { ...YAML_SCHEMA, ...YAML_LAYOUT, sortMapEntries: true };
-  return sourceLines(await withYaml(({ stringify }) => stringify({ jupyter: metadata.toData() }, options))).slice(
-    0,
-    -1,
-  );
+  const yaml = await withYaml(({ stringify }) => stringify({ jupyter: metadata.toData() }, options));
+  return sourceLines(yaml).slice(0, -1);
 }
 
 /** The section as the library spells it, before and after the changes. It keeps comments and the order of keys. */

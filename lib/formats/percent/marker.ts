@@ -135,6 +135,7 @@ function inAscii(text: string): string {
   return JSON.stringify(text).replace(/[^ -~]/g, unicodeEscape);
 }
 
+/** The added dot makes a line end at the very end count as a second line. */
 function isOneLine(value: Json | undefined): boolean {
   return value?.text !== undefined && splitLines(value.text + ".").length === 1;
 }

@@ -3,7 +3,7 @@ import { haveSameText } from "../../notebook/model/cell.ts";
 import { type Alignment, originsOf, type Stretch } from "./align.ts";
 import { type Block, joinBlocks, lossIn } from "./blocks.ts";
 import type { Loss, ScriptText } from "../format.ts";
-import { changeSection, findHeader, frontMatterOf, type HeaderChange } from "./header.ts";
+import { changeSection, fencedHeader, findHeader, frontMatterOf, type HeaderChange } from "./header.ts";
 import { areSame, blankTail, carryLines, isBlank, type Line, newLine, textsOf } from "../lines.ts";
 import { contentKey, type PlainCell } from "../plain_cell.ts";
 import { readCell, readCells } from "./read_cell.ts";
@@ -132,12 +132,8 @@ async function changedHeader(
   if (front.length + section.length === 0) return file.lines.slice(0, header.start);
   const [frontAt = Infinity, sectionAt = Infinity] = [header.frontMatter[0], header.jupyter[0]];
   const inside = sectionAt < frontAt && frontAt < Infinity ? [...section, ...front] : [...front, ...section];
-  if (header.end === header.start) {
-    return [...file.lines.slice(0, header.start), ...fenced(inside, commented(["---"])[0]!)];
+  if (frontMatter && header.end === header.start) {
+    return [...file.lines.slice(0, header.start), ...fencedHeader(frontMatter, style).map(newLine)];
   }
   return [...file.lines.slice(0, Math.min(frontAt, sectionAt, header.end - 1)), ...inside, file.lines[header.end - 1]!];
-}
-
-function fenced(lines: readonly Line[], fence: string): Line[] {
-  return [newLine(fence), ...lines, newLine(fence)];
 }

@@ -63,6 +63,7 @@ export function isForeign(name: string, style: Style): boolean {
   return isLanguageMagic(name) || (name !== "" && customMagics(style).includes(name));
 }
 
+/** An option that is not set gives the name "", as it does in jupytext, which splits an empty string. */
 function customMagics(style: Style): string[] {
   return ["custom_cell_magics", "custom_language_magics"].flatMap((name) =>
     style.option(name)?.text?.split(",") ?? [""]

@@ -1,3 +1,4 @@
+import { unicodeEscape } from "../base/unicode_escape.ts";
 import { sharedTextEnds } from "../text/replacement.ts";
 import { decode } from "./bytes.ts";
 import { Habits } from "./habits.ts";
@@ -41,9 +42,7 @@ export class Speller {
   }
 
   #hex(character: string): string {
-    return character.split("").map((unit) => {
-      const digits = unit.charCodeAt(0).toString(16).padStart(4, "0");
-      return "\\u" + (this.#habits.hasUpperCaseHex ? digits.toUpperCase() : digits);
-    }).join("");
+    const escapes = character.split("").map(unicodeEscape).join("");
+    return this.#habits.hasUpperCaseHex ? escapes.replace(/[a-f]/g, (digit) => digit.toUpperCase()) : escapes;
   }
 }

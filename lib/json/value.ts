@@ -205,7 +205,7 @@ export abstract class Json {
 }
 
 /** A value that is in no document yet. */
-export class Made extends Json {
+class Made extends Json {
   /** A container's entries, a string's text, or another scalar's spelling. */
   readonly #content: readonly Entry[] | string;
   readonly #origin: Stored | undefined;

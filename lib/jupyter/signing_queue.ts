@@ -21,7 +21,7 @@ export function carryTrust(write: WriteToSign, { mayWait }: { readonly mayWait: 
   if (!mayWait) signWaiting();
 }
 
-/** If so, the bytes of the last writes are still needed. */
+/** While a write waits to be signed, its bytes are still needed. */
 export function isWaitingToSign(): boolean {
   return waiting !== undefined;
 }

@@ -55,10 +55,8 @@ export function cellHtml(painter: Painter, comparison: Comparison, pair: CellPai
 export function keysHtml(painter: Painter, change: Change, older: Json | undefined, newer: Json | undefined): string {
   const label = change.kind === "other" ? "other keys" : change.kind.replace("_", " ");
   const summary = `<b>${label}</b> ${escaped(change.summary ?? "")}`;
-  const [before, after] = [older, newer].map((json) => JSON.stringify(json?.toData() ?? {}, null, 1)) as [
-    string,
-    string,
-  ];
+  const textOf = (json: Json | undefined): string => JSON.stringify(json?.toData() ?? {}, null, 1);
+  const [before, after] = [textOf(older), textOf(newer)];
   if (!change.kind.endsWith("metadata") || before.length + after.length > LONGEST_METADATA) {
     return `<p class="keys">${summary}</p>`;
   }

@@ -101,7 +101,7 @@ function withMarks(text: string, marks: WordMarks): string {
   return html;
 }
 
-/** As many lines on each side are compared one by one, and any others as two whole texts. */
+/** Sides with the same number of lines are compared line by line, and any others as two whole texts. */
 function wordMarks(older: readonly ShownLine[], newer: readonly ShownLine[]): [WordMarks[], WordMarks[]] {
   const [before, after] = [older.map(({ text }) => text), newer.map(({ text }) => text)];
   const size = before.join("\n").length + after.join("\n").length;

@@ -105,6 +105,7 @@ function withSpaceAround(
   { start, end }: { start: number; end: number },
   wanted: string,
 ): { start: number; end: number } {
+  // Past either end of the source there is no character, which stops the span as a line end does.
   const isBlank = (character = "\n"): boolean => character !== "\n" && fold(character) === "";
   const [lead, trail] = [wanted.slice(0, -wanted.trimStart().length), wanted.slice(wanted.trimEnd().length)];
   if (lead !== "") { while (isBlank(source[start - 1])) start--; }

@@ -3,7 +3,7 @@ import { argument, joinWords, say, type Words } from "./words.ts";
 
 /** The one of `names` that a call gives. Refuses several, and none. */
 export function oneOf<Name extends string>(args: Partial<Record<Name, unknown>>, names: readonly Name[]): Name {
-  const given = names.filter((name) => args[name] !== undefined);
+  const given = givenOf(args, names);
   if (given[0] !== undefined && given.length === 1) return given[0];
   throw badArgument(
     say`Give exactly one of ${listed(names, ", ")}; found ${given[0] ? listed(given, " and ") : "none"}.`,
@@ -15,9 +15,14 @@ export function atMostOneOf<Name extends string>(
   args: Partial<Record<Name, unknown>>,
   names: readonly Name[],
 ): Name | undefined {
-  const given = names.filter((name) => args[name] !== undefined);
+  const given = givenOf(args, names);
   if (given.length <= 1) return given[0];
   throw badArgument(say`Give at most one of ${listed(names, ", ")}; found ${listed(given, " and ")}.`);
+}
+
+/** A switch that is off chooses nothing. */
+function givenOf<Name extends string>(args: Partial<Record<Name, unknown>>, names: readonly Name[]): Name[] {
+  return names.filter((name) => args[name] !== undefined && args[name] !== false);
 }
 
 function listed(names: readonly string[], separator: string): Words {

@@ -11,6 +11,8 @@ export interface CommandLine {
   /** By name, with underscores. A switch has the value "true". */
   readonly flags: ReadonlyMap<string, readonly string[]>;
   readonly positionals: readonly string[];
+  /** For a switch that a number follows, where that number is among the positionals. */
+  readonly numberAfter?: ReadonlyMap<string, number>;
 }
 
 const FLAG = /^--([a-z][\w-]*)(?:=(.*))?$/is;
@@ -33,11 +35,12 @@ export function parseWords(
 ): CommandLine {
   const flags = new Map<string, string[]>();
   const positionals: string[] = [];
+  const numberAfter = new Map<string, number>();
   const known = new Map([...kinds, ...aliases]);
   const isValue = (word: string | undefined): word is string =>
     word !== undefined && word !== "--" && !flagIn(word, known);
   for (let at = 0; at < argv.length; at++) {
-    if (argv[at] === "--") return { flags, positionals: [...positionals, ...argv.slice(at + 1)] };
+    if (argv[at] === "--") return { flags, positionals: [...positionals, ...argv.slice(at + 1)], numberAfter };
     const flag = flagIn(argv[at]!, known);
     if (!flag) {
       positionals.push(argv[at]!);
@@ -53,6 +56,9 @@ export function parseWords(
     if (kind === "switch" && flag.value === "") {
       throw badArgument(`${flagName(name)}= has an empty value. Leave = out.`);
     }
+    if (kind === "switch" && flag.value === undefined && /^\d+$/.test(argv[at + 1] ?? "")) {
+      numberAfter.set(name, positionals.length);
+    }
     const values = flags.get(name) ?? [];
     flags.set(name, values);
     if (flag.value !== undefined || kind === "switch") values.push(flag.value ?? "true");
@@ -62,7 +68,7 @@ export function parseWords(
     }
     if (values.length > 1 && kind === "value") throw badArgument(`${flagName(name)} is given twice.`);
   }
-  return { flags, positionals };
+  return { flags, positionals, numberAfter };
 }
 
 export function isKnownFlag(word: string, kinds: FlagKinds): boolean {

@@ -34,7 +34,7 @@ const EXAMPLES: readonly (readonly [tool: string, purpose: string, words: string
     '. "accuracy" --outputs',
   ],
   ["read_cells", "Read only the cells that matter", "a.ipynb --select error"],
-  ["read_output", "Read the end of an output", "a.ipynb --select 'has:.fit(' --tail=5"],
+  ["read_output", "Read the end of an output", "a.ipynb --select 'has:.fit(' --tail 5"],
   ["diff_notebook", "See what changed, results too. Every read takes --rev", ". --rev main"],
   ["list_cells", "See the structure", "a.ipynb --headings-only"],
 ];

@@ -125,3 +125,18 @@ Deno.test("a switch with an empty value is wrong usage, not a switch that is off
   assert.equal(box.cli(["delete-cell", NAME, "0", "--dry-run="]).status, 2);
   assert.deepEqual(box.sources(), ["a"]);
 });
+
+Deno.test("a number after --tail is the count, unless the cell is named by nothing else", () => {
+  using box = new Sandbox(notebook([ran("f()", stream("a\nb\nc\n")), ran("g()", stream("d\ne\nf\n"))]));
+  const tail = (...words: string[]) => JSON.parse(box.cli(["read-output", "a.ipynb", ...words]).stdout).text;
+  assert.equal(tail("0", "--tail", "1"), "c");
+  assert.equal(tail("--tail", "2", "0"), "b\nc");
+  assert.equal(tail("--select", "has:f(", "--tail", "1"), "c");
+  assert.equal(tail("--tail", "1"), "d\ne\nf");
+});
+
+Deno.test("a switch that is set to false is no second choice", () => {
+  using box = new Sandbox(notebook(["a"]));
+  assert.equal(box.cli(["insert-cell", "a.ipynb", "0", "code", "b", "--append=false"]).status, 0);
+  assert.deepEqual(box.sources(), ["b", "a"]);
+});

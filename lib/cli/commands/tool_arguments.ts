@@ -10,13 +10,21 @@ export function flagKindsOf(tool: AnyTool): FlagKinds {
   return new Map(Object.entries(tool.args).map(([name, schema]) => [name, kindOf(schema)]));
 }
 
-export function toolArguments(tool: AnyTool, { flags, positionals }: CommandLine): Record<string, unknown> {
+export function toolArguments(
+  tool: AnyTool,
+  { flags, positionals, numberAfter }: CommandLine,
+): Record<string, unknown> {
   const schemas = tool.args;
   const given = new Map([...flags].filter(([name]) => schemas[name]));
+  const isOff = (name: string): boolean => schemas[name]!.type === "boolean" && given.get(name)!.at(-1) === "false";
   const open = ["path", ...tool.positionals ?? []].filter((name) =>
-    !given.has(name) && !schemas[name]?.standIns?.some((other) => given.has(other))
+    !given.has(name) && !schemas[name]?.standIns?.some((other) => given.has(other) && !isOff(other))
   );
   const words = [...positionals];
+  for (const [name, at] of numberAfter ?? []) {
+    // In `--tail 5` the number is the count, unless it is needed as the cell's index.
+    if (schemas[name]?.takesCount && words.length > open.length) given.set(name, words.splice(at, 1));
+  }
   for (const [at, name] of open.entries()) {
     // `insert-cell PATH code TEXT` has no position, and appends.
     const isLeftOut = schemas[name]?.standIns && words.length === open.length - at - 1 &&

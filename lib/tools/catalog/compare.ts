@@ -1,6 +1,6 @@
 /** Comparing notebooks: by cell, as a page for people, or as plain text for git to compare. */
-import { badArgument, unlessRefused } from "../../base/error.ts";
-import { argument, say } from "../../base/words.ts";
+import { atMostOneOf } from "../../base/choice.ts";
+import { unlessRefused } from "../../base/error.ts";
 import { decode, encode } from "../../json/bytes.ts";
 import { ASPECTS } from "../../notebook/compare/diff.ts";
 import { plainText } from "../../notebook/compare/plain_text.ts";
@@ -74,9 +74,7 @@ export const diffNotebook: PlainReadTool<DiffArguments, DiffResult> = definePlai
 });
 
 function reviewOf(workspace: Workspace, request: ReviewRequest): Promise<Review> {
-  if (request.other !== undefined && request.rev !== undefined) {
-    throw badArgument(say`${argument("other")} and ${argument("rev")} do not go together.`, "Pass one of them.");
-  }
+  atMostOneOf(request, ["other", "rev"]);
   return workspace.versions.review(request);
 }
 

@@ -36,7 +36,7 @@ export const readOutput: ReadTool<ReadOutputArguments, OutputPage> = defineRead(
     "outputs and attachments store under that type, as it is.",
   returns: "{text, length, next_offset?, mime_types?, images?, next_image?, saved?}, then image blocks",
   positionals: ["index"],
-  example: "analysis.ipynb --select has:.fit --tail=5",
+  example: "analysis.ipynb --select has:.fit --tail 5",
   args: {
     ...picking("index", "cell_id", "select"),
     offset: OFFSET,

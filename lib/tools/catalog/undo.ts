@@ -1,5 +1,6 @@
+import { atMostOneOf } from "../../base/choice.ts";
 import { badArgument } from "../../base/error.ts";
-import { argument, joinWords, say } from "../../base/words.ts";
+import { argument, say } from "../../base/words.ts";
 import { counted } from "../../text/excerpts.ts";
 import { countFrom, flag, optionalText } from "../schema.ts";
 import {
@@ -66,13 +67,10 @@ export const undoEdit: WriteTool<UndoArguments, UndoResult | FolderResult> = def
 async function restore(workspace: Workspace, args: UndoArguments & WriteArguments): Promise<Reply<UndoResult>> {
   const { to_rev, recover, redo, steps = 1 } = args;
   // Some clients fill in every argument with its default.
-  const given = Object.entries({ recover, to_rev, redo, steps: steps > 1 }).flatMap(([name, value]) =>
-    value ? argument(name) : []
-  );
-  const named = joinWords(given, " and ");
-  if (given.length > 1) throw badArgument(say`${named} do not go together.`, "Pass one of them.");
+  const given = { recover, to_rev, redo, steps: steps > 1 };
+  const way = atMostOneOf(given, ["recover", "to_rev", "redo", "steps"])!;
   if (workspace.isFolder(args.path)) {
-    throw badArgument(say`${named} takes one notebook, not a folder.`, "Give its path.");
+    throw badArgument(say`${argument(way)} takes one notebook, not a folder.`, "Give its path.");
   }
 
   const { recovered, conflicts, ...written } = await workspace.restore(args, to_rev);

@@ -72,10 +72,11 @@ function sameBlocks({ older, newer }: DiffStretch<ShownLine>, head: number, tail
 }
 
 function rowsHtml(lines: readonly ShownLine[], kind: LineKind, marks: readonly WordMarks[] = []): string {
-  const rows = (some: readonly ShownLine[]): string => some.map((line, at) => row(line, kind, marks[at])).join("");
-  if (lines.length <= MOST_LINES) return rows(lines);
+  const rows = (start: number, end: number): string =>
+    lines.slice(start, end).map((line, at) => row(line, kind, marks[start + at])).join("");
+  if (lines.length <= MOST_LINES) return rows(0, lines.length);
   const gap = note(`${counted(lines.length - MOST_LINES, "line")} left out`);
-  return rows(lines.slice(0, MOST_LINES / 2)) + gap + rows(lines.slice(-MOST_LINES / 2));
+  return rows(0, MOST_LINES / 2) + gap + rows(lines.length - MOST_LINES / 2, lines.length);
 }
 
 function row({ number, pieces }: ShownLine, kind: LineKind, marks: WordMarks = []): string {

@@ -81,12 +81,13 @@ export class CodedText {
   }
 }
 
-/** Always one UTF-16 unit or none. Base64 reads as a sign that no text is likely to match. */
+/** Always one UTF-16 unit or none. Base64, or a longer character, reads as a sign that no text is likely to match. */
 function decoded(code: string): string {
   if (code.startsWith("\x1b")) return "";
   if (!code.startsWith("&")) return "\ufffc";
   const named = Object.keys(ENTITY_OF).find((sign) => ENTITY_OF[sign] === code);
-  return named ?? String.fromCharCode(Number(code.slice(2, -1).replace("x", "0x")));
+  const unit = Number(code.slice(2, -1).replace("x", "0x"));
+  return named ?? (unit <= 0xffff ? String.fromCharCode(unit) : "\ufffc");
 }
 
 /** The stretches are in order. With `start` equal to `end`, this tells whether that offset is within one. */

@@ -1,6 +1,8 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import { Judge } from "../support/corpus.ts";
 import { code, notebook, stream } from "../support/fixtures.ts";
+import { testWith } from "../support/needs.ts";
 import { Sandbox } from "../support/sandbox.ts";
 
 const TEXT = "a = '😀'\n\nb = 2";
@@ -59,17 +61,27 @@ Deno.test("blank lines are not taken for split characters", async () => {
 /** Outputs that are not where, or not what, the format says. */
 const MISPLACED: unknown[] = [stream("sk-12345"), "sk-12345", ["sk-12345"], [{ output_type: "x", value: "sk-12345" }]];
 
-Deno.test("a secret in a faulty output is replaced and cleaned away, before a repair and after", async () => {
+Deno.test("a secret in a faulty output is found, replaced and cleaned away, before a repair and after", async () => {
   const removals = [["replace_text", { old: "sk-12345", new: "", outputs: true }], ["clean_notebook", {}]] as const;
   for (const outputs of MISPLACED) {
     for (const isRepaired of [false, true]) {
-      for (const [tool, args] of removals) {
+      for (const [tool, args] of isRepaired ? removals : [...removals, ["delete_outputs", {}] as const]) {
         using box = new Sandbox(notebook([code("x", { outputs })]));
         if (isRepaired) await box.call("repair_notebook");
-        if (isRepaired) assert.equal((await box.call("search_cells", { query: "sk-12345", outputs: true })).total, 1);
+        assert.equal((await box.call("search_cells", { query: "sk-12345", outputs: true })).total, 1);
         await box.call(tool, args);
         assert(!box.read().includes("sk-12345"), `${tool} left ${JSON.stringify(outputs)}`);
       }
     }
+  }
+});
+
+testWith(["nbformat"], "a later version's output may have any type that Jupyter can read", async () => {
+  await using judge = new Judge();
+  for (const type of ["hologram", 1, {}, ["stream"]]) {
+    using box = new Sandbox(notebook([code("x", { outputs: [{ output_type: type }] })], { minor: 99 }));
+    assert.equal((await box.call("check_notebook")).ok, await judge.tell("fault", box.path()) === null);
+    await box.call("repair_notebook");
+    assert.equal(await judge.tell("fault", box.path()), null);
   }
 });

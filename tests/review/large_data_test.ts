@@ -20,3 +20,9 @@ Deno.test("an output with a video of 8 MB in wrapped lines is searched, all but 
   assert((await box.call("search_cells", { query: "Pendulum", outputs: true })).total > 0);
   assert.equal((await box.call("search_cells", { query: "AAAA", outputs: true })).total, 0);
 });
+
+Deno.test("a Markdown output with a photo of 8 MB is read without its data", async () => {
+  const markup = `Result ![](data:image/png;base64,${"A".repeat(8_000_000)})`;
+  using box = new Sandbox(notebook([ran("show()", display({ "text/markdown": markup }))]));
+  assert.equal((await box.call("read_output", { index: 0 })).text, "Result ![](data:image/png;base64,…)");
+});

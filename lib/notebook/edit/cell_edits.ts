@@ -78,7 +78,7 @@ export function withRunOf(donor: Cell, cell: Cell): Cell {
 export function withoutOutputs(cell: Cell): Cell {
   if (cell.type !== "code") return cell;
   let json = cell.json;
-  if (cell.outputs.length > 0) json = json.with("outputs", []);
+  if (json.get("outputs")?.isEmpty === false) json = json.with("outputs", []);
   if ((json.get("execution_count")?.kind ?? "null") !== "null") json = json.with("execution_count", null);
   return cell.become(json);
 }

@@ -1,12 +1,12 @@
 /** A mime bundle, which holds one result in several forms, as text for a reader. */
 import type { Json } from "../../json/value.ts";
+import { withoutLongData } from "../../text/data_uri.ts";
 import { htmlToText } from "../../text/html_text.ts";
 import { readMultiline } from "../model/multiline.ts";
 import { clip, counted, listSome, quote } from "../../text/excerpts.ts";
 
 /** `<IPython.core.display.HTML object>` and its kin say nothing; the content is in another form. */
 const BARE_REPR = /^<[\w.]+( object| at 0x\w+| object at 0x\w+)>$|^alt\.\w+\(\.\.\.\)$/;
-const DATA_URI = /(data:[\w/+.-]+;base64,)[\w+/=]{100,}/g;
 
 export function isJsonMime(mime: string): boolean {
   return /^application\/(.*\+)?json$/.test(mime);
@@ -24,7 +24,7 @@ export function bundleText(bundle: Json | undefined): string {
 
 function richText(forms: ReadonlyMap<string, Json>): string {
   const markup = readMultiline(forms.get("text/markdown") ?? forms.get("text/latex"));
-  if (markup.trim()) return markup.replace(DATA_URI, "$1…");
+  if (markup.trim()) return withoutLongData(markup);
   const html = readMultiline(forms.get("text/html"));
   if (html.includes("Plotly.newPlot(")) return "[plotly figure, as HTML]";
   if (html.includes("vegaEmbed(")) return "[Vega figure, as HTML]";

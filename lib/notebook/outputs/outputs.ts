@@ -111,15 +111,19 @@ export function allPartsOf(cell: Cell): OutputPart[] {
   return raw.map(({ text, isError, bundle }) => ({ text: asTerminalShows(text), raw: text, isError, bundle }));
 }
 
+export function showsText(output: Json): boolean {
+  return outputType(output) === "error" || (output.get("data") ?? output.get("text")) !== undefined;
+}
+
 function textOf(output: Json, type: string): string {
+  if (!showsText(output)) return `[${type}]`;
   if (type === "error") {
     const traceback = output.get("traceback");
     const frames = traceback?.kind === "list" ? traceback.items : [traceback];
     const headline = `${readMultiline(output.get("ename"))}: ${readMultiline(output.get("evalue"))}`;
     return [...headline === ": " ? [] : [headline], ...frames.map(readMultiline)].join("\n");
   }
-  if (output.get("data")) return bundleText(output.get("data"));
-  return output.get("text") ? readMultiline(output.get("text")) : `[${type}]`;
+  return output.get("data") ? bundleText(output.get("data")) : readMultiline(output.get("text"));
 }
 
 /** Drops colour codes, and leaves of each line what the last carriage return or backspace left. */

@@ -8,9 +8,9 @@ import { type MatchingLine, matchingLines } from "../../text/matching_lines.ts";
 import type { Pattern } from "../../text/pattern.ts";
 import type { Cell } from "../model/cell.ts";
 import { isJsonMime } from "./bundle_text.ts";
-import { allPartsOf, isShown, type OutputPart } from "./outputs.ts";
+import { allPartsOf, isShown, type OutputPart, showsText } from "./outputs.ts";
 import { formText } from "./stored_forms.ts";
-import { isBinaryType, looksBinary, type StoredText, textsUnder } from "./stored_texts.ts";
+import { isBinaryType, looksBinary, type StoredText, textsIn, textsUnder } from "./stored_texts.ts";
 
 interface SearchedForm {
   readonly mime: string;
@@ -65,11 +65,14 @@ export function* matchesInOutputs({ shown, parts }: OutputTexts, pattern: Patter
   }
 }
 
-/** The values in the metadata of a cell and its outputs, or of the root. */
+/** The values in the metadata of a cell and its outputs, or of the root, and in faulty outputs that show no text. */
 export function metadataTexts(holder: Json): StoredText[] {
-  const inOutputs = (holder.get("outputs")?.items ?? []).flatMap((output, at) =>
-    textsUnder(output, "metadata").map((found) => ({ ...found, path: ["outputs", String(at), ...found.path] }))
-  );
+  const outputs = holder.get("outputs");
+  const inOutputs = outputs?.kind !== "list" ? textsUnder(holder, "outputs") : outputs.items.flatMap((output, at) => {
+    const path = ["outputs", String(at)];
+    if (!showsText(output)) return [...textsIn(output, path)];
+    return textsUnder(output, "metadata").map((found) => ({ ...found, path: [...path, ...found.path] }));
+  });
   return [...inOutputs, ...textsUnder(holder, "metadata")];
 }
 

@@ -36,7 +36,7 @@ export function textsUnder(holder: Json, key: "outputs" | "metadata"): StoredTex
 }
 
 /** Outputs are known by their shape, since an Output widget's state and a repaired cell's metadata hold some too. */
-function* textsIn(value: Json, path: readonly string[]): Generator<StoredText> {
+export function* textsIn(value: Json, path: readonly string[]): Generator<StoredText> {
   if (value.kind === "string") {
     if (!value.text!.startsWith(WIDGET_REFERENCE)) yield storedText([value], path);
   } else if (value.kind === "list") yield* textsInList(value, path);

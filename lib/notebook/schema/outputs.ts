@@ -36,7 +36,8 @@ const PAYLOAD: Field = { wanted: MULTILINE.wanted, accepts: isMultiline };
 export function checkOutput(stored: Json, site: Site, cellStrays: Strays): Json | undefined {
   const declared = stored.get("output_type");
   if (OUTPUT_FIELDS.has(declared?.text)) return checkKnownOutput(stored, site, cellStrays);
-  if (site.isFuture && declared) return stored;
+  // A later version may have any type, but Jupyter's reader fails on a list or an object.
+  if (site.isFuture && declared && !declared.isContainer) return stored;
 
   const converted = convertOutput(stored);
   const type = converted === stored ? typeByKeys(stored) : converted.get("output_type")!.text;

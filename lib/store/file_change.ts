@@ -1,7 +1,7 @@
 import { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { type Digest, digestOf } from "./digest.ts";
-import { ifReachable } from "./files.ts";
+import { isTaken } from "./files.ts";
 import { checkNewPath } from "./misspelt_paths.ts";
 import { checkSize, Snapshot } from "./snapshot.ts";
 import { changedOnDisk } from "./system_errors.ts";
@@ -51,7 +51,7 @@ export class FileChange {
 }
 
 export function checkNameFree(path: string): void {
-  if (ifReachable(() => Deno.lstatSync(path))) throw alreadyExists(path);
+  if (isTaken(path)) throw alreadyExists(path);
 }
 
 export function alreadyExists(path: string): NbEditError {

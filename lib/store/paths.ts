@@ -1,7 +1,7 @@
 /** From the path that a client sent to a real path that we may touch. */
 import * as nodePath from "node:path";
 import { NbEditError } from "../base/error.ts";
-import { ifReachable, IS_WINDOWS } from "./files.ts";
+import { ifReachable, IS_WINDOWS, isTaken } from "./files.ts";
 import { Glob, hasWildcard } from "./glob.ts";
 import { misspelling } from "./misspelt_paths.ts";
 import { checkShareOpen } from "./shares.ts";
@@ -140,7 +140,7 @@ export class Reach {
   /** What exists is never a glob, so a glob starts below the deepest folder that does. */
   scopeOf(given: string): FolderScope {
     const whole = { shown: toNativePath(given, THIS_PLATFORM), real: this.resolve(given) };
-    if (!hasWildcard(given) || ifReachable(() => Deno.lstatSync(whole.real))) return whole;
+    if (!hasWildcard(given) || isTaken(whole.real)) return whole;
     let { shown, real } = whole;
     const names: string[] = [];
     while (!isFolder(real) && nodePath.dirname(shown) !== shown) {
@@ -204,7 +204,7 @@ export class Reach {
 /** For a real path. A link that leads nowhere is not absent: its target may be out of reach. */
 export function isSurelyAbsent(path: string): boolean {
   const parent = nodePath.dirname(path);
-  if (parent === path || ifReachable(() => Deno.lstatSync(path))) return false;
+  if (parent === path || isTaken(path)) return false;
   if (!isFolder(parent)) return isSurelyAbsent(parent);
   // In a folder that we may not enter, even `.` cannot be looked at.
   return ifReachable(() => Deno.statSync(parent + nodePath.sep + ".")) !== undefined;

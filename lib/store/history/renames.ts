@@ -4,7 +4,7 @@
  * @module
  */
 import { basename, dirname, join } from "node:path";
-import { attempt, ifPossible, ifReachable } from "../files.ts";
+import { attempt, ifPossible, isTaken } from "../files.ts";
 import { History } from "./history.ts";
 import { hasNote } from "./notes.ts";
 import { stepFoldersIn } from "./step_folder.ts";
@@ -34,7 +34,7 @@ export function orphansAt(root: string, digest: string, { mayWrite }: { readonly
   if (names.size > MOST_CANDIDATES) return [];
   return Array.from(names, (name) => new History(join(root, name))).filter((history) => {
     const path = pathOf(history);
-    return history.lastEvent?.after === digest && path !== undefined && !ifReachable(() => Deno.lstatSync(path)) &&
+    return history.lastEvent?.after === digest && path !== undefined && !isTaken(path) &&
       !hasNote(history.folder, followedNote(digest));
   });
 }

@@ -6,7 +6,7 @@ import type { Json } from "../../json/value.ts";
 import { type Config, CONFIG_NAMES, parseConfig } from "../../formats/jupytext/config.ts";
 import { declaredFormats, type Location, type PairedFile, pairedFiles } from "../../formats/jupytext/formats.ts";
 import type { Surroundings } from "../../formats/format.ts";
-import { ifReachable } from "../../store/files.ts";
+import { ifReachable, isTaken } from "../../store/files.ts";
 import { readSmallFile } from "../../store/snapshot.ts";
 import { isPassingFailure } from "../../store/system_errors.ts";
 import { clip } from "../../text/excerpts.ts";
@@ -47,7 +47,7 @@ export async function twinsOf(reader: Reader, paths: NotebookPaths, metadata: Js
   const reachable = ({ path }: Twin): string | undefined => unlessRefused(() => reach.resolve(path));
   const exists = (twin: Twin): boolean => {
     const path = reachable(twin);
-    return path !== undefined && ifReachable(() => Deno.lstatSync(path)) !== undefined;
+    return path !== undefined && isTaken(path);
   };
   let used = searches.length > 1 ? searches.filter(({ twins }) => twins.some(exists)) : searches;
   if (used.length === 0) used = [searches.find(({ twins }) => twins.length > 0) ?? searches[0]!];

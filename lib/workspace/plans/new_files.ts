@@ -4,7 +4,7 @@ import { Content } from "../../base/content.ts";
 import { NbEditError } from "../../base/error.ts";
 import { Notebook } from "../../notebook/model/notebook.ts";
 import { FileChange } from "../../store/file_change.ts";
-import { ifReachable } from "../../store/files.ts";
+import { isTaken } from "../../store/files.ts";
 import { isFolder, isNotebookName } from "../../store/paths.ts";
 import { withScriptGiven } from "../pairs/follow.ts";
 import type { Plan } from "../plan.ts";
@@ -50,7 +50,7 @@ export function freePaths(folder: string, files: readonly NamedBytes[]): string[
   for (const { name } of files) {
     const { name: stem, ext } = parse(name);
     let path = join(folder, name);
-    for (let number = 2; chosen.has(path) || ifReachable(() => Deno.lstatSync(path)); number++) {
+    for (let number = 2; chosen.has(path) || isTaken(path); number++) {
       path = join(folder, `${stem}_${number}${ext}`);
     }
     chosen.add(path);

@@ -64,7 +64,7 @@ export async function planNotebook(
   if (!reader.call.settings.history) {
     const isKept = (!content || backup.ofNotebook || isBlankFile(file.bytes)) &&
       (!pair.discardsWork || backup.ofScript);
-    if (write.mustKeep && !isKept) throw cannotKeep(file.path, "--no-history is set.");
+    if (write.mustKeep && !isKept) throw cannotKeep(file.path);
     return plan;
   }
   // An undo, or a script that is replaced alone, needs a step even though the notebook stays as it is.
@@ -125,12 +125,10 @@ function lastGoodCopy(reader: Reader, { snapshot }: Loaded, good: PastVersion, n
   }
 }
 
-function cannotKeep(path: string, cause: string): NbEditError {
+function cannotKeep(path: string): NbEditError {
   return new NbEditError(
     "cannot_keep",
-    `Nothing was written, since what ${path} holds now could not be kept: ${cause}`,
-    {
-      remedy: "Copy the file first, and make the change by editing.",
-    },
+    `Nothing was written, since what ${path} holds now could not be kept: --no-history is set.`,
+    { remedy: "Copy the file first, and make the change by editing." },
   );
 }

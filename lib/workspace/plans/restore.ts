@@ -39,7 +39,7 @@ export async function planRestore(
   const before = timeline.isWrecked ? undefined : unlessRefused(file.open);
   const after = openIfNotebook(content, DRY_RUN_REV);
 
-  const cells = after && conflictTags.length > 0 ? after.cells.map((cell) => cell) : [];
+  const cells = after && conflictTags.length > 0 ? after.cells.toArray() : [];
   const conflicts = cells.flatMap(({ tags }, index) => tags.some((tag) => conflictTags.includes(tag)) ? index : []);
   for (const note of notes) reader.warn(`${note} ${SIDES_MEANT}`);
   if (withOutputs) reader.warn(`The outputs that git's filter stripped are back in cell ${listSome(withOutputs)}.`);

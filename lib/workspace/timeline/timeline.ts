@@ -5,7 +5,7 @@ import { isWreck } from "../../notebook/compare/salvage.ts";
 import { isBlankFile, Notebook } from "../../notebook/model/notebook.ts";
 import { backupPath, lastGoodCopiesOf } from "../../store/copies.ts";
 import { sha256 } from "../../store/digest.ts";
-import { ifReachable } from "../../store/files.ts";
+import { isTaken } from "../../store/files.ts";
 import type { History, HistoryEvent } from "../../store/history/history.ts";
 import { findHistory } from "../../store/history/moving.ts";
 import { Versions } from "../../store/history/versions.ts";
@@ -35,7 +35,7 @@ export class Timeline {
 
   /** `undefined` if there is a file at `path`, or if we know of none that ever was. */
   static ofDeleted(call: Timeline["call"], path: string): Timeline | undefined {
-    if (!call.settings.history || ifReachable(() => Deno.lstatSync(path))) return undefined;
+    if (!call.settings.history || isTaken(path)) return undefined;
     const timeline = new Timeline(call, path);
     return timeline.lastLeft === undefined ? undefined : timeline;
   }

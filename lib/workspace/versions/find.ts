@@ -20,7 +20,7 @@ const HISTORY_REV = /^[0-9a-f]{12}$/i;
 const COMMIT_DIGITS = 10;
 const MOST_FOLDER_BYTES = 2 ** 29;
 /** So many files are asked of one git. */
-export const FILES_A_BATCH = 25;
+const FILES_A_BATCH = 25;
 
 /** Where the versions come from. */
 export interface VersionSources extends Pick<ReadingWorkspace, "read" | "isFolder"> {
@@ -70,9 +70,9 @@ export async function folderAt(sources: VersionSources, given: string, rev: stri
   const files = await notebooksIn(scope, await commitNamed(scope.real, oneVersion(rev)));
   const found: FoundNotebook[] = [];
   let size = 0;
-  for (let at = 0; at < files.length; at += FILES_A_BATCH) {
+  for (const batch of inBatches(files)) {
     await sources.call.progress.checkpoint();
-    for (const [file, bytes] of await readBlobs(files.slice(at, at + FILES_A_BATCH))) {
+    for (const [file, bytes] of await readBlobs(batch)) {
       found.push({ path: shownPath(scope, file.path), read: () => committedFile(file, bytes) });
       size += bytes.length;
     }
@@ -83,6 +83,10 @@ export async function folderAt(sources: VersionSources, given: string, rev: stri
     }
   }
   return found;
+}
+
+export function* inBatches<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let at = 0; at < items.length; at += FILES_A_BATCH) yield items.slice(at, at + FILES_A_BATCH);
 }
 
 /** A misspelt folder must not pass for one in which nothing has changed. */

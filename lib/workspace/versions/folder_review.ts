@@ -16,7 +16,7 @@ import {
   commitLabel,
   commitNamed,
   committedFile,
-  FILES_A_BATCH,
+  inBatches,
   isInScope,
   notebooksIn,
   shortId,
@@ -64,8 +64,7 @@ class FolderComparer {
   async *compare(from: Commit, to: Commit | undefined): AsyncGenerator<NotebookReview | SkippedReview> {
     const pairs = await this.#withRenames(await this.#pairsByPath(from, to));
     pairs.sort((a, b) => pathOf(a) < pathOf(b) ? -1 : 1);
-    for (let at = 0; at < pairs.length; at += FILES_A_BATCH) {
-      const batch = pairs.slice(at, at + FILES_A_BATCH);
+    for (const batch of inBatches(pairs)) {
       const read = await this.#readerOf(batch.flatMap(({ older, newer }) => [older ?? [], newer ?? []].flat()));
       for (const pair of batch) {
         const review = this.#reviewOf(pair, read);
@@ -127,15 +126,11 @@ class FolderComparer {
   /** The handles of each file's cells; none if it does not open. */
   async #cellsOf<File extends ListedFile>(files: readonly File[]): Promise<Map<File, Set<string>>> {
     const cells = new Map<File, Set<string>>();
-    for (let at = 0; at < files.length; at += FILES_A_BATCH) {
-      const batch = files.slice(at, at + FILES_A_BATCH);
+    for (const batch of inBatches(files)) {
       const read = await this.#readerOf(batch);
       for (const file of batch) {
         await this.sources.call.progress.checkpoint();
-        cells.set(
-          file,
-          new Set(unlessRefused(() => read(file).open().cells.map(({ handle }) => handle))),
-        );
+        cells.set(file, new Set(unlessRefused(() => read(file).open().cells.map(({ handle }) => handle))));
       }
     }
     return cells;

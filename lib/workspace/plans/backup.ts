@@ -81,6 +81,8 @@ function wouldLeak(timeline: Timeline, { batch, isRemoval }: StepNotes): boolean
 /** Earlier releases noted no stamp, and left a backup at every write. */
 function isOurBackup({ history }: Timeline, path: string, info: Deno.FileInfo): boolean {
   const stamp = stampOf(info);
+  // Each step repeats the stamp, so an ordinary write need not read the older ones.
+  if (history.lastEvent?.backup === stamp) return true;
   const unstamped = new Set<string>();
   for (const { backup, mode, before, kind } of history.headers) {
     if (backup === stamp) return true;

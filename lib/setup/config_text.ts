@@ -10,6 +10,7 @@ import {
   type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import { unusable } from "./project_file.ts";
 
@@ -58,6 +59,7 @@ export function withEntry<Entry extends object>(
     if (node && isDeepStrictEqual(getNodeValue(node), value)) return;
     // Going in first keeps a comment at the end of the last entry with that entry.
     const [edit] = modify(result, path, value, { getInsertionIndex: () => 0 }) as [Edit];
+    edit.content = withCommentsOf(result.slice(edit.offset, edit.offset + edit.length), edit.content, eol);
     result = applyEdits(result, [edit]);
     // The formatter would take whole lines, on which other entries may stand.
     const isOurs = ({ offset }: Edit): boolean => offset >= edit.offset && offset <= edit.offset + edit.content.length;
@@ -66,4 +68,12 @@ export function withEntry<Entry extends object>(
   if (!oldNode) set([key, name], entry);
   else for (const [member, value] of Object.entries(entry)) set([key, name, member], value);
   return { text: bom + result, entry };
+}
+
+/** The comments within a list that is replaced go to the top of the new one. */
+function withCommentsOf(old: string, replacement: string, eol: string): string {
+  if (!old.startsWith("[") || !replacement.startsWith("[")) return replacement;
+  let comments = "";
+  visit(old, { onComment: (offset, length) => comments += eol + old.slice(offset, offset + length) + eol });
+  return `[${comments}${replacement.slice(1)}`;
 }

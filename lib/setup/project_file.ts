@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { Content } from "../base/content.ts";
 import { NbEditError } from "../base/error.ts";
 import { changeFile } from "../store/change_file.ts";
+import { Snapshot } from "../store/snapshot.ts";
 import { explain } from "../store/system_errors.ts";
 
 /** Gives `change` the file's text, which is empty if there is no file, and stores the `text` of what that returns. */
@@ -14,8 +15,7 @@ export async function rewriteText<Made extends { readonly text: string }>(
   try {
     Deno.mkdirSync(dirname(file), { recursive: true });
     const { made, content } = await changeFile(file, (bytes) => {
-      if (bytes && !isUtf8(bytes)) throw unusable(file, "it is not UTF-8");
-      const before = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+      const before = textOf(file, bytes);
       const made = change(before);
       return { made, content: made.text === before ? undefined : Content.of(new TextEncoder().encode(made.text)) };
     });
@@ -23,6 +23,15 @@ export async function rewriteText<Made extends { readonly text: string }>(
   } catch (error) {
     throw explain(error, `write ${file}`);
   }
+}
+
+export function readText(file: string): string {
+  return textOf(file, Snapshot.read(file).bytes);
+}
+
+function textOf(file: string, bytes: Uint8Array | undefined): string {
+  if (bytes && !isUtf8(bytes)) throw unusable(file, "it is not UTF-8");
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }
 
 export function unusable(

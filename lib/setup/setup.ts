@@ -1,16 +1,16 @@
 /** `nb-edit setup`: adds our server to a client's config, or writes the skill. */
 import { resolve } from "node:path";
-import { badArgument } from "../base/error.ts";
+import { badArgument, unlessRefused } from "../base/error.ts";
 import { IS_WINDOWS } from "../store/files.ts";
 import { isInside, Reach } from "../store/paths.ts";
 import { didYouMean } from "../tools/suggest.ts";
 import { SERVER_NAME } from "../tools/version.ts";
 import { type Client, CLIENTS } from "./clients.ts";
-import { type ChoicesReader, withEarlierChoices } from "./earlier_choices.ts";
+import { type ChoicesReader, type MergedChoices, withEarlierChoices } from "./earlier_choices.ts";
 import { type Choices, entryFor, printed, type ServerEntry } from "./entry.ts";
 import { lastingFolder } from "./lasting.ts";
 import { areSharesChosen, currentLaunch, type Launch } from "./launch.ts";
-import { rewriteText } from "./project_file.ts";
+import { readText, rewriteText } from "./project_file.ts";
 import { flagsInSkill, renewedSkill, SKILL_FILE, skillText } from "./skill.ts";
 
 /** Without roots, the working directory is the project's folder. */
@@ -49,12 +49,13 @@ export async function setup(request: SetupRequest): Promise<SetupResult> {
   const launch = currentLaunch();
   const firstRoot = client?.knowsWorkspace ? "${workspaceFolder}" : project;
   const choices = { roots: [firstRoot, ...request.roots.slice(1).map((root) => resolve(root))], flags: request.flags };
+  const isProjectNamed = request.roots.length > 0;
   const job: SetupJob = {
     launch,
     print: request.print,
     choices,
     choicesAfter: (commandLine, file) =>
-      withEarlierChoices(choices, { commandLine, file, project, read: request.choicesIn }),
+      withEarlierChoices(choices, { commandLine, file, project, isProjectNamed, read: request.choicesIn }),
     inProject: (file) => new Reach([]).resolve(resolve(project, file)),
   };
   const { entry, lines } = await (client ? setUpClient(client, job) : setUpSkill(job));
@@ -66,7 +67,7 @@ interface SetupJob {
   readonly print: boolean;
   readonly choices: Choices;
   /** The choices together with those of a command line that is stored in a file. */
-  readonly choicesAfter: (commandLine: readonly string[], file: string) => Choices;
+  readonly choicesAfter: (commandLine: readonly string[], file: string) => MergedChoices;
   /** The real path of one of the project's files. */
   readonly inProject: (file: string) => string;
 }
@@ -83,39 +84,45 @@ async function setUpClient(
   const fresh = entryFor(client, launch, choices);
   const caution = client.refusesSpaces && /\s/.test(fresh.command) ? [spaceAdvice(fresh.command)] : [];
   const steps = [`Next: ${client.nextStep}`, ...client.scriptNotes ?? []];
-  if (print || !client.file) {
-    const where = `Put this into ${client.file ?? client.pasteInto}.`;
-    return { entry: printed(client, fresh), lines: [...caution, where, ...steps] };
-  }
+  const pasting = (entry: ServerEntry): SetupOutcome => ({
+    entry: printed(client, entry),
+    lines: [...caution, `Put this into ${client.file ?? client.pasteInto}.`, ...steps],
+  });
+  if (!client.file) return pasting(fresh);
 
   // No other command needs its parser.
   const { withEntry } = await import("./config_text.ts");
   const file = inProject(client.file);
-  const entryAfter = (commandLine: readonly string[]): ServerEntry =>
-    entryFor(client, launch, choicesAfter(commandLine, file));
-  const { entry, isChanged } = await rewriteText(
-    file,
-    (text) => withEntry(text, client.key, SERVER_NAME, entryAfter, file),
-  );
+  const notes: string[] = [];
+  const entryAfter = (commandLine: readonly string[]): ServerEntry => {
+    const merged = choicesAfter(commandLine, file);
+    const [command = fresh.command] = commandLine;
+    if (command !== fresh.command) notes.push(`It starts ${fresh.command}, in place of ${command}.`);
+    notes.push(...merged.notes);
+    return entryFor(client, launch, merged);
+  };
+  const change = (text: string) => withEntry(text, client.key, SERVER_NAME, entryAfter, file);
+  // Pasting must lift no restriction either. But printing is also the way on from a file that cannot be used.
+  if (print) return pasting(unlessRefused(() => change(readText(file)).entry) ?? fresh);
+
+  const { entry, isChanged } = await rewriteText(file, change);
   const outcome = isChanged
     ? `Wrote the server ${SERVER_NAME} to ${file}.`
     : `${file} already has ${SERVER_NAME}. Nothing was changed.`;
   const kept = entry.args.join() === fresh.args.join() ? [] : [
     `It keeps the flags that it had, which you can remove there: ${entry.args.slice(launch.args.length).join(" ")}`,
   ];
-  return { lines: [outcome, ...kept, ...caution, ...steps] };
+  return { lines: [outcome, ...kept, ...notes, ...caution, ...steps] };
 }
 
 async function setUpSkill({ launch, print, choices, choicesAfter, inProject }: SetupJob): Promise<SetupOutcome> {
+  const file = inProject(SKILL_FILE);
+  const textAfter = (stored: string): string => skillText(launch, choicesAfter(flagsInSkill(stored), file).flags);
   if (print) {
-    const text = skillText(launch, choices.flags);
+    const text = unlessRefused(() => textAfter(readText(file))) ?? skillText(launch, choices.flags);
     return { entry: text.trimEnd(), lines: [`Put this into ${SKILL_FILE}, or where your agent keeps skills.`] };
   }
-  const file = inProject(SKILL_FILE);
-  const { isChanged } = await rewriteText(file, (stored) => {
-    const { flags } = choicesAfter(flagsInSkill(stored), file);
-    return { text: renewedSkill(stored, skillText(launch, flags), file) };
-  });
+  const { isChanged } = await rewriteText(file, (stored) => ({ text: renewedSkill(stored, textAfter(stored), file) }));
   const outcome = isChanged ? `Wrote ${file}.` : `${file} is up to date. Nothing was changed.`;
   return { lines: [outcome, "Next: Start Gemini CLI or Codex in this folder, and trust the folder when it asks."] };
 }

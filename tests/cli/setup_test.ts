@@ -142,3 +142,41 @@ Deno.test("the caches of package runners are told from installs", () => {
     ] as const
   ) assert.equal(isPassing(path), expected, path);
 });
+
+Deno.test("setup keeps the comments among an entry's arguments", () => {
+  using box = new Sandbox();
+  box.write('{"servers": {"notebook-edit": {"command": "x", "args": [\n// safe\n"--read-only" /* asked */\n]}}}', FILE);
+  assert.match(box.cli(["setup", "vscode"]).stdout, /in place of x\./);
+  const after = box.read(FILE);
+  assert.match(after, /\/\/ safe\n[^]*\/\* asked \*\//);
+  assert(parse(after).servers["notebook-edit"].args.includes("--read-only"));
+  box.cli(["setup", "vscode"]);
+  assert.equal(box.read(FILE), after);
+});
+
+Deno.test("in a copied project, setup names the root that is elsewhere, and --root replaces it", () => {
+  using box = new Sandbox();
+  using original = new Sandbox();
+  const entry = { command: "x", args: ["--root", original.folder] };
+  box.write(JSON.stringify({ mcpServers: { "notebook-edit": entry } }), ".mcp.json");
+  const roots = () =>
+    box.data(".mcp.json").mcpServers["notebook-edit"].args.filter((_: string, at: number, all: string[]) =>
+      all[at - 1] === "--root"
+    );
+  assert.match(box.cli(["setup", "claude-code"]).stdout, /root is still .*--root \./);
+  assert.deepEqual(roots(), [original.folder]);
+  box.cli(["setup", "claude-code", "--root", "."]);
+  assert.deepEqual(roots(), [box.folder]);
+});
+
+Deno.test("what --print shows lifts no restriction, and a new choice about backups replaces the old", () => {
+  using box = new Sandbox();
+  for (const target of ["vscode", "skill"]) {
+    box.cli(["setup", target, "--read-only", "--no-backup"]);
+    const { stdout } = box.cli(["setup", target, "--backup", "--print"]);
+    assert.match(stdout, /--read-only[^]*--backup/);
+    assert.doesNotMatch(stdout, /--no-backup/);
+  }
+  box.write("{", FILE);
+  assert.equal(box.cli(["setup", "vscode", "--print"]).status, 0);
+});

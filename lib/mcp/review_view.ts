@@ -67,6 +67,10 @@ export class ReviewView {
     }
   }
 
+  isListing(method: string): boolean {
+    return (method === "resources/list" || method === "resources/templates/list") && this.#isShown;
+  }
+
   isOwnTool(name: string): boolean {
     return name === reviewInChat.name && this.#isShown;
   }

@@ -28,8 +28,14 @@ export async function serve(options: Options): Promise<void> {
   // A command never loads the SDK. The lazy import is here and not in main.ts because the bundler wraps every module
   // that one reaches, and wrapped code starts more slowly.
   const { Server } = await import("@modelcontextprotocol/sdk/server/index.js");
-  const { CallToolRequestSchema, InitializeRequestSchema, ListToolsRequestSchema, McpError, RequestSchema } =
-    await import("@modelcontextprotocol/sdk/types.js");
+  const {
+    CallToolRequestSchema,
+    InitializeRequestSchema,
+    ListToolsRequestSchema,
+    McpError,
+    PaginatedRequestSchema,
+    RequestSchema,
+  } = await import("@modelcontextprotocol/sdk/types.js");
   const idle = new IdleWork(runner);
   const listed = options.tools.filter((tool) => runner.allows(tool));
   const medium = { ...MODEL_MEDIUM, budget: options.pageSize ?? MODEL_MEDIUM.budget };
@@ -81,7 +87,8 @@ export async function serve(options: Options): Promise<void> {
       continue;
     }
     const { id, method } = read.message;
-    const schema = schemas.find(({ shape }) => shape.method.value === method) ?? RequestSchema;
+    const schema = schemas.find(({ shape }) => shape.method.value === method) ??
+      (view.isListing(method) ? PaginatedRequestSchema : RequestSchema);
     const issue = schema.safeParse(read.message).error?.issues[0];
     if (!issue) transport.onmessage?.(toSdk(read.message));
     else if (id !== undefined) send(invalidParams(id, issue));

@@ -101,3 +101,23 @@ testWith(["terminal"], "a command shows progress on a terminal, erases it, and s
   assert.equal(box.data("out.json").total, 0);
   assert.equal(box.cli(words).stderr, "");
 });
+
+testWith(
+  ["posix"],
+  "Ctrl-C during a command's write to a folder writes nothing, and leaves nothing behind",
+  async () => {
+    using box = folderOf(3);
+    const before = box.files();
+    await withLock(box.path("2.ipynb"), async () => {
+      const [command, ...args] = [...PROGRAM, "replace-text", ".", "a = 1", "a = 2"];
+      const child = new Deno.Command(command!, { args, cwd: box.folder, env: box.env, stderr: "piped" }).spawn();
+      while (!box.files().includes(".1.ipynb.nb-edit-new")) await pause(20);
+      child.kill("SIGINT");
+      const { code, stderr } = await child.output();
+      assert.equal(code, 1);
+      assert.match(new TextDecoder().decode(stderr), /nothing was written.*\[cancelled\]/);
+    });
+    assert.deepEqual(box.files(), before);
+    assert.equal(box.read("0.ipynb"), notebook(["a = 1"]));
+  },
+);

@@ -140,3 +140,15 @@ Deno.test("a call that asks for a task is an ordinary call", async () => {
   }
   assert((await server.ask('{"jsonrpc":"2.0","id":4,"method":"tools/list","params":{"task":{}}}')).result.tools);
 });
+
+Deno.test("a malformed cursor is refused in the listings of a client with views too", async () => {
+  using box = new Sandbox();
+  await using server = box.start([]);
+  const ask = async (method: string, params: object) =>
+    await server.ask(JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }));
+  const extensions = { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } };
+  const clientInfo = { name: "test", version: "1" };
+  await ask("initialize", { protocolVersion: "2025-11-25", capabilities: { extensions }, clientInfo });
+  assert.equal((await ask("resources/list", {})).result.resources.length, 1);
+  assert.equal((await ask("resources/list", { cursor: 5 })).error.code, -32602);
+});

@@ -40,12 +40,18 @@ async function runTool(tool: AnyTool, words: CommandLine): Promise<number> {
   // Git reads the commands that are no tools, and must get all of their text.
   const budget = isText && !tool.isCommandOnly ? options.pageSize ?? Infinity : Infinity;
   const progress = new ProgressLine();
+  const interrupt = new AbortController();
   const { content, warnings, isNegative } = await new Runner(options).call(tool, toolArguments(tool, words), {
     isBounded: budget < Infinity,
     readStdin,
     dialect: cliDialect,
     medium: isText ? { ...textMedium(isTerminal, !Deno.noColor), budget } : undefined,
-    onProgress: (done, total) => progress.show(done, total),
+    signal: interrupt.signal,
+    onProgress(done, total) {
+      // Ctrl-C would end a folder's write at once, and leave its hidden files or half of its swaps behind.
+      if (done === 0 && tool.effect !== "reads") Deno.addSignalListener("SIGINT", () => interrupt.abort());
+      progress.show(done, total);
+    },
   }).finally(() => progress.erase());
   for (const warning of warnings) printSafely(Deno.stderr, `warning: ${warning}`);
   if (typeof content === "string") print(Deno.stdout, content);

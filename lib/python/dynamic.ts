@@ -14,6 +14,9 @@ const CATCH_NAME_ERROR = setOf("NameError Exception BaseException");
 /** What this node, apart from its children, may define. */
 export function hiddenEffectsOf(node: Node): Effect[] {
   if (mayDefineAnything(node)) return [{ kind: "unknown", what: "exec, or a write to the globals" }];
+  if (node.nodeType === "Attribute" && node.ctx.nodeType === "Store" && isBuiltins(node.value)) {
+    return [{ kind: "guess", name: node.attr }];
+  }
   // `"x" in globals()` guards a use of `x`, and SymPy's `var("x y")` defines its symbols.
   const isGuard = node.nodeType === "Compare" && node.comparators.some(isNamespace);
   const named = isGuard ? node.left : node.nodeType === "Call" && calleeOf(node) === "var" ? node.args[0] : undefined;
@@ -52,6 +55,10 @@ function mayDefineAnything(node: Node): boolean {
     default:
       return false;
   }
+}
+
+function isBuiltins(node: Node): boolean {
+  return node.nodeType === "Name" && /^(builtins|__builtins?__)$/.test(node.id);
 }
 
 function isNamespace(node: Node): boolean {

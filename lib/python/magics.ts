@@ -73,6 +73,8 @@ export function lineMagic(line: Excerpt): Magic {
   else if (SETUP_MAGICS.has(name)) actions.push(changing(STATES.setup));
   else if (name === "precision") actions.push(changing(STATES.arrays));
   if (EVALUATING_MAGICS.has(name)) actions.push({ kind: "guess", text: evaluatedPartOf(rest.text) });
+  // An alias is run by its bare name.
+  if (name === "alias") actions.push({ kind: "guess", text: splitName(rest)[0] });
   if (DEFINING_MAGICS.has(name)) actions.push(definesAnything(`%${name}`));
   else if (name === "sql") actions.push(queryGuess(rest.text));
   else if (!PLAIN_LINE_MAGICS.has(name)) actions.push({ kind: "guess", text: withoutExpansions(rest.text) });

@@ -67,6 +67,8 @@ finds("below an unknown definer no name is undefined", [
   [code("SELECT 1 FROM t", { metadata: { language: "sql" } }), "t", ""],
   ["display(spark, dbutils, get_ipython(), In, Out, _, _3, _i2, __name__, sql(''))", ""],
   ["table", "undefined_name 0 1 table"],
+  ["import builtins\nbuiltins.foo = 1", "foo", "bar", "undefined_name 2 1 bar"],
+  ["%alias show echo", "show", "echo", "undefined_name 2 1 echo"],
   ["try:\n  x\nexcept NameError:\n  pass", "if 'y' in globals():\n  y", ""],
 ]);
 

@@ -64,6 +64,11 @@ export function isTaken(path: string): boolean {
   return ifReachable(() => Deno.lstatSync(path)) !== undefined;
 }
 
+/** When the file was last written, in milliseconds. */
+export function timeOf(path: string): number | undefined {
+  return ifReachable(() => Deno.statSync(path))?.mtime?.getTime();
+}
+
 /** None if the folder is missing. */
 export function namesIn(folder: string): string[] {
   return ifPresent(() => Array.from(Deno.readDirSync(folder), ({ name }) => name)) ?? [];

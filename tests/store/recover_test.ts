@@ -221,3 +221,38 @@ Deno.test("a paired script follows a recovery, or is left as it is if it already
     assert.deepEqual([box.sources(), box.read("a.py")], [["a = 1", "b = 0"], script]);
   }
 });
+
+Deno.test("an editor whose save crashed, and that saves again after our recovery, loses no edit", async () => {
+  for (const length of [0, 200]) {
+    for (const editsAgain of [false, true]) {
+      using box = new Sandbox(notebook(CELLS));
+      const save = openInEditor(box);
+      await box.call("patch_cell", { old: "depth = 4", new: "depth = 7" });
+      box.write(box.read().slice(0, length));
+      await box.call("undo_edit", { recover: true });
+      if (editsAgain) await box.call("patch_cell", { old: "plot(depth)", new: "plot(speed)" });
+      const [, ...ours] = box.sources();
+      save(retitle);
+      assert.match(await box.text("list_cells"), OVERWRITTEN);
+      await box.call("undo_edit", { recover: true });
+      assert.deepEqual(box.sources(), ["# Tides of the user", ...ours]);
+    }
+  }
+});
+
+Deno.test("settling a recovery's conflict in the editor is no overwrite, whichever side stays", async () => {
+  for (const minor of [0, 5]) {
+    for (const [staying, going] of [[2, 3], [3, 2]]) {
+      using box = new Sandbox(notebook(["a = 1", "b = 1", "c = 1"], { minor }));
+      const save = openInEditor(box);
+      await box.call("replace_text", { old: "= 1", new: "= 2" });
+      save((cells) => cells[2].source = ["c = 9"]);
+      assert.deepEqual((await box.call("undo_edit", { recover: true })).conflicts, [2, 3]);
+      openInEditor(box)((cells) => {
+        cells[staying!].metadata = {};
+        cells.splice(going!, 1);
+      });
+      assert.doesNotMatch(await box.text("list_cells"), OVERWRITTEN);
+    }
+  }
+});

@@ -8,6 +8,7 @@ import { areEqual, valueAt } from "../../json/members.ts";
 import type { Json } from "../../json/value.ts";
 import { type Cell, haveSameStoredId } from "../model/cell.ts";
 import type { CellList } from "../model/cell_list.ts";
+import { isInConflict } from "../model/conflicts.ts";
 import type { Notebook } from "../model/notebook.ts";
 import { PAPERMILL_TAGS, RUN_RECORDS, UNCHOSEN_KEYS } from "../model/run_records.ts";
 import { areAlike, type CellMatching, matchCells, newPositionsOf } from "./match_cells.ts";
@@ -20,9 +21,10 @@ const COMPARED_LINE_LENGTH = 200;
 
 /**
  * What has become of one change. It is unclear if the user has since changed the same thing. What is `proven` is there
- * in a way that the user could not have typed, and `lost_line` is a further line of a change that is lost.
+ * in a way that the user could not have typed, and `lost_line` is a further line of a change that is lost. What is
+ * `settled` is missing from a conflict, as it is once the user has chosen a side.
  */
-type Fate = "kept" | "proven" | "lost" | "lost_line" | "unclear";
+type Fate = "kept" | "proven" | "lost" | "lost_line" | "settled" | "unclear";
 
 export interface EditWeights {
   /** How many changes are missing, and how many are there. The latter is infinite if the editor surely had them. */
@@ -43,8 +45,10 @@ export interface ThreeVersions<T> {
 
 /** What `saved` has of the changes from `before` to `ours`. */
 export function weighEdits(versions: ThreeVersions<Notebook>): EditWeights {
-  const counts = { kept: 0, proven: 0, lost: 0, lost_line: 0, unclear: 0 };
+  const counts = { kept: 0, proven: 0, lost: 0, lost_line: 0, settled: 0, unclear: 0 };
   for (const fate of fatesOf(versions)) counts[fate]++;
+  // With nothing else of ours there, it is likelier that the editor never had the conflict.
+  if (counts.kept + counts.proven === 0) counts.lost += counts.settled;
   return {
     lost: counts.lost,
     kept: counts.proven > 0 ? Infinity : counts.kept,
@@ -90,9 +94,10 @@ function* fatesOf(versions: ThreeVersions<Notebook>): Generator<Fate> {
   const cleared: ThreeVersions<Cell>[] = [];
   for (const [position, old] of edits.oldOf.entries()) {
     const cell = ours.at(position);
+    const inConflict = (fate: Fate): Fate => fate.startsWith("lost") && isInConflict(cell) ? "settled" : fate;
     if (old < 0) {
       const heir = heirOfOurs(position);
-      yield fateOfAdded(cell, copiesOf(cell), heir && copiesOf(heir).before === 0 ? heir : undefined);
+      yield inConflict(fateOfAdded(cell, copiesOf(cell), heir && copiesOf(heir).before === 0 ? heir : undefined));
       continue;
     }
     // After a split, the old cell can pass for either half. The one that was matched with ours is then the heir.
@@ -100,7 +105,7 @@ function* fatesOf(versions: ThreeVersions<Notebook>): Generator<Fate> {
       heirOfOurs(position) ?? heirOfOld(old);
     if (heir && !before.at(old).json.equals(cell.json)) {
       const cells = { before: before.at(old), ours: cell, saved: heir };
-      yield* fatesInCell(cells);
+      yield* fatesInCell(cells).map(inConflict);
       if (cells.before.source === cell.source && !haveSameRun(cells.before, cell)) cleared.push(cells);
     }
   }

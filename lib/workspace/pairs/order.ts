@@ -1,5 +1,5 @@
 /** jupytext goes by which file of a pair is the newer one, so a write has to leave their times in the right order. */
-import { ifReachable } from "../../store/files.ts";
+import { timeOf } from "../../store/files.ts";
 
 /** Jupyter saves a notebook's twins right after it, and jupytext allows as much for that. */
 export const SAME_SAVE_MS = 1000;
@@ -31,10 +31,6 @@ export function restoreOrder({ notebook, notebookTime, twins }: PairOrder): void
     } else if (time >= earliest) latest = time;
     else setTime(path, latest = earliest);
   }
-}
-
-export function timeOf(path: string): number | undefined {
-  return ifReachable(() => Deno.statSync(path))?.mtime?.getTime();
 }
 
 function setTime(path: string, milliseconds: number): void {

@@ -6,13 +6,13 @@ import type { Notebook } from "../../notebook/model/notebook.ts";
 import type { KeptText } from "../../formats/format.ts";
 import { languageOfExtension } from "../../formats/languages.ts";
 import { formatOf, textSourceOf, writerFor } from "../../formats/table.ts";
-import { lstatIfPresent } from "../../store/files.ts";
+import { lstatIfPresent, timeOf } from "../../store/files.ts";
 import { finishKilledWrite } from "../../store/lock.ts";
 import { isNotebookName } from "../../store/paths.ts";
 import { Snapshot } from "../../store/snapshot.ts";
 import { explain, isPassingFailure } from "../../store/system_errors.ts";
 import { formatSize } from "../../text/excerpts.ts";
-import { type PairOrder, SAME_SAVE_MS, timeOf } from "./order.ts";
+import { type PairOrder, SAME_SAVE_MS } from "./order.ts";
 import { type NotebookPaths, type Twin, twinsOf } from "./twins.ts";
 import type { Reader } from "../reader.ts";
 

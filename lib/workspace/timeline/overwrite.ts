@@ -28,16 +28,29 @@ export interface ForeignSave {
 export function saveAfter(events: readonly HistoryEvent[], saved: string): ForeignSave | undefined {
   const left = events[0]?.after;
   if (left === undefined || left === saved) return undefined;
-  const gap = events.findIndex((event, at) => at > 0 && event.after !== events[at - 1]!.before);
-  const run = (gap < 0 ? events : events.slice(0, gap)).filter(({ before, after }) => before !== after);
+  const run = unbrokenRun(events);
   // An undo is an edit too, and an editor that missed it saves what was undone.
   const firstWrite = run.findIndex(({ state }) => state !== "travel");
   const undos = firstWrite < 0 ? run : run.slice(0, firstWrite);
-  return {
-    left,
-    saved,
-    trails: [withoutLoops([left, ...run.map(({ before }) => before)]), undos.map(({ before }) => before)],
-  };
+  const trailOf = (edits: readonly HistoryEvent[]): string[] =>
+    withoutLoops([left, ...edits.map(({ before }) => before)]);
+  const trails = [trailOf(run), undos.map(({ before }) => before)];
+  // An editor whose save crashed still has its old version, and tries again after we have recovered the file.
+  if (run.some(mendsWreck)) {
+    const bridged = events.map((event) => mendsWreck(event) ? { ...event, before: event.lastGood! } : event);
+    trails.push(trailOf(unbrokenRun(bridged)));
+  }
+  return { left, saved, trails };
+}
+
+/** Those that changed the notebook, back to the last time that another program wrote it. */
+function unbrokenRun(events: readonly HistoryEvent[]): HistoryEvent[] {
+  const gap = events.findIndex((event, at) => at > 0 && event.after !== events[at - 1]!.before);
+  return (gap < 0 ? events : events.slice(0, gap)).filter(({ before, after }) => before !== after);
+}
+
+function mendsWreck({ lastGood, recovered = [] }: HistoryEvent): boolean {
+  return lastGood !== undefined && recovered.includes(lastGood);
 }
 
 /** The versions after the first, without the writes that were undone again. */

@@ -1,11 +1,14 @@
 /** Works out what a notebook becomes when the work that other programs' saves took away is brought back. */
 import type { Content } from "../../base/content.ts";
-import { NbEditError } from "../../base/error.ts";
+import { NbEditError, unlessRefused } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
+import { headFileOf } from "../../git/head.ts";
+import { workTreeOf } from "../../git/work_tree.ts";
 import { isBegunAnew, isVersionOf } from "../../notebook/compare/begun_anew.ts";
 import { mergeNotebooks } from "../../notebook/compare/merge.ts";
 import { withCellsBeforeCut, withLaterCells } from "../../notebook/compare/salvage.ts";
 import type { Notebook } from "../../notebook/model/notebook.ts";
+import { timeOf } from "../../store/files.ts";
 import { withStrippedOutputs } from "./stripped_outputs.ts";
 import { printed } from "../notebook_file.ts";
 import { findStaleBase, type ForeignSave, latestSave, saveAfter } from "./overwrite.ts";
@@ -35,6 +38,11 @@ interface WrittenWreck {
 export function recoveryOf(timeline: Timeline): Recovery {
   if (timeline.isWrecked) return recoveryOfWreck(timeline);
   const now = timeline.now!.file.open();
+  const outputsAlone = hasChangedBranch(timeline) && withStrippedOutputs(timeline.path, now);
+  if (outputsAlone) {
+    const { notebook, digest, indices } = outputsAlone;
+    return { content: printed(notebook), recovered: [digest], withOutputs: indices };
+  }
   let notebook = now;
   const [recovered, notes, conflictTags]: [string[], string[], string[]] = [[], [], []];
   /** The version that the editor had at the last save that was merged. */
@@ -63,8 +71,8 @@ export function recoveryOf(timeline: Timeline): Recovery {
   }
   const stripped = withStrippedOutputs(timeline.path, notebook);
   if (stripped) {
-    const content = printed(stripped.notebook);
-    return { content, recovered: [...recovered, stripped.digest], conflictTags, notes, withOutputs: stripped.indices };
+    if (!recovered.includes(stripped.digest)) recovered.push(stripped.digest);
+    return { content: printed(stripped.notebook), recovered, conflictTags, notes, withOutputs: stripped.indices };
   }
   if (notebook !== now) return { content: printed(notebook), recovered, conflictTags, notes, isRemoval };
   throw new NbEditError(
@@ -72,6 +80,13 @@ export function recoveryOf(timeline: Timeline): Recovery {
     `Nothing to recover: as far as the history shows, no save took edits away from ${timeline.path}.`,
     { remedy: [say`${argument("to_rev")} goes to any of its versions. `, recentRevs(timeline)] },
   );
+}
+
+/** Whether git has left the branch of our last write. That write belongs there, and only its outputs are missed here. */
+function hasChangedBranch({ path, history }: Timeline): boolean {
+  const written = history.lastEvent?.time;
+  const head = written && workTreeOf(path) && unlessRefused(() => headFileOf(path));
+  return head ? (timeOf(head) ?? 0) > Date.parse(written) : false;
 }
 
 function recoveryOfWreck(timeline: Timeline): Recovery {

@@ -22,8 +22,9 @@ export function settingsFor(launch: Launch, filterOptions: string | undefined): 
   const words = [launch.command, ...launch.args];
   const program = shellCommand(IS_WINDOWS ? words.map((word) => word.replaceAll("\\", "/")) : words);
   const merge = `${program.replaceAll("%", "%%")} merge-notebooks %O %A %B`;
+  const textconv = `${program} textconv ${filterOptions === undefined ? "" : `--filtered ${filterOptions}`}`;
   const settings = new Map([
-    [`diff.${DRIVER}.textconv`, `${program} textconv --`],
+    [`diff.${DRIVER}.textconv`, `${textconv.trimEnd()} --`],
     [`merge.${BASE_DRIVER}.driver`, orMergeByLine(`${merge} >/dev/null`)],
     [`merge.${DRIVER}.driver`, orMergeByLine(`${merge} --name=%P >&2`)],
     [`merge.${DRIVER}.name`, "Jupyter notebooks, by cell"],

@@ -8,7 +8,7 @@ import { attachFile } from "./catalog/attach.ts";
 import { type BatchTool, defineBatch } from "./catalog/batch.ts";
 import { checkNotebook } from "./catalog/check.ts";
 import { cleanNotebook } from "./catalog/clean.ts";
-import { diffNotebook, textconv } from "./catalog/compare.ts";
+import { diffNotebook } from "./catalog/compare.ts";
 import { createNotebook } from "./catalog/create.ts";
 import { editCell, editCellContent, patchCell } from "./catalog/edit_source.ts";
 import { exportNotebook } from "./catalog/export.ts";
@@ -24,6 +24,7 @@ import { searchCells } from "./catalog/search.ts";
 import { listHistory, undoEdit } from "./catalog/undo.ts";
 import { portable, type PortableSchema } from "./schema.ts";
 import { didYouMean } from "./suggest.ts";
+import { textconv } from "./textconv.ts";
 import type { AnyTool } from "./tool.ts";
 
 /** The tools that are also ops of `apply_edits`, in the order in which its listing names them. */

@@ -158,3 +158,42 @@ testWith(NEEDS, "the filter leaves no scratch folder, and takes a path outside t
   assert.match(repository.tryGit("diff", "--no-index", "../a.ipynb", FILE).stderr, /^$/);
   assert.deepEqual([...Deno.readDirSync(box.env.TMPDIR)], []);
 });
+
+testEverywhere(
+  "after a change of branch, recover brings the outputs and not the other branch's edits",
+  (repository) => {
+    repository.setup("--clean");
+    repository.commit(notebook(OUTPUTS));
+    repository.git("checkout", "-b", "other");
+    repository.cli("patch-cell", FILE, "c", "d");
+    repository.git("commit", "-am", "other");
+    repository.git("checkout", "main");
+    repository.cli("undo-edit", FILE, "--recover");
+    assert.equal(repository.read(), notebook([OUTPUTS[0], OUTPUTS[1], "c"]));
+  },
+);
+
+testEverywhere("on the same branch, recover brings back a discarded edit together with the outputs", (repository) => {
+  repository.setup("--clean");
+  repository.commit(notebook(OUTPUTS));
+  repository.cli("patch-cell", FILE, "c", "d");
+  repository.git("checkout", FILE);
+  repository.cli("undo-edit", FILE, "--recover");
+  assert.equal(repository.read(), notebook([OUTPUTS[0], OUTPUTS[1], "d"]));
+});
+
+testEverywhere("git diff shows only the outputs that are, or would be, stored", (repository) => {
+  repository.write("docs/*.ipynb -filter\n", ".gitattributes");
+  repository.commit(notebook([ran("x = 0", stream("committed earlier"))]));
+  repository.setup("--clean", "--max-output-size", "30", "--drop", "metadata.mine");
+  repository.write(notebook([ran("x = 1", stream("small"), stream("a secret".repeat(9)))]));
+  repository.write(notebook([ran("y", stream("exempt".repeat(9)))]), "docs/a.ipynb");
+  const unstaged = repository.git("diff");
+  repository.git("add", ".");
+  const staged = repository.git("diff", "--cached");
+  for (const diff of [unstaged, staged]) {
+    assert.match(diff, /-committed earlier\n\+small\n/);
+    assert.doesNotMatch(diff, /secret/);
+  }
+  assert.match(staged, /\+exempt/);
+});

@@ -207,3 +207,26 @@ Deno.test("a change far into a long line is shown", async () => {
   const version = (end: string) => [ran("f()", stream("word ".repeat(500) + end))];
   assert.match((await diffOf(version("first"), version("second"))).text, /\n-….{50,60}first\n\+….{50,60}second$/);
 });
+
+Deno.test("an id that a table shows, or an address in a sentence, is a result", async () => {
+  const run = (n: number) => [
+    ran("users", display({ "text/html": `<table><tr><td>3f2a1b4c-1111-4222-8333-123456789ab${n}</td></tr></table>` })),
+    ran("elf()", stream(`entry point at 0x0040${n}000\n`)),
+    ran("chart", display({ "text/html": `<div id="3f2a1b4c-1111-4222-8333-123456789ab${n}">chart</div>` })),
+    ran("rng", display({ "text/plain": `Generator(PCG64) at 0x7F${n}000000` })),
+  ];
+  const { changes } = await diffOf(run(1), run(2));
+  assert.deepEqual(changes.filter((change: any) => !change.incidental).map((change: any) => change.index), [0, 1]);
+});
+
+Deno.test("the order of keys is no change to textconv", () => {
+  const textOf = (members: object) => {
+    const cells = [ran("a", display({ "application/json": members }))];
+    using box = new Sandbox(JSON.stringify({ ...JSON.parse(notebook([])), cells, metadata: { mine: members } }));
+    return box.cli(["textconv", "a.ipynb"]).stdout;
+  };
+  for (const a of ["short", "long".repeat(100)]) {
+    assert.equal(textOf({ a, b: 2 }), textOf({ b: 2, a }));
+    assert.notEqual(textOf({ a, b: 2 }), textOf({ a, b: 3 }));
+  }
+});

@@ -1,3 +1,4 @@
+import { compactJson } from "../../json/compact.ts";
 import type { Json } from "../../json/value.ts";
 import { fingerprint } from "../../text/fingerprint.ts";
 import { htmlToText } from "../../text/html_text.ts";
@@ -50,11 +51,13 @@ function metadataLines(metadata: Json | undefined, noise: readonly string[]): st
   return [...metadata?.members ?? []].flatMap(([key, stored]) => {
     const value = withoutIncidental(stored, key, noise);
     if (!value) return [];
-    const text = JSON.stringify(value.toData());
-    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : fingerprintOf(value)}`;
+    const text = compactJson(value, true);
+    return `metadata ${key}: ${text.length <= LONGEST_VALUE ? text : "#" + fingerprint(text)}`;
   }).sort();
 }
 
-function fingerprintOf(value: Json): string {
-  return "#" + fingerprint(readMultiline(value).replace(/\s/g, ""));
+/** Editors cut an attachment's base64 into lines in different ways. */
+function fingerprintOf(bundle: Json): string {
+  const forms = Array.from(bundle.members, ([mime, form]) => `${mime} ${readMultiline(form).replace(/\s/g, "")}`);
+  return "#" + fingerprint(forms.sort().join());
 }

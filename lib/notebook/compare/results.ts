@@ -37,7 +37,7 @@ export function haveSameResults(older: Cell, newer: Cell): boolean {
 }
 
 function steadyForm(mime: string, form: Json, keepsTimes: boolean): string {
-  const text = formText(mime, form);
+  const text = formText(mime, form, { isSorted: true });
   if (mime.startsWith("image/")) {
     const image = decodeImage(text);
     return image ? steadyImage(image) : text;

@@ -16,7 +16,8 @@ export const NOTEBOOK_NOISE: readonly string[] = [...PAPERMILL_TIMINGS, "widgets
 
 /** Each pattern's first group stays, and the rest of its match is masked. */
 const PRINTED_NAMES = [
-  /( at 0x)[0-9a-fA-F]{6,16}\b/g,
+  // As in `<Figure at 0x...>` and `Generator(PCG64) at 0x...`. An address in a sentence may be the result.
+  /( at 0x)(?<=<.{0,500}|\) at 0x)[0-9a-fA-F]{6,16}\b/g,
   /(\bipykernel_)\d+[\\/]\d+/g,
   /(<ipython-input-)\d+-[0-9a-f]+/g,
   /(\b(?:Cell|Input) In ?\[)\d+/g,
@@ -33,7 +34,8 @@ const PRINTED_TIMES = [
 
 /** The ids that libraries draw at random for their HTML, SVG and widgets, and the date in an SVG. */
 const MARKUP_IDS = [
-  /(\W|_)[0-9a-f]{8}([-_])[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{12}/g,
+  // One that only words part from the next tag is shown, as in a table's cell.
+  /(\W|_)[0-9a-f]{8}([-_])[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{4}\2[0-9a-f]{12}(?![^<>{};"']{0,200}<)/g,
   /("model_id":"|altair-viz-)[0-9a-f]{32}/g,
   /(\bT_)[0-9a-f]{5}(?![0-9a-z])/g,
   /(\bsk-(?:container|estimator)-id-)\d+/g,

@@ -1,4 +1,5 @@
 /** A mime bundle, which holds one result in several forms, as text for a reader. */
+import { compactJson } from "../../json/compact.ts";
 import type { Json } from "../../json/value.ts";
 import { withoutLongData } from "../../text/data_uri.ts";
 import { htmlToText } from "../../text/html_text.ts";
@@ -32,7 +33,7 @@ function richText(forms: ReadonlyMap<string, Json>): string {
   if (shown) return shown;
   for (const [mime, value] of forms) {
     if (mime.includes("widget-view")) return "[interactive widget]";
-    if (isJsonMime(mime)) return JSON.stringify(value.toData());
+    if (isJsonMime(mime)) return compactJson(value, true);
     if (mime.startsWith("text/") && mime !== "text/html" && mime !== "text/plain") return readMultiline(value);
   }
   return "";

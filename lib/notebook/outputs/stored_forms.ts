@@ -1,6 +1,7 @@
 /** The forms of a result as they are stored, of which a reader is shown only one. */
 import { NbEditError } from "../../base/error.ts";
 import { argument, say } from "../../base/words.ts";
+import { compactJson } from "../../json/compact.ts";
 import type { Json } from "../../json/value.ts";
 import { clip, listSome, quote } from "../../text/excerpts.ts";
 import type { Cell } from "../model/cell.ts";
@@ -28,14 +29,7 @@ export function textOfType(cell: Cell, mime: string): string {
 }
 
 /** JSON comes without the file's indentation, and with its numbers as they are spelt. */
-export function formText(mime: string, form: Json): string {
+export function formText(mime: string, form: Json, { isSorted = false } = {}): string {
   if (!isJsonMime(mime) && isMultiline(form)) return readMultiline(form);
-  return compactJson(form);
-}
-
-function compactJson(value: Json): string {
-  if (!value.isContainer) return value.literal ?? JSON.stringify(value.text);
-  const { entries } = value.transient();
-  if (value.kind === "list") return `[${entries.map((entry) => compactJson(entry.value)).join(",")}]`;
-  return `{${entries.map((entry) => `${JSON.stringify(entry.key)}:${compactJson(entry.value)}`).join(",")}}`;
+  return compactJson(form, isSorted);
 }

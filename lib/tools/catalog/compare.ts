@@ -1,9 +1,7 @@
-/** Comparing notebooks: by cell, as a page for people, or as plain text for git to compare. */
+/** Comparing notebooks: by cell, or as a page for people. */
 import { atMostOneOf } from "../../base/choice.ts";
-import { unlessRefused } from "../../base/error.ts";
-import { decode, encode } from "../../json/bytes.ts";
+import { encode } from "../../json/bytes.ts";
 import { ASPECTS } from "../../notebook/compare/diff.ts";
-import { plainText } from "../../notebook/compare/plain_text.ts";
 import type { Review, ReviewRequest } from "../../notebook/compare/review.ts";
 import { documentOf, type PageRoom, reviewBody } from "../../review/page.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -29,8 +27,6 @@ const DIFF_ARGUMENTS: ShapeOf<DiffArguments> = {
 };
 
 const HTML_VIEW = plainView<{ html: string }>(({ html }, page) => page.add(html));
-
-const TEXT_VIEW = plainView<{ text: string }>(({ text }, page) => page.add(text));
 
 const reviewPage: PlainReadTool<DiffArguments, { html: string }> = definePlainRead({
   name: "diff_notebook",
@@ -77,18 +73,3 @@ function reviewOf(workspace: Workspace, request: ReviewRequest): Promise<Review>
   atMostOneOf(request, ["other", "rev"]);
   return workspace.versions.review(request);
 }
-
-export const textconv: PlainReadTool<object, { text: string }> = definePlainRead({
-  name: "textconv",
-  description: "Print a whole notebook as plain text, for git's textconv.",
-  details: "A file that is no notebook is printed as it is, so that git diff still works on it.",
-  returns: "text",
-  example: "analysis.ipynb",
-  isCommandOnly: true,
-  args: {},
-  run(workspace, { path }) {
-    const file = workspace.read(path, { isQuiet: true });
-    const text = unlessRefused(() => plainText(file.open())) ?? decode(file.bytes);
-    return replyWith(TEXT_VIEW, { text });
-  },
-});

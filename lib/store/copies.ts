@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { basename, dirname, join } from "node:path";
 import { unlessRefused } from "../base/error.ts";
 import { hashedName } from "./digest.ts";
-import { ifPossible, LONGEST_STEM_BYTES, namesIn } from "./files.ts";
+import { ifPossible, isTaken, LONGEST_STEM_BYTES, namesIn } from "./files.ts";
 import { Snapshot } from "./snapshot.ts";
 
 export function backupPath(path: string): string {
@@ -21,6 +21,14 @@ export function lastGoodCopiesOf(path: string, listed = new Map<string, readonly
   const names = listed.get(folder) ?? ifPossible(() => namesIn(folder))?.filter((name) => name.endsWith(".bak")) ?? [];
   listed.set(folder, names);
   return names.filter((name) => name.startsWith(prefix)).map((name) => join(folder, name));
+}
+
+/** The backups whose notebook is gone, in the folders that {@link lastGoodCopiesOf} has listed. */
+export function orphanedBackupsIn(listed: ReadonlyMap<string, readonly string[]>): string[] {
+  const backups = [...listed].flatMap(([folder, names]) =>
+    names.filter((name) => /(?<!\.good-[\da-f]{12})\.ipynb\.bak$/i.test(name)).map((name) => join(folder, name))
+  );
+  return backups.filter((backup) => !isTaken(backup.slice(0, -".bak".length)) && isTaken(backup));
 }
 
 function lastGoodPrefix(path: string): string {

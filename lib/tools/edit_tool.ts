@@ -135,7 +135,9 @@ export async function editFolder(
     const tally = { cells_changed: draft.changes.size, outputs_cleared: draft.outputsCleared.size, ...draft.tally };
     return { ...edited, tally, details: workspace.isForText ? changedLinesOf(draft) : undefined };
   });
-  return folderReply(args, written);
+  // What was to be removed is still in a notebook that was skipped.
+  const isNegative = written.skipped.length > 0 && hasRemoval(edits);
+  return { ...folderReply(args, written), isNegative };
 }
 
 interface EditedDraft<Fields> extends Rewrite {
@@ -164,9 +166,12 @@ function applyToDraft<Fields>(
   });
   const reports = edits.map((edit) => edit.apply(draft, context));
   const summary = [...new Set(edits.map(({ tool }) => tool.name))].join(", ");
+  return { before: draft.base, after: draft.finish(), summary, isRemoval: hasRemoval(edits), draft, reports };
+}
+
+function hasRemoval(edits: readonly BatchEdit<unknown>[]): boolean {
   // Each edit's arguments were parsed with its own op's shape.
-  const isRemoval = edits.some(({ tool, args }) => tool.op.isRemoval?.(args as never));
-  return { before: draft.base, after: draft.finish(), summary, isRemoval, draft, reports };
+  return edits.some(({ tool, args }) => tool.op.isRemoval?.(args as never));
 }
 
 function refuseUnlessForFolders({ tool, args }: BatchEdit<object>, { vocabulary }: Workspace): void {

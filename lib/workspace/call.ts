@@ -42,7 +42,7 @@ export interface Call {
   readonly analyzer: Analyzer;
   /** The jupytext config that applies in each folder that the call has been to. */
   readonly configs: Map<string, ConfigSearch>;
-  /** The names of the backups and last good copies in each folder that the call has listed. */
+  /** The names of the backups and last good copies in each folder that a removal has listed. */
   readonly copies: Map<string, readonly string[]>;
   readonly isForText: boolean;
 }

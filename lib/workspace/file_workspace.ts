@@ -5,6 +5,7 @@ import type { Surroundings } from "../formats/format.ts";
 import type { Json } from "../json/value.ts";
 import type { Notebook } from "../notebook/model/notebook.ts";
 import { changeFile } from "../store/change_file.ts";
+import { orphanedBackupsIn } from "../store/copies.ts";
 import { checkFile } from "../store/snapshot.ts";
 import { counted } from "../text/excerpts.ts";
 import { commit, type PlanResult } from "./commit.ts";
@@ -14,6 +15,7 @@ import { findUnmerged } from "./git/unmerged.ts";
 import { DRY_RUN_REV } from "./notebook_file.ts";
 import { pairingOf } from "./pairs/questions.ts";
 import type { Plan } from "./plan.ts";
+import { remainsIn } from "./plans/backup.ts";
 import { planEdit } from "./plans/edit.ts";
 import { planFolderEdit } from "./plans/folder_edit.ts";
 import { planFolderUndo } from "./plans/folder_undo.ts";
@@ -160,10 +162,10 @@ export class FileWorkspace extends Reader implements Workspace {
     });
     const results = await commit(this, plans, { isDryRun: request.dry_run, isForMany: true, batch });
     if (!results.some(({ changed }) => changed)) {
-      this.warn(
-        `The edit finds nothing to change in the ${counted(results.length, "notebook")} under ${request.path}.`,
-      );
+      this.warn(`The edit finds nothing to change in the ${counted(results.length, "notebook")} that it reaches.`);
     }
+    const orphans = request.dry_run ? [] : orphanedBackupsIn(this.call.copies);
+    if (orphans.length > 0) this.warn(remainsIn(orphans));
     return results;
   }
 }

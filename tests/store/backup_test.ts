@@ -69,7 +69,7 @@ Deno.test("a removal leaves the user's own backup and a last good copy, and name
   Deno.writeTextFileSync(box.path(BAK), SECRET);
   Deno.utimeSync(box.path(BAK), 5000, 5000);
   box.write(SECRET, "a.good-0123456789ab.ipynb.bak");
-  assert.match((await box.call("delete_outputs")).warnings.join(), /remains in .*a\.ipynb\.bak and .*a\.good-0123/);
+  assert.match((await box.call("delete_outputs")).warnings.join(), /remains in .*a\.ipynb\.bak, .*a\.good-0123/);
   assert.equal(box.files().length, 3);
 });
 
@@ -99,3 +99,22 @@ testWith(
     }
   },
 );
+
+Deno.test("a folder's removal names the backup of a notebook that is gone", async () => {
+  using box = new Sandbox(SECRET);
+  box.write(SECRET, "b.ipynb");
+  await box.call("edit_cell", EDIT);
+  Deno.removeSync(box.path());
+  const { warnings } = await box.call("replace_text", { path: ".", old: "sk-123", new: "***", outputs: true });
+  assert.match(warnings.join(), /remains in .*a\.ipynb\.bak\./);
+});
+
+Deno.test("a removal deletes the backup that a paired script had under its earlier name", async () => {
+  using box = new Sandbox(notebook(["key = 'sk-123'"], { metadata: { jupytext: { formats: "ipynb,py:percent" } } }));
+  box.write("# %%\nkey = 'sk-123'\n\n# %%\nz = 1\n", "a.py");
+  await box.call("repair_notebook", { pair: "notebook" });
+  assert(box.files().includes("a.py.bak"));
+  for (const ending of ["ipynb", "py"]) Deno.renameSync(box.path(`a.${ending}`), box.path(`b.${ending}`));
+  await box.call("replace_text", { path: "b.ipynb", old: "sk-123", new: "***", outputs: true });
+  assert.deepEqual(box.files(), ["b.ipynb", "b.py"]);
+});

@@ -179,3 +179,20 @@ Deno.test("clean drops all that papermill adds, and how headings were folded, al
   await box.call("clean_notebook");
   assert.equal(box.read(), cleaned);
 });
+
+Deno.test("a secret under a key that the format does not have is found and replaced", async () => {
+  const data = JSON.parse(notebook([code("x", { input: [KEY] })]));
+  using box = new Sandbox(JSON.stringify({ ...data, widgets: { note: KEY } }));
+  assert.equal((await box.call("search_cells", { query: KEY, outputs: true })).total, 2);
+  assert.equal((await box.call("replace_text", { old: KEY, new: "x", outputs: true })).replacements, 2);
+  assert(!box.read().includes(KEY));
+});
+
+Deno.test("a command that is to remove something fails if it skips a notebook", () => {
+  using box = new Sandbox(notebook([ran(KEY)]));
+  box.write(`{"cells": ["${KEY}"`, "cut.ipynb");
+  assert.equal(box.cli(["replace-text", ".", "x", "y"]).status, 0);
+  assert.equal(box.cli(["replace-text", ".", KEY, "y", "--outputs"]).status, 1);
+  assert.equal(box.cli(["delete-outputs", "."]).status, 1);
+  assert(!box.read().includes(KEY));
+});

@@ -4,7 +4,7 @@ import type { MatchClock } from "../../text/match_clock.ts";
 import type { Pattern } from "../../text/pattern.ts";
 import { applyReplacements, refuseHalfCharacter, type Replacement } from "../../text/replacement.ts";
 import { readMultiline, withMultiline, withReplacementsInItems } from "../model/multiline.ts";
-import { textsUnder } from "../outputs/stored_texts.ts";
+import { textsBesideContent, textsUnder } from "../outputs/stored_texts.ts";
 
 export interface Replaced {
   readonly holder: Json;
@@ -19,7 +19,7 @@ export function replaceInHolders(
   clock: MatchClock,
 ): Replaced[] {
   const texts = holders.flatMap((holder, owner) =>
-    [...textsUnder(holder, "outputs"), ...textsUnder(holder, "metadata")].map((found) => ({ ...found, owner }))
+    [...textsUnder(holder, "outputs"), ...textsBesideContent(holder)].map((found) => ({ ...found, owner }))
   );
   const inReadable = pattern.replacementsIn(texts.map(({ text }) => text.readable), text, clock);
   const inStored = pattern.replacementsIn(texts.map(({ text }) => text.hasCodes ? text.stored : ""), text, clock);

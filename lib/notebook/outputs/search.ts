@@ -10,7 +10,7 @@ import type { Cell } from "../model/cell.ts";
 import { isJsonMime } from "./bundle_text.ts";
 import { allPartsOf, isShown, type OutputPart, showsText } from "./outputs.ts";
 import { formText } from "./stored_forms.ts";
-import { isBinaryType, looksBinary, type StoredText, textsIn, textsUnder } from "./stored_texts.ts";
+import { isBinaryType, looksBinary, type StoredText, textsBesideContent, textsIn, textsUnder } from "./stored_texts.ts";
 
 interface SearchedForm {
   readonly mime: string;
@@ -73,7 +73,7 @@ export function metadataTexts(holder: Json): StoredText[] {
     if (!showsText(output)) return [...textsIn(output, path)];
     return textsUnder(output, "metadata").map((found) => ({ ...found, path: [...path, ...found.path] }));
   });
-  return [...inOutputs, ...textsUnder(holder, "metadata")];
+  return [...inOutputs, ...textsBesideContent(holder)];
 }
 
 export function* matchesInMetadata(

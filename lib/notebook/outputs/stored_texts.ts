@@ -10,6 +10,7 @@ const MARKUP_TYPE = /^(text\/html|image\/svg|.*[/+]xml$)/;
 const OUTPUT_TYPE = /^(stream|error|display_data|execute_result)$/;
 /** In a widget these values say what it is, point to another, or hold base64. Elsewhere they may be a user's text. */
 const WIDGET_PLUMBING = /^(model_id|_?(model|view)_(name|module|module_version)|buffers)$/;
+const CONTENT_KEY = /^(cells|nbformat|nbformat_minor|cell_type|id|source|outputs|attachments|execution_count)$/;
 const WIDGET_REFERENCE = "IPY_MODEL_";
 
 export interface StoredText {
@@ -30,9 +31,15 @@ export function isBinaryType(mime: string): boolean {
 }
 
 /** All in a cell's or a notebook's object under this key. */
-export function textsUnder(holder: Json, key: "outputs" | "metadata"): StoredText[] {
+export function textsUnder(holder: Json, key: string): StoredText[] {
   const value = holder.get(key);
   return value ? [...textsIn(value, [key])] : [];
+}
+
+/** All in a cell's or a notebook's metadata, and under keys that the format does not have. */
+export function textsBesideContent(holder: Json): StoredText[] {
+  if (holder.kind !== "object") return [];
+  return [...holder.members.keys()].flatMap((key) => CONTENT_KEY.test(key) ? [] : textsUnder(holder, key));
 }
 
 /** Outputs are known by their shape, since an Output widget's state and a repaired cell's metadata hold some too. */

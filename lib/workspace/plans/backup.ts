@@ -9,6 +9,7 @@ import { ifReachable, isTaken, lstatIfPresent } from "../../store/files.ts";
 import type { NewStep } from "../../store/history/record.ts";
 import type { StepNotes } from "../../store/history/step_file.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { listSome } from "../../text/excerpts.ts";
 import { revOf } from "../notebook_file.ts";
 import type { Reader } from "../reader.ts";
 import type { Timeline } from "../timeline/timeline.ts";
@@ -60,7 +61,7 @@ export function planBackup(
   const toKeep = isMissing ? keeping(timeline, copy) : undefined;
   if (removes) {
     const left = [...backupsAtEarlierNames(reader, timeline), ...scriptBackup ? [scriptBackup] : []].filter(isTaken);
-    const strays = left.filter((stray) => (stray === scriptBackup ? isOurScriptBackup : isSpare)(timeline, stray));
+    const strays = left.filter((stray) => isSpare(timeline, stray) || isOurScriptBackup(timeline, stray));
     const staying = [...info && !leaking ? [path] : [], ...left.filter((stray) => !strays.includes(stray))];
     staying.push(...lastGoodCopiesOf(timeline.path, reader.call.copies));
     if (staying.length > 0) reader.warn(remainsIn(staying));
@@ -91,9 +92,11 @@ function isOurBackup({ history }: Timeline, path: string, info: Deno.FileInfo): 
   return unstamped.size > 0 && unstamped.has(readCopy(path)?.digest.hex ?? "");
 }
 
-/** A notebook that is renamed leaves its backup behind. One beside a new file of that name is no longer its own. */
+/** A notebook or a script that is renamed leaves its backup behind. One beside a new file of that name is no longer its own. */
 function backupsAtEarlierNames({ call }: Reader, timeline: Timeline): string[] {
-  const names = new Set(timeline.history.headers.flatMap(({ path }) => path ?? []));
+  const names = new Set(
+    timeline.history.headers.flatMap(({ path, companion }) => [path ?? [], companion?.path ?? []].flat()),
+  );
   return [...names].filter((name) => call.reach.allows(name) && !isTaken(name)).map(backupPath);
 }
 
@@ -116,7 +119,7 @@ function keeping({ path }: Timeline, { bytes, digest }: Snapshot): NewStep {
 }
 
 export function remainsIn(paths: readonly string[]): string {
-  return `Older content remains in ${paths.join(" and ")}. If it must not be handed on, delete it.`;
+  return `Older content remains in ${listSome(paths)}. If it must not be handed on, delete it.`;
 }
 
 function checkBackupName(path: string): void {

@@ -1,5 +1,6 @@
 // deno-lint-ignore-file no-explicit-any
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { Judge } from "../support/corpus.ts";
 import { code, notebook, stream } from "../support/fixtures.ts";
 import { testWith } from "../support/needs.ts";
@@ -83,5 +84,13 @@ testWith(["nbformat"], "a later version's output may have any type that Jupyter 
     assert.equal((await box.call("check_notebook")).ok, await judge.tell("fault", box.path()) === null);
     await box.call("repair_notebook");
     assert.equal(await judge.tell("fault", box.path()), null);
+  }
+});
+
+Deno.test("a file that ends within a character is cut off, and not in another encoding", async () => {
+  const whole = Buffer.from(notebook(["数据 😀"]));
+  for (const end of [whole.indexOf("据") + 1, whole.indexOf("据") + 2, whole.indexOf("😀") + 3]) {
+    using box = new Sandbox(whole.subarray(0, end));
+    await box.refuses("list_cells", {}, "cut_off");
   }
 });

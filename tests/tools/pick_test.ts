@@ -175,3 +175,10 @@ Deno.test("a heading can be named without its closing aside, unless that makes t
   assert.equal((await box.call("read_cells", { section: "Cleanup" })).length, 1);
   await box.refuses("delete_cell", { section: "Fit" }, "ambiguous_section");
 });
+
+Deno.test("an id of digits alone can follow a comma, and last is a place", async () => {
+  using box = new Sandbox(notebook(["a", code("b", { id: "87654321" }), "c"]));
+  await box.call("delete_cell", { select: "id:c0,87654321" });
+  await box.call("insert_cell", { cell_type: "code", source: "d", before: "last" });
+  assert.deepEqual(box.sources(), ["d", "c"]);
+});

@@ -10,7 +10,7 @@ import { Json, type Stored } from "../../json/value.ts";
 import type { CellFacts } from "./cell.ts";
 import { CellList, type CellRef } from "./cell_list.ts";
 import { CellIds } from "./ids.ts";
-import { notJson, notUtf8 } from "./unreadable.ts";
+import { isCutInCharacter, notJson, notUtf8 } from "./unreadable.ts";
 import { majorVersion, minorVersion } from "./version.ts";
 import { convertVersion3 } from "./version3.ts";
 
@@ -140,7 +140,7 @@ export function isBlankFile(bytes: Uint8Array): boolean {
 }
 
 function parseFile(bytes: Uint8Array, known: Jumps | undefined): Stored {
-  if (!known && !isUtf8(bytes)) throw notUtf8(bytes);
+  if (!known && !isUtf8(bytes) && !isCutInCharacter(bytes)) throw notUtf8(bytes);
   try {
     return parse(bytes, known);
   } catch (error) {

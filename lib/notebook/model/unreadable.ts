@@ -1,4 +1,5 @@
 /** Names the cause when bytes are not JSON. */
+import { isUtf8 } from "node:buffer";
 import { NbEditError } from "../../base/error.ts";
 import { argument, say, toolCall } from "../../base/words.ts";
 import { bomLength, decode, LF, locate, skipSpace } from "../../json/bytes.ts";
@@ -9,6 +10,12 @@ import { findConflictMarker } from "./conflict_markers.ts";
 const RESTORE = "Restore it from git or its .bak";
 /** A cell's marker, a YAML header, or the first line that marimo or Databricks writes. */
 const TEXT_NOTEBOOK_START = /^(?:# ?%%|(?:# )?---\r?\n|import marimo\b|# Databricks notebook source)/;
+
+/** Such a file is better told as cut off than as one in another encoding. */
+export function isCutInCharacter(bytes: Uint8Array): boolean {
+  const lastStart = bytes.findLastIndex((byte) => byte < 0x80 || byte >= 0xc0);
+  return bytes[lastStart]! >= 0xc0 && isUtf8(bytes.subarray(0, lastStart));
+}
 
 export function notUtf8(bytes: Uint8Array): NbEditError {
   const startsAsUtf16 = [0xfffe, 0xfeff].includes(bytes[0]! << 8 | bytes[1]!);

@@ -117,7 +117,9 @@ function parseWord(
   for (const { text, comma } of terms) {
     const last = alternatives.at(-1);
     const open = last?.kind === "word" && last.word.value && !text.includes(":") ? last : undefined;
-    const known = parsePosition(text) ?? parseNamed(text, vocabulary);
+    // One id in forty is all digits, and no notebook has so many cells.
+    const isId = open?.word.namesCell && /^\d{8,}$/.test(text);
+    const known = isId ? undefined : parsePosition(text) ?? parseNamed(text, vocabulary);
     if (known) {
       alternatives.push(known);
       const value = open?.word.takesText ? open.value + comma + text : text;

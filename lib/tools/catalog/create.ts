@@ -75,7 +75,7 @@ export const createNotebook: WriteTool<CreateArguments, Created> = defineWrite({
     const notebook = draft.finish();
     if (notebook.cells.length === 0 && picksCells(args)) {
       const fields = { path: args.path, num_cells: 0, ids: [] };
-      return writeReply(args, { rev: null, changed: false }, { fields });
+      return writeReply(args, { rev: null, changed: false }, { fields, notes: ["No file was made."] });
     }
     const written = await workspace.create(args, notebook);
     for (const words of await slipWarnings(draft)) workspace.warn(words);

@@ -75,6 +75,7 @@ export function cellBeside(
 function cellWithId(draft: Draft, place: string): Slot {
   const isId = draft.base.ids.isTaken(place, "storedId") || draft.base.ids.find(place) !== undefined;
   if (isId || !/\s|^\D+$/.test(place)) return draft.findOne({ cell_id: place });
+  if (place === "last") return draft.findOne({ select: place });
   throw new NbEditError("cell_not_found", `Cell id ${quote(place)} not found.`, {
     remedy: `A place that is no id needs a colon, as in section:${quote(place)} or has:${quote(place)}.`,
   });

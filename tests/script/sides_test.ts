@@ -135,3 +135,10 @@ Deno.test("after any edit, and after either side wins, the two agree", async () 
     assert.equal(await taking(followed, after, metadata), notebook(after, { metadata }), story);
   }
 });
+
+Deno.test("a raw first cell with a further fence is no header, and comes back whole", async () => {
+  const cells = (source: string) => [markdown(source, { cell_type: "raw" }), "a"];
+  const [before, after] = [cells("---\ntitle: T\n---"), cells("---\ntitle: T\n---\nmore\n---")];
+  const { text } = await edited("# ---\n# title: T\n# ---\n\n# %%\na\n", before, after);
+  assert.equal(text, "# %% [raw]\n# ---\n# title: T\n# ---\n# more\n# ---\n\n# %%\na\n");
+});

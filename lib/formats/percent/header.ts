@@ -60,11 +60,14 @@ export function findHeader(lines: readonly string[], style: Style): Header {
   return { start, end: start, bodyStart: start, frontMatter: [], jupyter: [] };
 }
 
-/** The lines between the fences, if jupytext would put this first cell into the header. */
+/** The lines between the fences, if this first cell belongs in the header. */
 export function frontMatterOf(cell: PlainCell | undefined, style: Style): string[] | undefined {
   if (cell?.type !== "raw" || !style.flag("root_level_metadata_as_raw_cell", true)) return undefined;
   const lines = sourceLines(cell.source.trim());
-  return lines.length >= 2 && IS_FENCE.test(lines[0]!) && IS_FENCE.test(lines.at(-1)!) ? lines.slice(1, -1) : undefined;
+  const inside = lines.slice(1, -1);
+  const isFenced = lines.length >= 2 && IS_FENCE.test(lines[0]!) && IS_FENCE.test(lines.at(-1)!);
+  // A further fence would end the header early, and make a new cell of the rest.
+  return isFenced && !inside.some((line) => IS_FENCE.test(line)) ? inside : undefined;
 }
 
 export function frontMatterCell(lines: readonly string[]): PlainCell {

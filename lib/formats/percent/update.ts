@@ -47,10 +47,11 @@ export async function updateScript(
   );
 
   const top = await changedHeader(script, hasFrontMatter && !isFrontKept ? frontMatter ?? [] : undefined, changes);
-  // A blank line parts the header from the cells, and goes with the last of them.
+  // A blank line parts the header from the cells, and goes with the last of them. Without a header it would be a cell.
   const hasYaml = top.length > script.header.start;
   const oldSpace = file.lines.slice(script.header.end, held[0]?.start);
-  let space = held.length > 0 && blocks.length === 0 ? [] : oldSpace;
+  const losesYaml = !hasYaml && script.header.end > script.header.start;
+  let space = losesYaml || (held.length > 0 && blocks.length === 0) ? [] : oldSpace;
   if (held.length === 0 && blocks.length > 0 && oldSpace.length === 0 && hasYaml) space = [newLine("")];
   const lines = [...top, ...space, ...joinBlocks(blocks, style)];
   return { text: file.print(lines).toWellFormed(), losses };

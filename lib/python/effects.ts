@@ -83,6 +83,9 @@ export interface Mutation {
  */
 export type Relation = "same" | "view" | "part" | "holds" | "drawn";
 
+/** The label of a view that is a slice. */
+export const SLICE = "[:]";
+
 /** The object of `name` shares something with that of `other`. */
 export interface ObjectLink {
   readonly kind: "link";

@@ -1,6 +1,6 @@
 /** Which object an expression reaches, and which objects a value shares with the names in it. */
 import { drawsFigure } from "./calls.ts";
-import type { ObjectLink, Receiver } from "./effects.ts";
+import { type ObjectLink, type Receiver, SLICE } from "./effects.ts";
 import { isBuiltin, setOf } from "./known_names.ts";
 import type { Node, NodeOf } from "./parser.ts";
 
@@ -133,15 +133,15 @@ export function heldIn(values: readonly Node[]): Share[] {
   return whole.map(({ other }) => ({ other, relation: "holds" }));
 }
 
-function viewsOf(shares: readonly Share[]): Share[] {
-  return shares.map((share) => share.relation === "same" ? { ...share, relation: "view" } : share);
+function viewsOf(shares: readonly Share[], label?: string): Share[] {
+  return shares.map((share) => share.relation === "same" ? { ...share, relation: "view", label } : share);
 }
 
 function sharesOfItem({ value, slice }: NodeOf<"Subscript">): Share[] {
   const kinds = (slice.nodeType === "Tuple" ? slice.elts : [slice]).map(({ nodeType }) => nodeType);
   // A mask or a list of columns selects a copy.
   if (kinds.some((kind) => kind === "List" || kind === "Compare") || isMask(slice)) return [];
-  return kinds.includes("Slice") ? viewsOf(sharesOf(value)) : partsOf(sharesOf(value), stringsOf(slice)?.[0]);
+  return kinds.includes("Slice") ? viewsOf(sharesOf(value), SLICE) : partsOf(sharesOf(value), stringsOf(slice)?.[0]);
 }
 
 function isMask(node: Node): boolean {

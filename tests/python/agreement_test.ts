@@ -123,3 +123,9 @@ Deno.test("they agree on any edit of a notebook that ran from the top", async ()
   }
   assert(reported > 20);
 });
+
+Deno.test("a cell that moves below a repeat of what it needs is not stale by its count", async () => {
+  using box = new Sandbox(pythonNotebook(["a = load()", "print(a)", "a = load()"]));
+  assert.deepEqual(await written(box, "move_cell", { from_index: 1, to_index: 2 }), [[], []]);
+  assert.deepEqual(await checked(box), [[], []]);
+});

@@ -237,3 +237,32 @@ testWith(["stale"], "on real notebooks that were run again, what is named has mo
   assert(tally.rightly * 3 >= tally.named * 2, wrong.join("\n"));
   assert(tally.alarms * 20 <= tally.harmless, wrong.join("\n"));
 });
+
+Deno.test("a change reaches whatever may be the same object, by any chain of parts and views", async () => {
+  const same = "def same(v):\n  return v\na = [1]\nb = [2]";
+  for (
+    const [setUp, change] of [
+      ["c = same(a)", "for row in (a, b):\n  row[0] = 7"],
+      ["m = [a, b]\nc = same(a)", "m[-1][0] = 7"],
+      ["m = [a, b]\nc = m[0]", "n = [a]\n[row.append(7) for row in n]"],
+    ]
+  ) {
+    assert.deepEqual(await outdated([same, setUp!, "pass", "print(c)"], edit(2, change!)), [undefined, [3]], change);
+  }
+  const slices = ["x = load()\ntrain = x[:8]\ntest = x[8:]", "pass", "print(test)", "print(x)"];
+  assert.deepEqual(await outdated(slices, edit(1, "train[0] = 1")), [undefined, [3]]);
+});
+
+Deno.test("drawing on another name for a figure changes that figure", async () => {
+  const cells = ["import matplotlib.pyplot as plt\nfig = plt.figure()", "pass", "fig"];
+  assert.deepEqual(await outdated(cells, edit(1, "other = fig\nplt.title('a')")), [undefined, [2]]);
+});
+
+Deno.test("a line that goes above the star import which it needs has lost its name", async () => {
+  using box = new Sandbox(pythonNotebook(["a = 1", "from m import *", "draw(a)"]));
+  const edits = [{ op: "insert_cell", index: 1, cell_type: "code", source: "draw(a)" }, {
+    op: "delete_cell",
+    index: 2,
+  }];
+  assert.match((await box.call("apply_edits", { edits })).warnings.join(), /`draw` is undefined/);
+});

@@ -34,7 +34,7 @@ export function isFirstEdit({ before, after, origins }: Revision): boolean {
 }
 
 export function impactOf(revision: Revision): Impact {
-  const impact = fullImpactOf(narrowed(revision));
+  const impact = fullImpactOf(narrowed(revision), { isPartial: true });
   // A cell that was left out may define a name that seems to be missing.
   return impact.faults.every(({ code }) => code === "python_syntax") ? impact : fullImpactOf(revision);
 }
@@ -45,13 +45,13 @@ export function outdatedBy(whole: Revision): Map<number, Certainty> {
   return outdatedIn(new Trace(revision.before.cells), new Trace(revision.after.cells), revision);
 }
 
-/** Parses every cell. */
-export function fullImpactOf(revision: Revision): Impact {
+/** Parses every cell. Where some are left out, a line that stands elsewhere now may have had no fault at its old place. */
+export function fullImpactOf(revision: Revision, { isPartial = false } = {}): Impact {
   const { before, after, origins } = revision;
   const [old, current] = [new Trace(before.cells), new Trace(after.cells)];
   const isEdited = (cell: CodeCell): boolean => !isSameText(cell, origins.get(cell));
   const allFaults = faultsIn(current, after);
-  const faults = allFaults.length > 0 ? newFaults(faultsIn(old, before), allFaults, revision) : [];
+  const faults = allFaults.length > 0 ? newFaults(faultsIn(old, before), allFaults, revision, !isPartial) : [];
   const isSeenInFull = current.unknowns === 0 && !current.hasUnreadable;
   return {
     outdated: outdatedIn(old, current, revision),
@@ -112,7 +112,12 @@ function differenceOf(old: HashedRun, { run, lineages }: HashedRun, saved: () =>
 }
 
 /** A fault is known by its cell, and also by its line, which a split or a merge takes to another cell. */
-function newFaults(old: readonly CodeFault[], current: readonly CodeFault[], { origins }: Revision): CodeFault[] {
+function newFaults(
+  old: readonly CodeFault[],
+  current: readonly CodeFault[],
+  { origins }: Revision,
+  followsLines: boolean,
+): CodeFault[] {
   const lineOf = ({ cell, line }: CodeFault): string => cell.source.text.split("\n", line).at(-1)!.trim();
   const kindOf = (fault: CodeFault): string =>
     fault.code === "python_syntax" ? `${fault.message} ${lineOf(fault)}` : `${fault.name} ${fault.isLatent}`;
@@ -120,7 +125,7 @@ function newFaults(old: readonly CodeFault[], current: readonly CodeFault[], { o
   const unmatched = current.filter((fault) =>
     isCertain(fault) && !byCell.has(`${origins.get(fault.cell)?.index} ${kindOf(fault)}`)
   );
-  if (unmatched.length === 0) return [];
+  if (unmatched.length === 0 || !followsLines) return unmatched;
   const untouched = new Set([...origins].flatMap(([cell, origin]) => isSameText(cell, origin) ? [cell, origin] : []));
   const lineKeyOf = (fault: CodeFault): string => `${lineOf(fault)} ${kindOf(fault)}`;
   const byLine = new Set(old.filter(({ cell }) => !untouched.has(cell)).map(lineKeyOf));

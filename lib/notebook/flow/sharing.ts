@@ -1,5 +1,5 @@
 /** Which names hold one object, or objects that overlap, so that a change through one name reaches the others. */
-import type { Relation } from "../../python/effects.ts";
+import { type Relation, SLICE } from "../../python/effects.ts";
 
 /** A Python object. One is made only when it takes part in a link. */
 class SharedObject {
@@ -71,26 +71,51 @@ export class Sharing {
   reachedBy(use: Use, isDeep: boolean): ReachedNames | undefined {
     if (!this.#held.has(use.name)) return undefined;
     const objects = this.#objectsOf(use);
-    const viewed = this.#closure(objects, ({ bases }) => [bases]);
-    const twins = this.#possibleTwinsOf(viewed);
-    const changed = [...viewed, ...twins];
-    const inside = isDeep ? this.#closure(changed, ({ parts, contents }) => [parts, contents]) : changed;
-    const around = this.#closure(inside, ({ sources, containers, bases }) => [sources, containers, bases]);
-    const views = this.#closure([...objects, ...twins], ({ views }) => [views]);
-    return { same: namesOf(objects), overlapping: namesOf([...around, ...views]) };
+    const changed = this.#grown(objects, (found) => this.#meantBy(found, isDeep));
+    // Two slices of one array, such as a training and a test set, seldom overlap.
+    const mayOverlap = (view: SharedObject): boolean =>
+      view.label !== SLICE || objects.every(({ label }) => label !== SLICE);
+    const standIns = this.#grown(changed, (found) => this.#standInsOf(found).filter(mayOverlap));
+    const holders = this.#closure(
+      standIns.flatMap(({ sources, containers }) => [...sources, ...containers]),
+      ({ sources, containers, bases, views }) => [sources, containers, bases, views],
+    );
+    return { same: namesOf(objects), overlapping: namesOf([...standIns, ...holders]) };
   }
 
-  /** A part of a container may be any object that was put into it, or another part that was found in the same way. */
-  #possibleTwinsOf(objects: readonly SharedObject[]): SharedObject[] {
-    const sources = this.#closure(objects.flatMap(({ sources }) => [...sources]), (one) => [one.sources, one.bases]);
+  /** What these may really be. A part may be any object that was put into its source, or another part of that. */
+  #meantBy(objects: readonly SharedObject[], isDeep: boolean): SharedObject[] {
+    const sources = this.#closure(
+      objects.flatMap(({ sources }) => [...sources]),
+      ({ sources, bases, views }) => [sources, bases, views],
+    );
     const labels = new Set(objects.filter(({ sources }) => sources.size > 0).map(({ label }) => label));
     const otherParts = sources.flatMap(({ parts }) => [...parts])
       .filter(({ label }) => label === undefined || labels.has(undefined) || labels.has(label));
     const contents = this.#closure(sources.flatMap(({ contents }) => [...contents]), (one) => [one.contents]);
-    const containers = [...objects, ...otherParts, ...contents].flatMap(({ containers }) => [...containers]);
-    const takenOut = this.#closure(containers, (one) => [one.containers]).flatMap(({ parts }) => [...parts]);
-    this.spend(otherParts.length + takenOut.length);
-    return [...otherParts, ...contents, ...takenOut];
+    const inside = isDeep ? objects.flatMap(({ parts, contents }) => [...parts, ...contents]) : [];
+    return [...objects.flatMap(({ bases }) => [...bases]), ...otherParts, ...contents, ...inside];
+  }
+
+  /** The other way round: their views, and all that was taken out of a container that holds them. */
+  #standInsOf(objects: readonly SharedObject[]): SharedObject[] {
+    const containers = this.#closure(
+      objects.flatMap(({ containers }) => [...containers]),
+      ({ containers, bases, views }) => [containers, bases, views],
+    );
+    return [...objects.flatMap(({ views }) => [...views]), ...containers.flatMap(({ parts }) => [...parts])];
+  }
+
+  /** The objects with all that `more` leads to, again and again. */
+  #grown(objects: readonly SharedObject[], more: (found: SharedObject[]) => SharedObject[]): SharedObject[] {
+    const found = new Set(objects);
+    for (let fresh = [...found]; fresh.length > 0;) {
+      const next = more(fresh);
+      this.spend(next.length);
+      fresh = [...new Set(next).difference(found)];
+      for (const object of fresh) found.add(object);
+    }
+    return [...found];
   }
 
   #objectsOf({ name, position, isFresh }: Use): SharedObject[] {

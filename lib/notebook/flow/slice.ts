@@ -36,6 +36,8 @@ class Slice {
   readonly #receivers = new Set<string>();
   /** The names that are passed to functions, until a function or a figure is seen that makes this a change. */
   #passed: string[] | undefined = [];
+  /** The names that are bound to another's object or a part of it, until something is seen to draw. */
+  #linked: string[] | undefined = [];
   readonly #known: Record<Concern, Set<string>> = {
     value: new Set(),
     object: new Set(),
@@ -87,6 +89,7 @@ class Slice {
       const { kind, name } = effect;
       if (kind === "state") {
         this.affectsAll ||= DISPLAY_SETTINGS.includes(name);
+        if (name === STATES.canvas) this.#takeLinksAsDrawnOn();
         if (effect.use !== "read" && name.startsWith(FILE_PREFIX)) this.#add("value", name);
         continue;
       }
@@ -94,12 +97,29 @@ class Slice {
       if (kind === "blind") {
         if (effect.subject) this.#mayChange(effect.subject);
       } else if (bindsFigure) this.#change(name);
-      else if (kind === "link" && effect.awaitsBind) continue;
-      else if (kind === "pass" && this.#passed) this.#passed.push(name);
-      else if (kind === "method" || kind === "pass") this.#mayChange(name);
+      else if (kind === "link" && effect.awaitsBind) this.#mayBeDrawnOn(name);
+      else if (kind === "pass") this.#pass(name);
+      else if (kind === "method") this.#mayChange(name);
       else if (kind === "store") this.#change(name);
       else if (kind !== "read") this.#add("value", name);
     }
+  }
+
+  /** pyplot draws on the figure that was bound last, which may be another name for one. */
+  #mayBeDrawnOn(name: string): void {
+    if (this.#linked) this.#linked.push(name);
+    else this.#pass(name);
+  }
+
+  #takeLinksAsDrawnOn(): void {
+    const linked = this.#linked ?? [];
+    this.#linked = undefined;
+    for (const name of linked) this.#pass(name);
+  }
+
+  #pass(name: string): void {
+    if (this.#passed) this.#passed.push(name);
+    else this.#mayChange(name);
   }
 
   #takePassesAsChanges(): void {

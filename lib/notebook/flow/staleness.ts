@@ -26,7 +26,7 @@ export function staleOutputs(program: Program): StaleOutput[] {
   const unexplained = new Set(program.cells.map(({ index }) => index));
   for (const baseline of baselines) {
     for (const index of baseline.indices) unexplained.delete(index);
-    for (const one of [...staleByEdits(baseline), ...staleByCounts(withCountsOf(baseline))]) {
+    for (const one of [...staleByEdits(baseline), ...staleByCountsIn(baseline)]) {
       if (baseline.indices.has(one.index) && found.get(one.index)?.certainty !== "sure") found.set(one.index, one);
     }
   }
@@ -46,13 +46,14 @@ export function staleByEdits(baseline: Baseline): StaleOutput[] {
   return outdated.filter(({ index }) => baseline.indices.has(index));
 }
 
-/** An edit takes a cell's count, which would blame all its statements. What the edit did is told by `staleByEdits`. */
-function withCountsOf({ revision: { after, origins } }: Baseline): Program {
-  const cells = after.cells.map((cell) => {
-    const origin = origins.get(cell);
-    return cell.count === undefined ? { ...cell, count: origin ? origin.count : 0 } : cell;
+/** Judges the old code by today's counts, since a move or a lost count is an edit's doing, and `staleByEdits` tells that. */
+function staleByCountsIn({ revision: { before, origins } }: Baseline): StaleOutput[] {
+  const heirs = new Map(Array.from(origins, ([cell, origin]) => [origin.index, cell]));
+  const cells = before.cells.map((cell) => ({ ...cell, count: heirs.get(cell.index)?.count ?? cell.count }));
+  return staleByCounts({ ...before, cells }).flatMap(({ index, certainty, cause }) => {
+    const heir = heirs.get(index);
+    return heir ? { index: heir.index, certainty, cause: cause && heirs.get(cause.index) } : [];
   });
-  return { ...after, cells };
 }
 
 /** The cells that show something made by a cell which has run since, or not at all. Imports do not count. */

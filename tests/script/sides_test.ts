@@ -142,3 +142,12 @@ Deno.test("a raw first cell with a further fence is no header, and comes back wh
   const { text } = await edited("# ---\n# title: T\n# ---\n\n# %%\na\n", before, after);
   assert.equal(text, "# %% [raw]\n# ---\n# title: T\n# ---\n# more\n# ---\n\n# %%\na\n");
 });
+
+Deno.test("a new empty cell is not taken for half of one that looks like a marker", async () => {
+  const text = '# %% tags=["active-ipynb"]\n\n# %%\n# In[3]:\n';
+  const { cells } = JSON.parse(await taking(text, ["# In[3]:"]));
+  assert.deepEqual(cells.map((cell: any) => [sourceOf(cell), cell.metadata.tags]), [
+    ["", ["active-ipynb"]],
+    ["# In[3]:", undefined],
+  ]);
+});

@@ -110,7 +110,8 @@ export class Alignment {
       if (end === undefined) continue;
       const isMarkedAlike = own[0] === this.#lines[start] || this.differingKeys(start, cell).length === 0;
       const held = isMarkedAlike ? cell : { ...this.#readMarker(this.#lines[start]!), source: cell.source };
-      return { stretch: { cell: held, start, end }, index };
+      // Other metadata may comment a line out that looks like a marker, and the cell then ends elsewhere.
+      if (isMarkedAlike || this.#endOf(held, start) === end) return { stretch: { cell: held, start, end }, index };
     }
     const cell = readCell(this.#lines, start, style);
     return { stretch: { cell, start, end: cell.end }, index: expected };

@@ -266,3 +266,8 @@ Deno.test("a line that goes above the star import which it needs has lost its na
   }];
   assert.match((await box.call("apply_edits", { edits })).warnings.join(), /`draw` is undefined/);
 });
+
+Deno.test("a function that calls itself does otherwise under an alias, once its name is rebound", async () => {
+  const cells = ["def f(n):\n  return n and f(n - 1)", "g = f", "pass", "g(3)"];
+  assert.deepEqual(await outdated(cells, edit(2, "f = abs")), [[3], undefined]);
+});

@@ -169,7 +169,10 @@ class Slice {
     const effects = this.#pick(cell, name);
     if (effects.length > 0 && runsAfter) return this.#affect(cell);
     for (const effect of effects) {
-      if (effect.kind !== "bind" || effect.name === name) continue;
+      if (effect.kind !== "bind") continue;
+      // A function that calls itself by name may live on under another one.
+      const usesName = effect.name !== name || bodyOf(effect)?.some((inner) => "name" in inner && inner.name === name);
+      if (!usesName) continue;
       if (concern === "code" || bodyOf(effect)) this.#add("code", effect.name);
     }
   }

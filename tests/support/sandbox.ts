@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { MODEL_MEDIUM } from "../../lib/mcp/content.ts";
 import { PERMISSIONS, runFlags } from "../../lib/setup/launch.ts";
+import { whileBusy } from "../../lib/store/busy.ts";
 import { Runner, type Settings } from "../../lib/tools/runner.ts";
 import { TOOLS } from "../../lib/tools/table.ts";
 import { sourceOf } from "./fixtures.ts";
@@ -131,6 +132,6 @@ export class Sandbox {
   }
 
   [Symbol.dispose](): void {
-    Deno.removeSync(this.home, { recursive: true });
+    whileBusy(() => Deno.removeSync(this.home, { recursive: true }));
   }
 }

@@ -216,6 +216,19 @@ Deno.test("the very outputs that we cleared are an overwrite, and a rerun is non
   }
 });
 
+Deno.test("the very cell of papermill's that we deleted is an overwrite, and one from a new run is none", async () => {
+  for (const isNewRun of [false, true]) {
+    using box = withoutBackup();
+    const injected = code("seed = 1", { id: "0d7af2fe", metadata: { tags: ["injected-parameters"] } });
+    save(box, (cells) => cells.splice(1, 0, injected));
+    const inEditor = box.data();
+    await box.call("delete_cell", { index: 1 });
+    if (isNewRun) inEditor.cells[1].id = "a5d4ad3f";
+    save(box, (cells) => cells[0].source = ["Another note"], inEditor);
+    assert.equal(/overwritten/.test(await box.text("list_cells")), !isNewRun);
+  }
+});
+
 Deno.test("lost work is found behind an edit and its undo, and in Colab's metadata", async () => {
   using box = withoutBackup();
   let inEditor = box.data();

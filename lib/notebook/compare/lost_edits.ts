@@ -112,7 +112,12 @@ function* fatesOf(versions: ThreeVersions<Notebook>): Generator<Fate> {
   if (cleared.length > 0) yield fateOfRuns(cleared, versions);
   const survivors = new Set(edits.oldOf);
   for (const old of before.indices()) {
-    if (!survivors.has(old)) yield fateOfRemoved(before.at(old), copiesOf(before.at(old)), heirOfOld(old));
+    if (survivors.has(old)) continue;
+    const [cell, heir] = [before.at(old), heirOfOld(old)];
+    // Each run of papermill adds its cells again, though under new ids.
+    const isVeryCell = sinceBefore.idsFollowCells && heir !== undefined && haveSameStoredId(cell, heir);
+    if (!isVeryCell && cell.tags.some((tag) => PAPERMILL_TAGS.includes(tag))) continue;
+    yield fateOfRemoved(cell, copiesOf(cell), heir);
   }
   if (edits.moved.size > 0 && sinceBefore.moved.size !== sinceOurs.moved.size) {
     yield sinceBefore.moved.size < sinceOurs.moved.size ? "lost" : "kept";
@@ -129,7 +134,7 @@ function fateOfAdded(cell: Cell, copies: ThreeVersions<number>, heir: Cell | und
 }
 
 function fateOfRemoved(cell: Cell, copies: ThreeVersions<number>, heir: Cell | undefined): Fate {
-  if (copies.ours >= copies.before || cell.tags.some((tag) => PAPERMILL_TAGS.includes(tag))) return "unclear";
+  if (copies.ours >= copies.before) return "unclear";
   if (heir && haveSameStoredId(cell, heir)) return "lost";
   if (copies.saved >= copies.before) return cell.isBlank ? "unclear" : "lost";
   return heir && areAlike(cell, heir) ? "unclear" : "kept";

@@ -1,9 +1,9 @@
 /** A write and a later check name the same stale outputs. */
 import assert from "node:assert/strict";
-import { asJupyter, stream } from "../support/fixtures.ts";
+import { asJupyter, notebook, stream } from "../support/fixtures.ts";
 import { rounds, seeded } from "../support/random.ts";
 import { NAME, Sandbox } from "../support/sandbox.ts";
-import { pythonNotebook, randomCell } from "./support.ts";
+import { KERNEL, pythonNotebook, ranAs, randomCell } from "./support.ts";
 
 const CELLS = ["a = 1\nb = 1", "print(a)", "print(b)", "m = dict()", "m.fit(a)", "m"];
 
@@ -128,4 +128,13 @@ Deno.test("a cell that moves below a repeat of what it needs is not stale by its
   using box = new Sandbox(pythonNotebook(["a = load()", "print(a)", "a = load()"]));
   assert.deepEqual(await written(box, "move_cell", { from_index: 1, to_index: 2 }), [[], []]);
   assert.deepEqual(await checked(box), [[], []]);
+});
+
+Deno.test("without ids, the counts tell which of two twins was deleted", async () => {
+  for (const [index, stale] of [[1, [1]], [2, []]] as const) {
+    const cells = ["a = 1", "a += 1\nprint(a)", "a += 1\nprint(a)"].map((source, at) => ranAs(at + 1, source));
+    using box = new Sandbox(notebook(cells, { minor: 4, metadata: KERNEL }));
+    assert.deepEqual(await written(box, "delete_cell", { index }), [stale, []]);
+    assert.deepEqual(await checked(box), [stale, []]);
+  }
 });

@@ -35,13 +35,20 @@ type Gap = readonly [number[], number[]];
 /** What each old and each new cell is known by, or "". */
 type Keys = readonly [readonly string[], readonly string[]];
 
-/** Content decides, and an id is a hint: nbstripout numbers the cells anew each time. */
-export function matchCells(older: CellList, newer: CellList): CellMatching {
+/**
+ * Content decides, and an id is a hint: nbstripout numbers the cells anew each time. Where no cell has run between the
+ * two, execution counts tell twins apart.
+ */
+export function matchCells(older: CellList, newer: CellList, { hasNoneRun = false } = {}): CellMatching {
   const matcher = new Matcher(older, newer);
   const contents: Keys = [contentsOf(older), contentsOf(newer)];
   const telltales: Keys = [contents[0].map(telltaleOf), contents[1].map(telltaleOf)];
   const ids: Keys = [idsOf(older), idsOf(newer)];
   matcher.pairUnique(telltales);
+  if (hasNoneRun) {
+    const [olds, news] = matcher.unpaired();
+    matcher.pairUnique([runsOf(older, olds), runsOf(newer, news)]);
+  }
   const idsMayHelp = matcher.agreeWithPairs(ids);
   const idsFollowCells = idsMayHelp && !hasCountedIds(newer);
   if (idsFollowCells) matcher.pairUnique(ids, (a, b) => likeness(wordsOf(a), wordsOf(b)) >= LEAST_LIKENESS);
@@ -94,6 +101,16 @@ function hasCountedIds(cells: CellList): boolean {
 
 function contentsOf(cells: CellList): string[] {
   return cells.indices().map((index) => cells.idAt(index, "handle"));
+}
+
+/** The content and count of each cell at `positions` that has run. No other cell is opened. */
+function runsOf(cells: CellList, positions: readonly number[]): string[] {
+  const runs = new Array<string>(cells.length).fill("");
+  for (const at of positions) {
+    const count = cells.at(at).executionCount;
+    if (count !== null) runs[at] = `${cells.idAt(at, "handle")} ${count}`;
+  }
+  return runs;
 }
 
 /** What a cell can be known by wherever it stands. Empty cells are all alike, so they have nothing of the kind. */

@@ -26,7 +26,7 @@ export function baselinesOf(
   let places: readonly number[] = notebook.cells.indices();
   let indices = program.cells.filter(({ hasOutputs }) => hasOutputs).map(({ index }) => index);
   for (const { notebook: older, wasOnlyEdited } of indices.length > 0 ? versions : []) {
-    const { oldOf } = matchCells(older.cells, newer.cells);
+    const { oldOf } = matchCells(older.cells, newer.cells, { hasNoneRun: wasOnlyEdited });
     const firstRun = wasOnlyEdited ? Infinity : firstCountSince(older, newer, oldOf);
     const hasNotRun = (place: number): boolean =>
       oldOf[place]! >= 0 && (firstRun === Infinity || (newer.cells.at(place).executionCount ?? 0) < firstRun);

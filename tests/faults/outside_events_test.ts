@@ -63,7 +63,9 @@ class World extends Sandbox {
     assert.equal(this.read(NAME + ".bak"), backup);
     const copies = [...this.contents()].flatMap(([name, text]) => name.includes(".good-") ? text : []);
     const asNew = this.seen.slice(this.seen.indexOf(backup), -1).filter(isGood);
-    assert([...copies, this.read()].some((text) => asNew.includes(text)));
+    // After an undo that led back to a wreck, the backup is what that undo took back.
+    const isTakenBack = this.lastLeft !== undefined && !isGood(this.lastLeft);
+    assert(isTakenBack || [...copies, this.read()].some((text) => asNew.includes(text)));
     for (const copy of copies) this.owed.add(copy);
   }
 

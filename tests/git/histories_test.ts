@@ -58,8 +58,14 @@ function assertWhole(bases: string[], sides: [string, string], result: string) {
   const [ours, theirs] = sides.map(linesOf) as [Set<string>, Set<string>];
   const seen = new Set(bases.flatMap((base) => [...linesOf(base)]));
   const expected = ours.intersection(theirs).union(ours.union(theirs).difference(seen));
-  const lines = sketchesOf(result).flatMap((cell) => cell.lines);
-  assert.deepEqual(lines.sort(), [...expected].sort(), JSON.stringify([...bases, ...sides, result].map(sketchesOf)));
+  const story = JSON.stringify([...bases, ...sides, result].map(sketchesOf));
+  const cells = sketchesOf(result).map((cell) => cell.lines);
+  const lines = cells.flat();
+  // Both sides may write one line by chance, but not a whole cell of several.
+  const doubled = new Set(lines.filter((line, at) => lines.indexOf(line) < at && !seen.has(line)));
+  for (const line of doubled) assert(ours.has(line) && theirs.has(line), story);
+  for (const cell of cells) assert(cell.length < 2 || !cell.every((line) => doubled.has(line)), story);
+  assert.deepEqual(lines.sort(), [...expected, ...doubled].sort(), story);
 }
 
 function assertSharedOnce(sides: [string, string], result: string) {
@@ -88,6 +94,18 @@ for (const hasIds of [false, true]) {
       clean++;
     }
     assert(clean > rounds(600) / 3, `${clean} were clean`);
+  });
+
+  Deno.test(`${ids}, the same holds where both sides begin with one change, as after a cherry-pick`, () => {
+    const { first, edited } = author(seeded(6), hasIds);
+    for (let round = 0; round < rounds(300); round++) {
+      const base = first();
+      const picked = edited(base);
+      const sides: [string, string] = [edited(picked), edited(picked)];
+      const { text, reasons } = merge(base, ...sides);
+      if (reasons.length === 0) assertWhole([base], sides, text);
+      else for (const choice of SIDES) assertSharedOnce(sides, decode(settled(text, choice)));
+    }
   });
 
   testWith(NEEDS, `${ids}, no clean merge, rebase or stash in a random history loses a line or brings one back`, () => {

@@ -202,3 +202,19 @@ Deno.test("faulty cells merge too", () => {
   assert.deepEqual(merged.shown, ["", "<x = 1", ">x = 2"]);
   assert.deepEqual(merged.cells[1].metadata.tags, ["a", "conflict-ours", "conflict-1"]);
 });
+
+Deno.test("code that both sides got, and that one has joined to another cell, does not come twice", () => {
+  const base = ["df = load()", "print(df)"];
+  for (const picked of ["df.price *= 1.2", "df.price *= 1.2\ndf = df[1:]"]) {
+    const merged = of(base, [base[0], picked, base[1]], [`${base[0]}\n${picked}`, base[1]]);
+    assert.deepEqual(merged.shown, [`<${base[0]}`, `>${base[0]}\n${picked}`, `<${picked}`, base[1]]);
+    assert.deepEqual(merged.reasons, ["moved_lines"]);
+  }
+});
+
+Deno.test("an idiom that both sides wrote in different places is no conflict", () => {
+  for (const [ours, theirs] of [["df.head()", "df.head()"], ["plt.plot(a)\nplt.show()", "plt.hist(b)\nplt.show()"]]) {
+    const merged = of(letters("abc"), ["a", ours, "b", "c"], ["a", "b", "c", theirs]);
+    assert.deepEqual(merged.shown, ["a", ours, "b", "c", theirs]);
+  }
+});

@@ -23,7 +23,7 @@ const CONFLICT_REASONS: Readonly<Record<Dispute["reason"], string>> = {
   deleted: "one side deleted the cell, and the other edited it",
   inserted: "the sides inserted different cells at one place",
   moved: "the sides put the cell at different places",
-  moved_lines: "one side moved lines, and the other changed those or the lines around them",
+  moved_lines: "one side moved lines, and the other has them elsewhere, or changed them or the lines around them",
   settled: "the sides settled an earlier conflict in different ways",
 };
 

@@ -13,7 +13,7 @@ import { type Arrival, type Dispute, mergeInsertions } from "./merge_insertions.
 import { hasNewOutputs, losersOfOutputs } from "./merge_losses.ts";
 import { MovedLines, tellingLines } from "./merge_moved_lines.ts";
 import { mergeOrder, type OldCell } from "./merge_order.ts";
-import { type CellInMerge, type CellVersions, findTornLines, withMovesJoined } from "./merge_torn_lines.ts";
+import { type CellInMerge, type CellsByVersion, findTornLines, withMovesJoined } from "./merge_torn_lines.ts";
 
 /** A longer chain of moves, each into the hunk of the next, stays torn. */
 const MOST_ROUNDS = 8;
@@ -31,7 +31,7 @@ export interface Placed extends CellInMerge {
 }
 
 export class CellMerger {
-  readonly cells: CellVersions;
+  readonly cells: CellsByVersion;
   /** The sides whose outputs were left out, as far as cells have been placed. */
   readonly losers = new Set<Side>();
   readonly #matchings: BySide<CellMatching>;

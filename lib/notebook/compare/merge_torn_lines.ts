@@ -17,10 +17,10 @@ export interface CellInMerge {
   readonly conflict?: { readonly dispute: Dispute; readonly side: Side } | undefined;
 }
 
-export type CellVersions = Readonly<Record<Side | "base", readonly Cell[]>>;
+export type CellsByVersion = Readonly<Record<Side | "base", readonly Cell[]>>;
 
 /** The lines that each side has once, and that the merge would not have once if it were settled for either. */
-export function findTornLines(merged: readonly CellInMerge[], versions: CellVersions): string[] {
+export function findTornLines(merged: readonly CellInMerge[], versions: CellsByVersion): string[] {
   if (!merged.some(({ conflict }) => conflict)) return findDoubledLines(merged.map(({ cell }) => cell), versions);
   const [ours, theirs] = [timesOfEachLine(versions.ours), timesOfEachLine(versions.theirs)];
   const settled = SIDES.map((side) =>
@@ -31,7 +31,7 @@ export function findTornLines(merged: readonly CellInMerge[], versions: CellVers
 }
 
 /** What both sides added in different places. One line alone counts only if its copy is in the same or the next cell. */
-function findDoubledLines(merged: readonly Cell[], versions: CellVersions): string[] {
+function findDoubledLines(merged: readonly Cell[], versions: CellsByVersion): string[] {
   const old = timesOfEachLine(versions.base);
   const added = merged.map((cell) => tellingLines(cell).filter((line) => !old.has(line)));
   const copies = Map.groupBy(added.flatMap((lines, at) => lines.map((line) => ({ line, at }))), ({ line }) => line);

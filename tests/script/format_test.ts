@@ -22,7 +22,10 @@ async function compareWith(judge: Jupytext, text: string, extension: string, vie
   const ours = opened(text);
   const around = { extension, format: "percent", metadata: ours.metadata };
   const written = await writeScript(plainCells(ours), around);
-  assert.deepEqual(view(await judge.must("read", written.text, format)), view(wanted), theirs);
+  const read = await judge.must("read", written.text, format);
+  const movesBorders = written.losses.some((loss) => loss.movesBorders);
+  const viewOfOurs = (all: any) => view(movesBorders ? withoutSwallowedGaps(all) : all);
+  assert.deepEqual(viewOfOurs(read), viewOfOurs(wanted), theirs);
   assert.deepEqual(view(await ourReading(theirs, extension)), view(wanted), theirs);
   assert.equal(firstDifference(await openScript(textSourceOf(bytesOf(theirs), around)), ours), undefined, theirs);
   return true;
@@ -31,6 +34,12 @@ async function compareWith(judge: Jupytext, text: string, extension: string, vie
 /** Beside front matter and strings that are left open, jupytext counts blank lines in ways of its own. */
 function withoutGaps({ cells }: any) {
   return cells.map((cell: any) => ({ ...cell, metadata: { ...cell.metadata, lines_to_next_cell: 1 } }));
+}
+
+/** A cell that swallows those below it has their gaps in its source. */
+function withoutSwallowedGaps(all: any) {
+  const cells = all.cells.map((cell: any) => ({ ...cell, source: cell.source.replace(/\n+(?=\n# %%)/g, "") }));
+  return { ...all, cells };
 }
 
 testWith(["corpus", "nbformat"], "real notebooks: each reads the other's script as its own", async () => {

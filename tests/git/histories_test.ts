@@ -76,36 +76,32 @@ function assertSharedOnce(sides: [string, string], result: string) {
 
 const settled = (text: string, conflicts: Side) => repair(encode(text), "", { conflicts }).after.print().joined();
 
+function assertMergesWhole({ first, edited }: ReturnType<typeof author>, count: number, { sharesChange = false } = {}) {
+  let clean = 0;
+  for (let round = 0; round < count; round++) {
+    const base = first();
+    const start = sharesChange ? edited(base) : base;
+    const sides: [string, string] = [edited(start), edited(start)];
+    const { text, reasons } = merge(base, ...sides);
+    if (reasons.length > 0) {
+      for (const choice of SIDES) assertSharedOnce(sides, decode(settled(text, choice)));
+      continue;
+    }
+    assertWhole([base], sides, text);
+    clean++;
+  }
+  assert(clean > count / 3, `${clean} were clean`);
+}
+
 for (const hasIds of [false, true]) {
   const ids = hasIds ? "with ids" : "without ids";
 
   Deno.test(`${ids}, a clean merge has just the kept and added lines, and a settled one all that both kept`, () => {
-    const { first, edited } = author(seeded(4), hasIds);
-    let clean = 0;
-    for (let round = 0; round < rounds(600); round++) {
-      const base = first();
-      const sides: [string, string] = [edited(base), edited(base)];
-      const { text, reasons } = merge(base, ...sides);
-      if (reasons.length > 0) {
-        for (const choice of SIDES) assertSharedOnce(sides, decode(settled(text, choice)));
-        continue;
-      }
-      assertWhole([base], sides, text);
-      clean++;
-    }
-    assert(clean > rounds(600) / 3, `${clean} were clean`);
+    assertMergesWhole(author(seeded(4), hasIds), rounds(600));
   });
 
   Deno.test(`${ids}, the same holds where both sides begin with one change, as after a cherry-pick`, () => {
-    const { first, edited } = author(seeded(6), hasIds);
-    for (let round = 0; round < rounds(300); round++) {
-      const base = first();
-      const picked = edited(base);
-      const sides: [string, string] = [edited(picked), edited(picked)];
-      const { text, reasons } = merge(base, ...sides);
-      if (reasons.length === 0) assertWhole([base], sides, text);
-      else for (const choice of SIDES) assertSharedOnce(sides, decode(settled(text, choice)));
-    }
+    assertMergesWhole(author(seeded(6), hasIds), rounds(300), { sharesChange: true });
   });
 
   testWith(NEEDS, `${ids}, no clean merge, rebase or stash in a random history loses a line or brings one back`, () => {
